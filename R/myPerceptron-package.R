@@ -1,0 +1,5 @@
+#' @keywords internal
+#' @importFrom Rcpp evalCpp
+#' @importFrom rlang %||% caller_env current_env
+#' @importFrom cli cli_abort cli_warn
+"_PACKAGE"

@@ -1,0 +1,4 @@
+library(testthat)
+library(myPerceptron)
+
+test_check("myPerceptron")
