@@ -1,0 +1,101 @@
+# Times myPerceptron beside scikit-learn, mlpack, Vowpal Wabbit, e1071 and plain R loops.
+#
+#   Rscript inst/bench/speed.R [options]
+#
+#   --quick        a fifth of the rows and two rounds: about a minute
+#   --only=REGEX   the workloads whose id matches, such as --only='^train|grid'
+#   --shape=0.8    scale rows and columns
+#   --rounds=5     rounds of ours and the peers in turn; the best time of each counts
+#   --alone        time only myPerceptron
+#   --csv=FILE     also write the results; vignettes/speed.csv feeds the speed page
+#   --peers=DIR    the peers' conda environment (or MYPERCEPTRON_PEERS); micromamba makes it
+#   --fashion=DIR  the Fashion-MNIST files, as in Debian's dataset-fashion-mnist
+#
+# Needs the R packages data.table, e1071, jsonlite, mlbench and processx. Exits with status 1 if a
+# workload fails or the two sides did different work.
+
+library(myPerceptron)
+here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+for (file in list.files(file.path(here, "lib"), "[.]R$", full.names = TRUE)) source(file)
+
+peers_home <- file.path(tools::R_user_dir("myPerceptron", "cache"), "peers")
+options <- parse_options(list(
+  quick = FALSE, only = "", shape = 1, rounds = 0L, alone = FALSE, csv = "",
+  peers = Sys.getenv("MYPERCEPTRON_PEERS", peers_home),
+  fashion = "/usr/share/datasets/fashion-mnist"
+))
+if (options$rounds == 0L) options$rounds <- if (options$quick) 2L else 5L
+
+# Best outcome of ours and of each peer. A peer far behind the fastest leaves after one round.
+race <- function(contest, ask, rounds) {
+  repeats <- if (is.null(contest$repeats)) 1L else contest$repeats
+  runners <- c(ours = function(ask) measure(contest$ours, repeats), contest$peers)
+  best <- lapply(runners, function(run) list(seconds = Inf))
+  running <- seq_along(runners)
+  for (round in seq_len(rounds)) {
+    for (i in running) {
+      outcome <- runners[[i]](ask)
+      if (outcome$seconds < best[[i]]$seconds) best[[i]] <- outcome
+    }
+    seconds <- vapply(best[-1L], `[[`, 0, "seconds")
+    running <- c(1L, 1L + which(seconds < 1.5 * min(seconds, Inf)))
+  }
+  list(ours = best$ours, peers = best[-1L][order(seconds)])
+}
+
+run_workload <- function(workload, ask, bandwidth) {
+  folder <- tempfile()
+  dir.create(folder)
+  on.exit(unlink(folder, recursive = TRUE))
+  contest <- workload$prepare(folder)
+  if (options$alone) contest$peers <- NULL else if (!is.null(contest$data)) {
+    send_data(ask, contest$data)
+  }
+  best <- race(contest, ask, options$rounds)
+  agrees <- vapply(best$peers, function(peer) contest$same_work(best$ours$value, peer$value), NA)
+  fastest <- function(field) c(vapply(best$peers, `[[`, 0, field), NA)[[1L]]
+  data.frame(
+    id = workload$id, job = workload$job, shape = contest$shape,
+    epochs = c(contest$epochs, NA)[1L], peer = c(names(best$peers), NA)[1L],
+    seconds = best$ours$seconds, peer_seconds = fastest("seconds"),
+    ratio = fastest("seconds") / best$ours$seconds, target = workload$target,
+    bandwidth_share = c(contest$bytes, NA)[1L] / best$ours$seconds / bandwidth,
+    peak_mb = best$ours$peak_bytes / 1e6, same_work = all(agrees)
+  )
+}
+
+print_row <- function(row) {
+  verdict <- c("DIFFERENT WORK"[!row$same_work], "below target"[isTRUE(row$ratio < row$target)])
+  cat(sprintf(
+    "%-12s %9.3g %9.3g %-13s %7.1f %6g %8.0f%% %7.0f  %s\n", row$id, row$seconds, row$peer_seconds,
+    row$peer, row$ratio, row$target, 100 * row$bandwidth_share, row$peak_mb, toString(verdict)
+  ))
+  row
+}
+
+ask <- if (!options$alone) start_peers(options$peers, file.path(here, "lib", "peers.py"))
+peers <- if (options$alone) list(bandwidth = NA) else ask("describe")
+setting <- data.frame(
+  machine = describe_machine(), bandwidth_gb = peers$bandwidth / 1e9,
+  software = toString(c(paste("R", getRversion()), peers$versions)), rounds = options$rounds
+)
+cat(sprintf("%s; memory reads at %.0f GB/s\n%s\n\n", setting$machine, setting$bandwidth_gb,
+            setting$software))
+cat("workload       ours, s   peer, s fastest peer    ratio target bandwidth peak MB\n")
+
+chosen <- Filter(
+  function(workload) grepl(options$only, workload$id),
+  workloads(options$shape, share = if (options$quick) 0.2 else 1, options$fashion)
+)
+if (length(chosen) == 0L) stop("No workload matches --only=", options$only, call. = FALSE)
+results <- do.call(rbind, lapply(chosen, function(workload) {
+  tryCatch(print_row(run_workload(workload, ask, peers$bandwidth)), error = function(error) {
+    cat(sprintf("%-12s FAILED: %s\n", workload$id, conditionMessage(error)))
+  })
+}))
+
+if (nzchar(options$csv)) {
+  table <- rapply(cbind(results, setting), signif, "numeric", how = "replace", digits = 3L)
+  utils::write.csv(table, options$csv, row.names = FALSE)
+}
+quit(status = as.integer(NROW(results) < length(chosen) || !all(results$same_work)))
