@@ -1,0 +1,108 @@
+# Features are what the core reads in place: a numeric or logical matrix, a data frame of such
+# columns, a dgCMatrix or a dgRMatrix.
+
+as_features <- function(x, arg = "x", call = caller_env()) {
+  if (is_matrix_package_object(x)) {
+    return(standard_matrix(x))
+  }
+  if (is.data.frame(x)) {
+    return(numeric_table(x, arg, call))
+  }
+  if (!is_number_like(x) || length(dim(x)) > 2L) {
+    cli_abort(
+      "{.arg {arg}} must be a numeric matrix, a data frame or a sparse matrix, not {describe(x)}.",
+      call = call
+    )
+  }
+  if (is.matrix(x)) x else matrix(plain_numbers(x))
+}
+
+numeric_table <- function(x, arg, call) {
+  columns <- table_columns(x)
+  for (j in which(!are_plain_numbers(columns))) {
+    column <- columns[[j]]
+    if (!is_number_like(column) || NCOL(column) != 1L) {
+      cli_abort(
+        "Column {.var {names(x)[j]}} of {.arg {arg}} must be numeric, not {describe(column)}.",
+        call = call
+      )
+    }
+    columns[[j]] <- plain_numbers(column)
+  }
+  new_table(columns, nrow(x))
+}
+
+is_matrix_package_object <- function(x) {
+  isS4(x) && methods::is(x, "Matrix")
+}
+
+standard_matrix <- function(x) {
+  loadNamespace("Matrix")
+  if (class(x) %in% c("dgCMatrix", "dgRMatrix")) {
+    return(x)
+  }
+  if (!methods::is(x, "sparseMatrix")) {
+    return(methods::as(x, "matrix"))
+  }
+  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+}
+
+is_number_like <- function(x) {
+  is.numeric(x) || is.logical(x)
+}
+
+# A class such as integer64 gives the stored bits another meaning, so it converts itself.
+plain_numbers <- function(x) {
+  if (is.object(x) || is.array(x)) as.double(x) else x
+}
+
+# Primitives only: this runs once per column of tables with tens of thousands of them.
+are_plain_numbers <- function(columns) {
+  test <- function(predicate) vapply(columns, predicate, NA, USE.NAMES = FALSE)
+  (test(is.numeric) | test(is.logical)) & !test(is.object) & !test(is.array)
+}
+
+# The columns as a bare list, sharing their memory with any kind of data frame.
+table_columns <- function(x) {
+  .subset(x, seq_along(x))
+}
+
+new_table <- function(columns, n_rows) {
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame", row.names = .set_row_names(n_rows)
+  )
+  columns
+}
+
+take_rows <- function(columns, rows) {
+  lapply(columns, function(x) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows])
+}
+
+describe <- function(x) {
+  if (is.null(x)) {
+    return("NULL")
+  }
+  noun <- if (is.data.frame(x)) {
+    "data frame"
+  } else if (is.array(x)) {
+    paste(mode(x), if (is.matrix(x)) "matrix" else "array")
+  } else if (is.factor(x)) {
+    "factor"
+  } else if (is.object(x)) {
+    paste(class(x)[1L], "object")
+  } else if (is.atomic(x)) {
+    paste(mode(x), "vector")
+  } else {
+    mode(x)
+  }
+  paste(if (grepl("^[aeiouAEIOU]", noun)) "an" else "a", noun)
+}
+
+# Some versions of cli format every element before they shorten a list.
+first_few <- function(x, n = 6L) {
+  utils::head(x, n)
+}
+
+and_more <- function(x, n = 6L) {
+  if (length(x) > n) paste0(" (and ", length(x) - n, " more)") else ""
+}

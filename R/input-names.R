@@ -1,0 +1,77 @@
+# Columns are found by name, so names must be present and unambiguous.
+
+column_names <- function(x) {
+  if (is.data.frame(x)) names(x) else dimnames(x)[[2L]]
+}
+
+has_names <- function(given) {
+  any(!is.na(given) & nzchar(given))
+}
+
+# A column without a name is called after its position, as in `cbind(a, a^2)`.
+complete_names <- function(given, n_columns) {
+  if (is.null(given)) {
+    return(sprintf("x%d", seq_len(n_columns)))
+  }
+  blank <- is.na(given) | !nzchar(given)
+  if (!any(blank)) {
+    return(given)
+  }
+  given[blank] <- sprintf("x%d", which(blank))
+  given[blank] <- distinct_names(given, keep = !blank)[blank]
+  given
+}
+
+# Names that we made up give way to the user's own.
+distinct_names <- function(names, keep) {
+  if (anyDuplicated(names)) {
+    by_priority <- order(!keep)
+    names[by_priority] <- make.unique(names[by_priority])
+  }
+  names
+}
+
+check_distinct <- function(names, arg, call) {
+  repeated <- anyDuplicated(names)
+  if (repeated) {
+    cli_abort(c(
+      "{.arg {arg}} has more than one column named {.var {names[repeated]}}.",
+      i = "Columns are matched by name, so each needs its own. See {.fn make.unique}."
+    ), call = call)
+  }
+}
+
+locate_columns <- function(wanted, given, arg, call) {
+  positions <- match(wanted, given)
+  if (anyNA(positions)) {
+    absent <- wanted[is.na(positions)]
+    cli_abort(c(
+      paste0(
+        "{.arg {arg}} lacks the {cli::qty(length(absent))}column{?s} ",
+        "{.var {first_few(absent)}}{and_more(absent)}."
+      ),
+      i = "The model was fitted on {.var {first_few(wanted)}}{and_more(wanted)}."
+    ), call = call)
+  }
+  check_distinct(given[given %in% wanted], arg, call)
+  positions
+}
+
+# Where the model's variables are in `newdata`.
+variable_positions <- function(blueprint, newdata, arg, call) {
+  wanted <- blueprint$variables
+  given <- column_names(newdata)
+  if (identical(given, wanted)) {
+    return(seq_along(wanted))
+  }
+  if (blueprint$named && has_names(given)) {
+    return(locate_columns(wanted, complete_names(given, length(given)), arg, call))
+  }
+  if (ncol(newdata) != length(wanted)) {
+    cli_abort(c(
+      "{.arg {arg}} must have {length(wanted)} column{?s}, not {ncol(newdata)}.",
+      i = "Without names on both sides, columns are matched by position."
+    ), call = call)
+  }
+  seq_along(wanted)
+}
