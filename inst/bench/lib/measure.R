@@ -17,14 +17,17 @@ with_peak_memory <- function(pid, run) {
   outcome
 }
 
-# Seconds per call, peak memory and value of `call()`. Repeat calls too short for the clock.
+# Seconds per call and value of `call()`. Repeat calls that are too short for the clock.
+time_call <- function(call, repeats = 1L) {
+  start <- Sys.time()
+  for (i in seq_len(repeats)) value <- call()
+  list(seconds = as.numeric(Sys.time() - start, units = "secs") / repeats, value = value)
+}
+
+# The same with peak memory, from a freshly collected heap.
 measure <- function(call, repeats = 1L) {
   gc()
-  with_peak_memory(Sys.getpid(), function() {
-    start <- Sys.time()
-    for (i in seq_len(repeats)) value <- call()
-    list(seconds = as.numeric(Sys.time() - start, units = "secs") / repeats, value = value)
-  })
+  with_peak_memory(Sys.getpid(), function() time_call(call, repeats))
 }
 
 describe_machine <- function() {

@@ -1,0 +1,31 @@
+# Sourced by the checks: stop at the first failure, work from the checkout's root, tidy up after.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export MAKEFLAGS=${MAKEFLAGS:--j$(getconf _NPROCESSORS_ONLN)}
+
+# Prints the packages that DESCRIPTION names, other than those built into R, one a line.
+declared_packages() {
+  Rscript -e 'source("tools/setup.R")' \
+    -e 'named <- names(declared_packages(c("Imports", "LinkingTo", "Suggests")))' \
+    -e 'writeLines(setdiff(named, rownames(installed.packages(priority = "base"))))'
+}
+
+# Prints the folder of an R package's C++ headers.
+headers_of() {
+  Rscript -e 'cat(system.file("include", package = commandArgs(TRUE), mustWork = TRUE))' "$1"
+}
+
+# Builds the source package in the scratch folder and sets `tarball`; takes R CMD build's options.
+build_tarball() {
+  local checkout=$PWD
+  (cd "$scratch" && R CMD build "$@" "$checkout")
+  tarball=$(echo "$scratch"/myPerceptron_*.tar.gz)
+}
+
+# Adds the given lines to the Makevars that R builds with from here on.
+use_makevars() {
+  export R_MAKEVARS_USER=$scratch/Makevars
+  printf '%s\n' "$@" > "$R_MAKEVARS_USER"
+}

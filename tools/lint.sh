@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# lintr and clang-format on all code; compiler warnings and clang-tidy on the C++ source.
+# Rcpp's generated files are exempt. Every tool runs, and any finding fails the script.
+source "$(dirname "$0")/common.sh"
+status=0
+mapfile -t cpp < <(find src tools -name '*.cpp' -o -name '*.h' | grep -v RcppExports)
+mapfile -t units < <(printf '%s\n' "${cpp[@]}" | grep '^src/.*\.cpp$')
+flags=(-std=c++17 -Wall -Wextra -Wpedantic -Werror -Isrc
+  -isystem "$(Rscript -e 'cat(R.home("include"))')"
+  -isystem "$(headers_of Rcpp)" -isystem "$(headers_of RcppArmadillo)")
+
+each_unit() { printf '%s\n' "${units[@]}" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} "$@"; }
+
+Rscript tools/lint.R || status=1
+clang-format --dry-run --Werror "${cpp[@]}" || status=1
+each_unit g++ -fsyntax-only "${flags[@]}" {} || status=1
+each_unit clang-tidy --quiet {} -- "${flags[@]}" || status=1
+exit $status

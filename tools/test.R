@@ -1,0 +1,34 @@
+# Installs what the tests need, builds the checkout in a temporary library and runs the tests.
+#
+#   Rscript tools/test.R [--all] [REGEX]
+#
+# REGEX chooses test files. A test whose optional package is absent is skipped. The packages that
+# take long to compile or need system libraries are installed only with --all.
+
+source("tools/setup.R")
+arguments <- commandArgs(trailingOnly = TRUE)
+filter <- setdiff(arguments, "--all")
+slow_to_install <- c(
+  "caret", "dials", "magick", "parsnip", "recipes", "rmarkdown", "rsample", "tune", "vdiffr",
+  "workflows", "yardstick"
+)
+
+suggested <- declared_packages("Suggests")
+if (!"--all" %in% arguments) suggested <- suggested[!names(suggested) %in% slow_to_install]
+require_packages(c(declared_packages(c("Imports", "LinkingTo")), suggested["testthat"]))
+absent <- install_missing(suggested)
+if (length(absent) > 0L) message("Not installed, so their tests are skipped: ", toString(absent))
+
+use_library(tempfile("library"))
+install_checkout()
+
+Sys.setenv(NOT_CRAN = "true")
+results <- as.data.frame(testthat::test_dir(
+  "tests/testthat", filter = if (length(filter) > 0L) filter, package = "myPerceptron",
+  load_package = "installed", reporter = "check", stop_on_failure = FALSE
+))
+failed <- results$failed > 0L | results$error
+skipped <- results$skipped & !failed
+cat(sprintf("%d passed, %d failed, %d skipped\n", sum(!failed & !skipped), sum(failed),
+            sum(skipped)))
+quit(status = as.integer(any(failed)))
