@@ -32,9 +32,8 @@ install_missing <- function(wanted) {
 require_packages <- function(wanted) {
   missing <- install_missing(wanted)
   if (length(missing) > 0L) {
-    stop("Could not install ", toString(missing), " for R ", getRversion(), ". The reason is above; ",
-         "your system's package manager may have a version that suits.",
-         call. = FALSE)
+    stop("Could not install ", toString(missing), " for R ", getRversion(), ". The reason is ",
+         "above; your system's package manager may have a version that suits.", call. = FALSE)
   }
 }
 
