@@ -1,0 +1,185 @@
+// The bindings that score, and those that describe the data or the machine.
+#include <thread>
+
+#include "core/gradient.h"
+#include "from_r.h"
+
+using from_r::field;
+using from_r::number;
+using from_r::require;
+using from_r::size_of;
+using namespace perceptron;
+
+namespace {
+
+SEXP allocate(int type, std::size_t size) {
+  return Rcpp::unwindProtect([=] { return Rf_allocVector(type, static_cast<R_xlen_t>(size)); });
+}
+
+LinearModel read_linear(SEXP coefficients, const Features& x) {
+  const std::size_t size = size_of(coefficients);
+  const double* values = from_r::reals(coefficients, size);
+  require(size > 0 && size % (x.columns + 1) == 0 &&
+          std::all_of(values, values + size, [](double value) { return std::isfinite(value); }));
+  return {values, x.columns, size / (x.columns + 1)};
+}
+
+Support read_support(SEXP x, std::size_t columns) {
+  Support support;
+  support.columns = columns;
+  support.is_sparse = from_r::flag(x, "sparse");
+  support.values = from_r::real_vector(field(x, "values"));
+  support.squared_norms = from_r::real_vector(field(x, "squared_norms"));
+  const std::size_t rows = support.squared_norms.size();
+  const std::size_t values = support.values.size();
+  const double* starts = from_r::reals(field(x, "starts"), rows + 1);
+  for (std::size_t row = 1; row <= rows; ++row) {
+    require(starts[row] >= static_cast<double>(support.starts.back()) &&
+            starts[row] <= static_cast<double>(values));
+    support.starts.push_back(static_cast<std::size_t>(starts[row]));
+  }
+  require(support.is_sparse || values == rows * columns);
+  const std::size_t listed = support.is_sparse ? values : 0;
+  const int* indices = from_r::indices(field(x, "indices"), listed, 0, columns);
+  support.indices.assign(indices, indices + listed);
+  return support;
+}
+
+ExpansionModel read_expansion(SEXP x, std::size_t columns) {
+  ExpansionModel model;
+  model.expansion.support = read_support(field(x, "support"), columns);
+  model.kernel = from_r::kernel(field(x, "kernel"));
+  model.biases = from_r::real_vector(field(x, "biases"));
+  model.units = model.biases.size();
+  model.constant = number(x, "constant");
+  model.is_voted = from_r::flag(x, "voted");
+  model.rows = number(x, "rows");
+  require(model.units > 0 && number(x, "columns") == static_cast<double>(columns));
+
+  SEXP moves = field(x, "moves");
+  const std::size_t count = size_of(field(moves, "row"));
+  const int* rows = from_r::indices(field(moves, "row"), count, 0, model.expansion.support.size());
+  const int* ups = from_r::indices(field(moves, "up"), count, 0, model.units);
+  const int* downs = from_r::indices(field(moves, "down"), count, Move::kNoUnit, model.units);
+  const double* steps = from_r::reals(field(moves, "step"), count);
+  const double* times = from_r::reals(field(moves, "time"), count);
+  model.expansion.moves.resize(count);
+  for (std::size_t m = 0; m < count; ++m) {
+    model.expansion.moves[m] = {rows[m], ups[m], downs[m], steps[m], times[m]};
+  }
+  return model;
+}
+
+// Labels if the request names a `positive` label (ignored for many classes); otherwise scores.
+template <class Score>
+SEXP predict(SEXP request, std::size_t rows, std::size_t units, Score score) {
+  const bool wants_labels = !Rf_isNull(field(request, "positive"));
+  const Rcpp::Shield<SEXP> result(wants_labels ? allocate(INTSXP, rows)
+                                               : allocate(REALSXP, rows * units));
+  score(Predictions{rows, units, wants_labels ? nullptr : REAL(result),
+                    wants_labels ? INTEGER(result) : nullptr,
+                    wants_labels && number(request, "positive") == 2 ? 2 : 1, NA_REAL});
+  return result;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_score_linear(SEXP x, SEXP coefficients, SEXP request, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const LinearModel model = read_linear(coefficients, features);
+  return predict(request, features.rows, model.units, [&](const Predictions& predictions) {
+    score_linear(features, model, !Rf_isNull(field(request, "exact")), predictions,
+                 from_r::engine(runtime), workers);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_score_expansion(SEXP x, SEXP expansion, SEXP scaling, SEXP request, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const ExpansionModel model = read_expansion(expansion, features.columns);
+  return predict(request, features.rows, model.units, [&](const Predictions& predictions) {
+    from_r::engine(runtime).score_expansion(features, from_r::scaling(scaling, features.columns),
+                                            model, predictions, workers);
+  });
+}
+
+// The finite score of one plain point, or NULL to leave the call to R's checks.
+// [[Rcpp::export(rng = false)]]
+SEXP core_score_point(SEXP x, SEXP w) {
+  const std::size_t columns = size_of(x);
+  const bool is_plain = (TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP) && TYPEOF(w) == REALSXP &&
+                        columns > 0 && size_of(w) == columns + 1 && Rf_isObject(x) == 0 &&
+                        Rf_isObject(w) == 0 && (Rf_isArray(x) == 0 || Rf_nrows(x) == 1);
+  if (!is_plain) return R_NilValue;
+  const Column point = from_r::column(x, columns, 0);
+  const double* weights = REAL_RO(w);
+  ExactDot dot;
+  for (std::size_t j = 0; j < columns; ++j) dot.add(weights[j + 1], point[j]);
+  const double score = dot.value() + weights[0];
+  return std::isfinite(score) ? Rf_ScalarReal(score) : R_NilValue;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Axis across{from_r::reals(tx, size_of(tx)), size_of(tx)};
+  const Axis up{from_r::reals(ty, size_of(ty)), size_of(ty)};
+  const Rcpp::Shield<SEXP> classes(allocate(REALSXP, across.size * up.size));
+  from_r::engine(runtime).classify_grid(from_r::reals(w, 3), across, up, REAL(classes), workers);
+  return classes;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_gradient(SEXP x, SEXP signs, SEXP w, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const LinearModel model = read_linear(w, features);
+  require(model.units == 1);
+  const Rcpp::Shield<SEXP> result(allocate(REALSXP, features.columns + 1));
+  const std::vector<double> gradient = hinge_gradient(features, from_r::reals(signs, features.rows),
+                                                      model, from_r::engine(runtime), workers);
+  std::copy(gradient.begin(), gradient.end(), REAL(result));
+  return result;
+}
+
+// The row, column and value of the first missing or infinite cell, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP core_first_non_finite(SEXP x, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const Cell cell = first_non_finite(features, workers);
+  if (cell.row == features.rows) return R_NilValue;
+  const bool is_integer = !features.is_sparse() && features.dense[cell.column].reals == nullptr;
+  SEXP result = allocate(REALSXP, 3);
+  REAL(result)[0] = static_cast<double>(cell.row + 1);
+  REAL(result)[1] = static_cast<double>(cell.column + 1);
+  REAL(result)[2] = is_integer ? NA_REAL : cell.value;
+  return result;
+}
+
+// Labels that are all 1 or 2 as integers, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP core_ones_and_twos(SEXP t) {
+  const Column labels = from_r::column(t, size_of(t), 0);
+  const std::size_t count = size_of(t);
+  SEXP result = allocate(INTSXP, count);
+  int* codes = INTEGER(result);
+  std::size_t valid = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    codes[i] = 1 + static_cast<int>(labels[i] > 1);
+    valid += static_cast<std::size_t>(labels[i] == codes[i]);
+  }
+  return valid == count ? result : R_NilValue;
+}
+
+// [[Rcpp::export(rng = false)]]
+int core_processors() {
+  static const unsigned processors = std::thread::hardware_concurrency();
+  return static_cast<int>(processors);
+}
+
+// [[Rcpp::export(rng = false)]]
+int core_vector_bits(SEXP runtime) { return from_r::engine(runtime).vector_bits; }

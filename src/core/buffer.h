@@ -1,0 +1,53 @@
+#ifndef MYPERCEPTRON_CORE_BUFFER_H_
+#define MYPERCEPTRON_CORE_BUFFER_H_
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace perceptron {
+
+// Zeroed, cache-aligned memory. A large buffer costs nothing until it is written, and asks for
+// huge pages because page faults would otherwise dominate filling it.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+
+  explicit Buffer(std::size_t count) {
+    const std::size_t bytes = count * sizeof(T);
+    const std::size_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
+    std::size_t space = bytes + alignment;
+    block_.reset(std::calloc(space, 1));
+    if (!block_) throw std::bad_alloc();
+    void* start = block_.get();
+    data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
+#ifdef MADV_HUGEPAGE
+    if (alignment == kHugePage) madvise(data_, bytes, MADV_HUGEPAGE);
+#endif
+  }
+
+  T* data() { return data_; }
+  const T* data() const { return data_; }
+  T& operator[](std::size_t i) { return data_[i]; }
+  const T& operator[](std::size_t i) const { return data_[i]; }
+
+ private:
+  static constexpr std::size_t kCacheLine = 64;
+  static constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+  struct Free {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  std::unique_ptr<void, Free> block_;
+  T* data_ = nullptr;
+};
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_BUFFER_H_

@@ -1,0 +1,47 @@
+// The vectorised code in simd/ is compiled once per vector width. An Engine is one such build.
+#ifndef MYPERCEPTRON_CORE_ENGINE_H_
+#define MYPERCEPTRON_CORE_ENGINE_H_
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "column_summary.h"
+#include "learner.h"
+#include "scoring.h"
+
+// MinGW cannot align the stack for spills of wide vectors.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define MYPERCEPTRON_HAS_WIDE_ENGINES
+#endif
+
+namespace perceptron {
+
+struct Axis {
+  const double* values;
+  std::size_t size;
+};
+
+struct Engine {
+  using MakeLearner = std::unique_ptr<Learner>(const State&, const Job&, Expansion&);
+
+  int vector_bits;
+  MakeLearner* linear_learner;
+  MakeLearner* kernel_learner;
+  SummariseColumn* summarise_column;
+  void (*sum_dense_block)(const Features&, const LinearModel&, ScoreBlock&);
+  void (*score_expansion)(const Features&, const Scaling&, const ExpansionModel&,
+                          const Predictions&, Workers&);
+  void (*classify_grid)(const double* weights, Axis across, Axis up, double* classes, Workers&);
+};
+
+Engine portable_engine();
+Engine avx2_engine();
+Engine avx512_engine();
+
+// The engines that this processor can run, narrowest first. All give the same results.
+std::vector<Engine> available_engines();
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_ENGINE_H_

@@ -1,0 +1,17 @@
+#ifndef MYPERCEPTRON_CORE_GRADIENT_H_
+#define MYPERCEPTRON_CORE_GRADIENT_H_
+
+#include <vector>
+
+#include "engine.h"
+
+namespace perceptron {
+
+// The sum of -sign * (1, x) over the rows with sign * score <= 0, added in row order as the
+// batch rule adds it. Throws NotFinite for a missing or infinite value.
+std::vector<double> hinge_gradient(const Features& x, const double* signs, const LinearModel& model,
+                                   const Engine& engine, Workers& workers);
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_GRADIENT_H_

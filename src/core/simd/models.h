@@ -1,0 +1,150 @@
+// Which rows are mistakes, and which units they move.
+#ifndef MYPERCEPTRON_CORE_SIMD_MODELS_H_
+#define MYPERCEPTRON_CORE_SIMD_MODELS_H_
+
+#include "rows.h"
+
+namespace perceptron::MYPERCEPTRON_WIDTH {
+
+// Unit `up` gains sign * step * row, and unit `down`, if there is one, loses it.
+// The position is at or past the end of the search if there was no mistake.
+struct Mistake {
+  std::size_t position = 0;
+  double sign = 1;
+  int up = 0;
+  int down = Move::kNoUnit;
+};
+
+// One weight vector, whose score should have the sign of the target.
+class TwoClass {
+ public:
+  static constexpr bool kHasRival = false;
+
+  TwoClass(std::size_t /*units*/, bool is_rounded) : is_rounded_(is_rounded) {}
+
+  template <class Rows>
+  MYPERCEPTRON_HOT Mistake next(const Rows& rows, const Trial& trial, const Order& order,
+                                std::size_t position, std::size_t end) const {
+    while (true) {
+      const Suspect suspect = rows.next_suspect(trial, order, position, end);
+      if (suspect.position >= end) return {end};
+      const std::size_t index = order[suspect.position];
+      if (__builtin_expect(suspect.is_surely_wrong, 1) || is_wrong(rows, index, trial)) {
+        return {suspect.position, rows[index].target()};
+      }
+      position = suspect.position + 1;
+    }
+  }
+
+  template <class Row>
+  double shown_score(const Row& row, const Trial& trial) const {
+    return exact_score(row, trial, 0, false).value;
+  }
+
+ private:
+  template <class Rows>
+  __attribute__((noinline)) bool is_wrong(const Rows& rows, std::size_t index, Trial trial) const {
+    const auto row = rows[index];
+    const ExactScore score = exact_score(row, trial, 0, is_rounded_);
+    const double margin = row.target() * score.value;
+    return trial.criterion.is_broken_by(margin, row.target() < 0) || margin < score.band;
+  }
+
+  bool is_rounded_;
+};
+
+// A weight vector per class. The true class should outscore its best rival, the first of equals.
+class Multiclass {
+ public:
+  static constexpr bool kHasRival = true;
+
+  Multiclass(std::size_t units, bool is_rounded)
+      : units_(units), is_rounded_(is_rounded), scores_(round_up(units, kBlock)) {}
+
+  template <class Rows>
+  MYPERCEPTRON_HOT Mistake next(const Rows& rows, const Trial& trial, const Order& order,
+                                std::size_t position, std::size_t end) {
+    for (; position < end; ++position) {
+      rows.prefetch(order, position);
+      const auto row = rows[order[position]];
+      const int truth = static_cast<int>(row.target());
+      const Ranking ranking = rank(row, trial, truth);
+      const double bound = 2 * trial.table.error_bound(row.size(), rows.tolerance() * trial.scale);
+      const double excess = ranking.own - ranking.best - trial.criterion.margin;
+      if (excess > bound) continue;
+      if (excess < -bound && ranking.best - ranking.second > bound) {
+        return {position, 1, truth, ranking.rival};
+      }
+      const Contest contest = settle(row, trial, ranking.best - bound);
+      if (trial.criterion.is_broken_by(contest.margin, truth < contest.rival) ||
+          contest.margin < contest.band) {
+        return {position, 1, truth, contest.rival};
+      }
+    }
+    return {end};
+  }
+
+  // The true class's lead over its best rival.
+  template <class Row>
+  double shown_score(const Row& row, const Trial& trial) const {
+    return settle(row, trial, -HUGE_VAL).margin;
+  }
+
+ private:
+  struct Ranking {
+    double own;
+    double best = -HUGE_VAL;
+    double second = -HUGE_VAL;
+    int rival = 0;
+  };
+
+  struct Contest {
+    int rival;
+    double margin;
+    double band;
+  };
+
+  template <class Row>
+  MYPERCEPTRON_HOT Ranking rank(const Row& row, const Trial& trial, int truth) {
+    double* scores = scores_.data();
+    row.estimate_all(trial.table, scores);
+    Ranking ranking{trial.scale * scores[truth] + trial.table.bias(truth)};
+    scores[truth] = -HUGE_VAL;
+    for (std::size_t k = 0; k < units_; ++k) {
+      const double score = scores[k] = trial.scale * scores[k] + trial.table.bias(k);
+      ranking.second = std::max(ranking.second, std::min(ranking.best, score));
+      ranking.best = std::max(ranking.best, score);
+    }
+    for (std::size_t k = 0; k < units_; ++k) {
+      ranking.rival |= -static_cast<int>(scores[k] == ranking.best) & static_cast<int>(k);
+    }
+    return ranking;
+  }
+
+  // Asks the definition about the true class and each rival not estimated below `floor`.
+  template <class Row>
+  __attribute__((noinline)) Contest settle(const Row& row, Trial trial, double floor) const {
+    const int truth = static_cast<int>(row.target());
+    int rival = Move::kNoUnit;
+    ExactScore best{};
+    for (int k = 0; k < static_cast<int>(units_); ++k) {
+      if (k == truth || scores_[k] < floor) continue;
+      const ExactScore score = exact_score(row, trial, k, is_rounded_);
+      if (std::isnan(score.value)) throw Overflow();
+      if (rival == Move::kNoUnit || score.value > best.value) {
+        rival = k;
+        best = score;
+      }
+    }
+    const ExactScore own = exact_score(row, trial, truth, is_rounded_);
+    return {rival, own.value - best.value, own.band + best.band};
+  }
+
+  std::size_t units_;
+  bool is_rounded_;
+  std::vector<double> scores_;
+};
+
+}  // namespace perceptron::MYPERCEPTRON_WIDTH
+
+#endif  // MYPERCEPTRON_CORE_SIMD_MODELS_H_

@@ -1,0 +1,38 @@
+// Everything that simd/ uses from outside. It is included before a target is switched on, so
+// that no shared inline function is compiled with instructions that some processors lack.
+#ifndef MYPERCEPTRON_CORE_SIMD_PRELUDE_H_
+#define MYPERCEPTRON_CORE_SIMD_PRELUDE_H_
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "../engine.h"
+#include "../pocket.h"
+#include "../weights.h"
+
+#define MYPERCEPTRON_PRAGMA(text) _Pragma(#text)
+#ifdef __clang__
+#define MYPERCEPTRON_BEGIN_TARGET(features) \
+  MYPERCEPTRON_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define MYPERCEPTRON_END_TARGET MYPERCEPTRON_PRAGMA(clang attribute pop)
+#else
+#define MYPERCEPTRON_BEGIN_TARGET(features) \
+  MYPERCEPTRON_PRAGMA(GCC push_options) MYPERCEPTRON_PRAGMA(GCC target(features))
+#define MYPERCEPTRON_END_TARGET MYPERCEPTRON_PRAGMA(GCC pop_options)
+#endif
+
+// R compiles at -O2, which neither unrolls short loops nor inlines the larger hot functions.
+#define MYPERCEPTRON_UNROLL MYPERCEPTRON_PRAGMA(GCC unroll 16)
+#define MYPERCEPTRON_HOT inline __attribute__((always_inline))
+
+#endif  // MYPERCEPTRON_CORE_SIMD_PRELUDE_H_

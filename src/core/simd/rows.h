@@ -1,0 +1,112 @@
+// What the three kinds of rows share. Each kind is a filter in front of the definition.
+#ifndef MYPERCEPTRON_CORE_SIMD_ROWS_H_
+#define MYPERCEPTRON_CORE_SIMD_ROWS_H_
+
+#include "vectors.h"
+
+namespace perceptron::MYPERCEPTRON_WIDTH {
+
+// A row that the filter could not pass. Its position is the end of the search if there is none.
+struct Suspect {
+  std::size_t position;
+  bool is_surely_wrong;
+};
+
+// The weights that rows are scored against, and what counts as a mistake.
+struct Trial {
+  const Table& table;
+  double scale;
+  Criterion criterion;
+};
+
+// Where a multiple of a row is added: one unit's cells, and those of its lag if it has one.
+struct Destination {
+  double* cells;
+  double step;
+  double* lags;
+  double lag_step;
+  double covered;  // A magnitude that the table's error bound already allows for.
+};
+
+// For rows that are stored one after another: scores them until one might be a mistake.
+template <class Rows>
+MYPERCEPTRON_HOT Suspect next_suspect_by_row(const Rows& rows, const Trial& trial,
+                                             const Order& order, std::size_t position,
+                                             std::size_t end) {
+  const double* weights = trial.table.unit(0);
+  const double bias = trial.table.bias(0);
+  const double tolerance = rows.tolerance() * trial.scale;
+  for (; position < end; ++position) {
+    rows.prefetch(order, position);
+    const auto row = rows[order[position]];
+    const double score = trial.scale * row.estimate(weights) + bias;
+    const double excess = row.target() * score - trial.criterion.margin;
+    const double bound = trial.table.error_bound(row.size(), tolerance);
+    if (!(excess > bound)) return {position, excess < -bound};
+  }
+  return {end, false};
+}
+
+// For rows without vector code: the same sum as SteadySum's of term(column, value).
+template <class Row, class Term>
+MYPERCEPTRON_HOT double steady_sum_of(const Row& row, Term term) {
+  std::array<double, kBlock> lanes{};
+  row.for_each(
+      [&](std::size_t column, double value) { lanes[column % kBlock] += term(column, value); });
+  SteadySum sum;
+  MYPERCEPTRON_UNROLL
+  for (std::size_t v = 0; v < kVectorsPerBlock; ++v) sum.parts[v] = load(&lanes[v * kLanes]);
+  return sum.value();
+}
+
+// The operations of a row that offers only for_each(column, value). `stride` parts the columns.
+template <class Row>
+struct EntryWise {
+  MYPERCEPTRON_HOT double steady_dot(const double* weights, std::size_t stride) const {
+    return steady_sum_of(self(), [=](std::size_t column, double value) {
+      return product(weights[column * stride], value);
+    });
+  }
+
+  double squared_norm() const {
+    return steady_sum_of(self(), [](std::size_t, double value) { return product(value, value); });
+  }
+
+  // Returns the largest magnitude written.
+  template <bool kHasLag>
+  MYPERCEPTRON_HOT double add_to(const Destination to, std::size_t stride) const {
+    double peak = 0;
+    self().for_each([&](std::size_t column, double value) {
+      const double weight = to.cells[column * stride] + product(to.step, value);
+      to.cells[column * stride] = weight;
+      if (kHasLag) to.lags[column * stride] += product(to.lag_step, value);
+      peak = std::max(peak, std::abs(weight));
+    });
+    return peak;
+  }
+
+  const Row& self() const { return static_cast<const Row&>(*this); }
+};
+
+struct ExactScore {
+  double value;
+  double band;  // Within this of zero, the sign may be an artefact of rounding standardised data.
+};
+
+template <class Row>
+ExactScore exact_score(const Row& row, const Trial& trial, std::size_t unit, bool is_rounded) {
+  const double* weights = trial.table.unit(unit);
+  const std::size_t stride = trial.table.layout().column_stride;
+  ExactDot dot;
+  double size = 0;
+  row.for_each([&](std::size_t column, double value) {
+    dot.add(weights[column * stride], value);
+    size += std::abs(product(weights[column * stride], value));
+  });
+  return {product(trial.scale, dot.value()) + trial.table.bias(unit),
+          is_rounded ? kRoundingBand * trial.scale * size : 0};
+}
+
+}  // namespace perceptron::MYPERCEPTRON_WIDTH
+
+#endif  // MYPERCEPTRON_CORE_SIMD_ROWS_H_

@@ -1,0 +1,155 @@
+#ifndef MYPERCEPTRON_CORE_SIMD_TILE_H_
+#define MYPERCEPTRON_CORE_SIMD_TILE_H_
+
+#include "vectors.h"
+
+namespace perceptron::MYPERCEPTRON_WIDTH {
+
+constexpr std::size_t kTileVectors = 4;
+constexpr std::size_t kTileRows = kTileVectors * kLanes;
+
+// exp(x) for x <= 0, to about two ulps. The library's exp is scalar, and differs between systems.
+MYPERCEPTRON_HOT Doubles exp_of_negative(Doubles x) {
+  constexpr double kLowest = -700;
+  constexpr double kLog2E = 0x1.71547652b82fep0;
+  constexpr double kLn2Head = 0x1.62e42feep-1;
+  constexpr double kLn2Tail = 0x1.a39ef35793c76p-33;
+  constexpr double kToInteger = 0x1.8p52;
+  constexpr int kTerms = 13;
+  const Doubles clamped = x < kLowest ? splat(kLowest) : x;
+  const Doubles shifted = times(clamped, splat(kLog2E)) + kToInteger;
+  const Doubles power = shifted - kToInteger;
+  const Doubles rest = (clamped - times(power, splat(kLn2Head))) - times(power, splat(kLn2Tail));
+  double factorial = 6227020800;  // 13!
+  Doubles series = splat(1 / factorial);
+  MYPERCEPTRON_UNROLL
+  for (int term = kTerms; term > 0; --term) {
+    factorial /= term;
+    series = times(series, rest) + 1 / factorial;
+  }
+  const Doubles two_to_power = doubles_of((bits_of(shifted) + 1023) << 52U);
+  return x < kLowest ? Doubles{} : times(series, two_to_power);
+}
+
+// A few rows, one to a lane, to be compared with stored rows. Each lane adds its terms in column
+// order, so a row's kernel values do not depend on its neighbours or on the vector width.
+class Tile {
+ public:
+  static constexpr std::size_t kSupportAtOnce = kLanes == 8 ? 4 : 2;
+  using Values = Doubles[kTileVectors];
+
+  Tile(const Support& support, const Kernel& kernel)
+      : support_(support), kernel_(kernel), slots_(support.is_sparse ? support.columns : 0) {}
+
+  void fill(const RowReader& reader, const Order& order, std::size_t begin, std::size_t end) {
+    for (const std::size_t column : used_columns_) slots_[column] = 0;
+    used_columns_.clear();
+    // Against sparse rows, only the tile's own columns get a slot. Slot 0 stays all zero.
+    cells_.assign((support_.is_sparse ? 1 : support_.columns) * kTileRows, 0);
+    squared_norms_.fill(0);
+    for (std::size_t lane = 0; lane < end - begin; ++lane) {
+      reader.read(order[begin + lane], entries_);
+      for (const Entry& entry : entries_) {
+        const std::size_t slot = support_.is_sparse ? claim_slot(entry.column) : entry.column;
+        cells_[slot * kTileRows + lane] = entry.value;
+        squared_norms_[lane] += product(entry.value, entry.value);
+      }
+    }
+  }
+
+  // NaN for a row with a missing value.
+  double squared_norm(std::size_t lane) const { return squared_norms_[lane]; }
+
+  // The kernel of a lane's row with itself.
+  double own_value(std::size_t lane) const {
+    const double argument = kernel_.kind == Kernel::Kind::kRbf ? 0 : squared_norms_[lane];
+    return kernel_value(splat(argument))[0];
+  }
+
+  template <std::size_t kCount>
+  MYPERCEPTRON_HOT void compare(const int* stored, Values* values) const {
+    if (support_.is_sparse) {
+      for (std::size_t s = 0; s < kCount; ++s) sum_sparse(stored[s], values[s]);
+    } else if (kernel_.kind == Kernel::Kind::kRbf) {
+      sum_dense<kCount, true>(stored, values);
+    } else {
+      sum_dense<kCount, false>(stored, values);
+    }
+    for (std::size_t s = 0; s < kCount; ++s) {
+      MYPERCEPTRON_UNROLL
+      for (std::size_t v = 0; v < kTileVectors; ++v) values[s][v] = kernel_value(values[s][v]);
+    }
+  }
+
+ private:
+  std::size_t claim_slot(std::size_t column) {
+    if (slots_[column] == 0) {
+      used_columns_.push_back(column);
+      slots_[column] = static_cast<std::uint32_t>(used_columns_.size());
+      cells_.resize(cells_.size() + kTileRows);
+    }
+    return slots_[column];
+  }
+
+  // Dot products, or squared distances from the differences themselves, which cannot cancel.
+  template <std::size_t kCount, bool kDistance>
+  MYPERCEPTRON_HOT void sum_dense(const int* stored, Values* values) const {
+    Doubles sums[kCount][kTileVectors] = {};
+    const std::size_t columns = support_.columns;
+    for (std::size_t j = 0; j < columns; ++j) {
+      MYPERCEPTRON_UNROLL
+      for (std::size_t s = 0; s < kCount; ++s) {
+        const Doubles other = splat(support_.values[stored[s] * columns + j]);
+        MYPERCEPTRON_UNROLL
+        for (std::size_t v = 0; v < kTileVectors; ++v) {
+          const Doubles own = load(&cells_[j * kTileRows + v * kLanes]);
+          sums[s][v] += kDistance ? times(own - other, own - other) : times(own, other);
+        }
+      }
+    }
+    MYPERCEPTRON_UNROLL
+    for (std::size_t s = 0; s < kCount; ++s) {
+      MYPERCEPTRON_UNROLL
+      for (std::size_t v = 0; v < kTileVectors; ++v) values[s][v] = sums[s][v];
+    }
+  }
+
+  void sum_sparse(std::size_t stored, Values& values) const {
+    Doubles sums[kTileVectors] = {};
+    for (std::size_t k = support_.starts[stored]; k < support_.starts[stored + 1]; ++k) {
+      const double* own = &cells_[slots_[support_.indices[k]] * kTileRows];
+      MYPERCEPTRON_UNROLL
+      for (std::size_t v = 0; v < kTileVectors; ++v) {
+        sums[v] += times(load(own + v * kLanes), splat(support_.values[k]));
+      }
+    }
+    MYPERCEPTRON_UNROLL
+    for (std::size_t v = 0; v < kTileVectors; ++v) {
+      const Doubles norms = load(&squared_norms_[v * kLanes]) + support_.squared_norms[stored];
+      const Doubles distances = larger(Doubles{}, norms - (sums[v] + sums[v]));
+      values[v] = kernel_.kind == Kernel::Kind::kRbf ? distances : sums[v];
+    }
+  }
+
+  MYPERCEPTRON_HOT Doubles kernel_value(Doubles argument) const {
+    if (kernel_.kind == Kernel::Kind::kNone) return argument;
+    const Doubles scaled = times(argument, splat(kernel_.gamma));
+    if (kernel_.kind == Kernel::Kind::kRbf) return exp_of_negative(-scaled);
+    const Doubles base = scaled + kernel_.offset;
+    Doubles power = base;
+    for (int degree = 1; degree < kernel_.degree; ++degree) power = times(power, base);
+    return power;
+  }
+
+  const Support& support_;
+  Kernel kernel_;
+  std::vector<std::uint32_t> slots_;
+  std::vector<std::size_t> used_columns_;
+  std::vector<double> cells_;
+  std::array<double, kTileRows> squared_norms_{};
+  std::vector<Entry> entries_;
+};
+
+}  // namespace perceptron::MYPERCEPTRON_WIDTH
+
+#endif  // MYPERCEPTRON_CORE_SIMD_TILE_H_

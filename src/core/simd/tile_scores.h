@@ -1,0 +1,147 @@
+#ifndef MYPERCEPTRON_CORE_SIMD_TILE_SCORES_H_
+#define MYPERCEPTRON_CORE_SIMD_TILE_SCORES_H_
+
+#include "tile.h"
+
+namespace perceptron::MYPERCEPTRON_WIDTH {
+
+// The running scores of a tile's rows, in memory that the caller owns: for each unit in turn, a
+// value per lane, and then as many again for the summary (the lag of an average, or the votes).
+class TileScores {
+ public:
+  static std::size_t size_for(std::size_t units) { return 2 * units * kTileRows; }
+
+  TileScores(double* memory, std::size_t units, Combine combine, double constant)
+      : scores_(memory),
+        summary_(memory + units * kTileRows),
+        units_(units),
+        combine_(combine),
+        constant_(constant) {}
+
+  double& score(std::size_t unit, std::size_t lane) { return scores_[unit * kTileRows + lane]; }
+  double& summary(std::size_t unit, std::size_t lane) { return summary_[unit * kTileRows + lane]; }
+
+  // Brings the scores from before moves[begin] to after moves[end - 1].
+  void absorb(const Tile& tile, const std::vector<Move>& moves, std::size_t begin, std::size_t end,
+              Workers& workers) {
+    constexpr std::size_t kAtOnce = Tile::kSupportAtOnce;
+    constexpr std::size_t kGroupsPerCheckpoint = 256;
+    for (std::size_t group = 1; begin < end; ++group) {
+      if (group % kGroupsPerCheckpoint == 0) workers.checkpoint();
+      // Consecutive moves along one stored row share its kernel values.
+      std::array<int, kAtOnce> stored{};
+      std::size_t count = 0;
+      for (std::size_t m = begin; m < end && count < kAtOnce; ++m) {
+        if (count == 0 || moves[m].row != stored[count - 1]) stored[count++] = moves[m].row;
+      }
+      Tile::Values values[kAtOnce];
+      if (count == kAtOnce) {
+        tile.compare<kAtOnce>(stored.data(), values);
+      } else {
+        count = 1;
+        tile.compare<1>(stored.data(), values);
+      }
+      for (std::size_t s = 0; s < count; ++s) {
+        for (; begin < end && moves[begin].row == stored[s]; ++begin) {
+          apply(moves[begin], begin > 0 ? moves[begin - 1].time : 0, values[s]);
+        }
+      }
+    }
+  }
+
+  // Turns the summary into what the model predicts with, summed over `rows` rows.
+  void conclude(double rows, double changed_at) {
+    if (combine_ == Combine::kVote) {
+      vote(rows - changed_at);
+      return;
+    }
+    for (std::size_t i = 0; i < units_ * kTileRows; ++i) {
+      summary_[i] =
+          combine_ == Combine::kLast ? scores_[i] : product(rows, scores_[i]) - summary_[i];
+    }
+  }
+
+ private:
+  MYPERCEPTRON_HOT void apply(const Move& move, double previous_time, const Tile::Values& values) {
+    if (combine_ == Combine::kVote && move.time > previous_time) vote(move.time - previous_time);
+    add(scores_, move, move.step, values);
+    if (combine_ == Combine::kAverage) add(summary_, move, move.step * move.time, values);
+  }
+
+  MYPERCEPTRON_HOT void add(double* sums, const Move move, double step,
+                            const Tile::Values& values) const {
+    MYPERCEPTRON_UNROLL
+    for (std::size_t v = 0; v < kTileVectors; ++v) {
+      const Doubles change = times(splat(step), values[v] + constant_);
+      double* up = sums + move.up * kTileRows + v * kLanes;
+      store(up, load(up) + change);
+      if (move.down == Move::kNoUnit) continue;
+      double* down = sums + move.down * kTileRows + v * kLanes;
+      store(down, load(down) - change);
+    }
+  }
+
+  // Freund and Schapire (1999): the present weights vote once for each row that they survived.
+  MYPERCEPTRON_HOT void vote(double count) {
+    for (std::size_t lane = 0; lane < kTileRows; lane += kLanes) {
+      Doubles best = load(scores_ + lane);
+      if (units_ == 1) {
+        store(summary_ + lane, load(summary_ + lane) + (best > 0 ? splat(count) : splat(-count)));
+        continue;
+      }
+      for (std::size_t k = 1; k < units_; ++k)
+        best = larger(load(scores_ + k * kTileRows + lane), best);
+      Doubles uncast = splat(count);
+      for (std::size_t i = lane; i < units_ * kTileRows; i += kTileRows) {
+        const Doubles cast = load(scores_ + i) == best ? uncast : Doubles{};
+        store(summary_ + i, load(summary_ + i) + cast);
+        uncast -= cast;
+      }
+    }
+  }
+
+  double* scores_;
+  double* summary_;
+  std::size_t units_;
+  Combine combine_;
+  double constant_;
+};
+
+inline void score_expansion(const Features& x, const Scaling& scaling, const ExpansionModel& model,
+                            const Predictions& predictions, Workers& workers) {
+  const RowReader reader(x, scaling, workers);
+  const Support& support = model.expansion.support;
+  const std::vector<Move>& moves = model.expansion.moves;
+  const Order order{nullptr, x.rows};
+  std::vector<Tile> tiles(workers.threads(), Tile(support, model.kernel));
+  const std::size_t grain = round_up(grain_for(support.values.size()), kTileRows);
+  workers.run_ranges(x.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t thread) {
+    std::vector<double> memory;
+    for (std::size_t first = begin; first < end; first += kTileRows) {
+      const std::size_t count = std::min(kTileRows, end - first);
+      memory.assign(TileScores::size_for(model.units), 0);
+      TileScores scores(memory.data(), model.units,
+                        model.is_voted ? Combine::kVote : Combine::kLast, model.constant);
+      // Every voter needs the biases. Otherwise they come last, where they cannot swamp tiny sums.
+      for (std::size_t k = 0; model.is_voted && k < model.units; ++k) {
+        std::fill_n(&scores.score(k, 0), kTileRows, model.biases[k]);
+      }
+      tiles[thread].fill(reader, order, first, first + count);
+      scores.absorb(tiles[thread], moves, 0, moves.size(), workers);
+      scores.conclude(model.rows, moves.empty() ? 0 : moves.back().time);
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        for (std::size_t k = 0; k < model.units; ++k) {
+          const bool is_missing =
+              std::isnan(tiles[thread].squared_norm(lane) + scores.score(k, lane));
+          double& score = scores.summary(k, lane);
+          score = is_missing ? NAN : (score + (model.is_voted ? 0 : model.biases[k])) / model.rows;
+        }
+        predictions.set(first + lane, &scores.summary(0, lane), kTileRows);
+      }
+    }
+  });
+}
+
+}  // namespace perceptron::MYPERCEPTRON_WIDTH
+
+#endif  // MYPERCEPTRON_CORE_SIMD_TILE_SCORES_H_

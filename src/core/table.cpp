@@ -1,0 +1,55 @@
+#include "table.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "errors.h"
+
+namespace perceptron {
+
+Table::Table(const Layout& layout, const Coefficients& coefficients) : layout_(layout) {
+  if (coefficients.empty()) return;
+  // A vector load of the last column's units may run past them.
+  cells_ = Buffer<double>(layout.cells + 2 * kBlock);
+  const double* next = coefficients.data();
+  for (std::size_t k = 0; k < layout.units; ++k) {
+    biases_.push_back(*next++);
+    for (std::size_t j = 0; j < layout.columns; ++j) unit(k)[j * layout.column_stride] = *next++;
+  }
+  measure_bounds();
+}
+
+Coefficients Table::coefficients() const {
+  Coefficients result(biases_.size() * (layout_.columns + 1));
+  double* next = result.data();
+  for (std::size_t k = 0; k < biases_.size(); ++k) {
+    *next++ = biases_[k];
+    for (std::size_t j = 0; j < layout_.columns; ++j) *next++ = unit(k)[j * layout_.column_stride];
+  }
+  return result;
+}
+
+void Table::measure_bounds() {
+  const auto largest = [](const double* values, std::size_t count) {
+    double result = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (std::isnan(values[i])) throw Overflow();
+      result = std::max(result, std::abs(values[i]));
+    }
+    return result;
+  };
+  largest_weight_ = 0;
+  largest_bias_ = 0;
+  raise_bounds(largest(cells_.data(), layout_.cells), largest(biases_.data(), biases_.size()));
+}
+
+void Table::raise_bounds(double weight, double bias) {
+  if (!std::isfinite(weight) || !std::isfinite(bias)) throw Overflow();
+  const auto with_headroom = [](double value) { return std::min(1.125 * value, DBL_MAX); };
+  largest_weight_ = std::max(largest_weight_, with_headroom(weight));
+  largest_bias_ = std::max(largest_bias_, with_headroom(bias));
+  // DBL_MIN covers products that underflow.
+  bias_error_ = 4 * DBL_EPSILON * largest_bias_ + DBL_MIN;
+}
+
+}  // namespace perceptron

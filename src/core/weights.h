@@ -1,0 +1,65 @@
+#ifndef MYPERCEPTRON_CORE_WEIGHTS_H_
+#define MYPERCEPTRON_CORE_WEIGHTS_H_
+
+#include <cstddef>
+
+#include "settings.h"
+#include "state.h"
+#include "table.h"
+
+namespace perceptron {
+
+// A linear state while it trains: its tables, their average, and the penalties on them.
+// Averaging and penalties work per update or per stretch of rows, never per row and column.
+class Weights {
+ public:
+  Weights(const State& state, const Settings& settings, bool sparse);
+
+  // Everything but the pocket.
+  void store(State& state) const;
+
+  // The weights as they stand, and their mean over the rows visited.
+  Coefficients last() const;
+  Coefficients average() const;
+
+  // The scale once the next row's L2 penalty has been paid.
+  double next_scale() const { return clock.scale * decay_; }
+
+  // How many rows can pass before a penalty is due.
+  double rows_until_penalty() const { return decay_ < 1 ? 1 : rows_until_truncation_; }
+
+  // Counts rows as visited, and applies the penalties that have fallen due.
+  void pass_rows(double count, double scale) {
+    clock.scale = scale;
+    clock.rows += count;
+    clock.mass += product(count, scale);
+    rows_until_truncation_ -= count;
+    if (rows_until_truncation_ == 0) truncate();
+    if (scale < kSmallestScale) rescale();
+  }
+
+  Clock clock;
+  Table current;
+  Table lag;
+  Table pending;
+
+ private:
+  // The average loses as many bits as the scale has.
+  static constexpr double kSmallestScale = 0x1p-16;
+
+  void truncate();
+  void rescale();
+  Coefficients truncated(Coefficients coefficients, double rows) const;
+
+  double decay_;
+  double gravity_;
+  double truncation_period_;
+  double rows_until_truncation_;
+};
+
+// The weights that a model predicts with. A vote has none, and is stood in for by its average.
+Coefficients summarise(const Weights& weights, const Coefficients& pocket, Combine combine);
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_WEIGHTS_H_

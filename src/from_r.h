@@ -1,0 +1,184 @@
+// Reads R objects as the core's types. Users can alter a model or a sparse matrix, so every size
+// and index is checked here, before the core trusts it.
+#ifndef MYPERCEPTRON_FROM_R_H_
+#define MYPERCEPTRON_FROM_R_H_
+
+#include <Rcpp/Lightest>
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+#include <vector>
+
+#include "core/engine.h"
+#include "core/errors.h"
+
+namespace from_r {
+
+using perceptron::DamagedMatrix;
+using perceptron::DamagedModel;
+
+inline void require(bool condition) {
+  if (!condition) throw DamagedModel();
+}
+
+inline std::size_t size_of(SEXP x) { return static_cast<std::size_t>(Rf_xlength(x)); }
+
+// NULL when the list has no such element.
+inline SEXP field(SEXP list, const char* name) {
+  require(TYPEOF(list) == VECSXP);
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
+}
+
+inline double number(SEXP list, const char* name) {
+  SEXP x = field(list, name);
+  require((Rf_isReal(x) || Rf_isInteger(x) || Rf_isLogical(x)) && size_of(x) == 1);
+  const double value = Rf_asReal(x);
+  require(!std::isnan(value));
+  return value;
+}
+
+inline bool flag(SEXP list, const char* name) { return number(list, name) != 0; }
+
+// The position of a string among `choices`.
+template <class Choice>
+Choice choice(SEXP list, const char* name, std::initializer_list<std::string_view> choices) {
+  SEXP x = field(list, name);
+  require(TYPEOF(x) == STRSXP && size_of(x) == 1);
+  const auto* found = std::find(choices.begin(), choices.end(), CHAR(STRING_ELT(x, 0)));
+  require(found != choices.end());
+  return static_cast<Choice>(found - choices.begin());
+}
+
+// Asking for the address of a lazy vector such as 1:n allocates it, which may raise an R error.
+inline void materialise(SEXP x) {
+  if (!ALTREP(x)) return;
+  Rcpp::unwindProtect([x] {
+    DATAPTR_RO(x);
+    return R_NilValue;
+  });
+}
+
+inline const double* reals(SEXP x, std::size_t size) {
+  require(TYPEOF(x) == REALSXP && size_of(x) == size);
+  materialise(x);
+  return REAL_RO(x);
+}
+
+inline const int* integers(SEXP x, std::size_t size) {
+  require((TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP) && size_of(x) == size);
+  materialise(x);
+  return static_cast<const int*>(DATAPTR_RO(x));
+}
+
+inline std::vector<double> real_vector(SEXP x) {
+  const double* values = reals(x, size_of(x));
+  return {values, values + size_of(x)};
+}
+
+// Integers that must lie in [lowest, end).
+inline const int* indices(SEXP x, std::size_t size, int lowest, std::size_t end) {
+  const int* values = integers(x, size);
+  const auto span = static_cast<std::uint64_t>(static_cast<std::int64_t>(end) - lowest);
+  bool is_in_range = true;
+  for (std::size_t i = 0; i < size; ++i) {
+    is_in_range &= static_cast<std::uint64_t>(std::int64_t{values[i]} - lowest) < span;
+  }
+  require(is_in_range);
+  return values;
+}
+
+// See new_runtime() in R. An interrupt or an error in R unwinds the C++ stack first.
+inline perceptron::Workers workers(SEXP runtime) {
+  SEXP progress = field(runtime, "progress");
+  const auto poll = [progress](double done) {
+    Rcpp::unwindProtect([&] {
+      R_CheckUserInterrupt();
+      if (Rf_isNull(progress)) return R_NilValue;
+      SEXP share = PROTECT(Rf_ScalarReal(done));
+      Rf_eval(PROTECT(Rf_lang2(progress, share)), R_BaseEnv);
+      UNPROTECT(2);
+      return R_NilValue;
+    });
+  };
+  return {static_cast<std::size_t>(number(runtime, "threads")), poll};
+}
+
+inline perceptron::Engine engine(SEXP runtime) {
+  std::vector<perceptron::Engine> engines = perceptron::available_engines();
+  const double widest = number(runtime, "vector_bits");
+  while (engines.size() > 1 && engines.back().vector_bits > widest) engines.pop_back();
+  return engines.back();
+}
+
+inline perceptron::Column column(SEXP x, std::size_t size, std::size_t offset) {
+  if (TYPEOF(x) == REALSXP) return {reals(x, size) + offset, nullptr};
+  return {nullptr, integers(x, size) + offset};
+}
+
+inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers) {
+  const auto slot = [x](const char* name, int type) {
+    SEXP value = Rf_getAttrib(x, Rf_install(name));
+    if (TYPEOF(value) != type) throw DamagedMatrix();
+    return value;
+  };
+  perceptron::Features features;
+  features.sparse.by_row = !Rf_isNull(Rf_getAttrib(x, Rf_install("j")));
+  SEXP shape = slot("Dim", INTSXP);
+  SEXP starts = slot("p", INTSXP);
+  SEXP positions = slot(features.sparse.by_row ? "j" : "i", INTSXP);
+  SEXP values = slot("x", REALSXP);
+  if (size_of(shape) != 2 || INTEGER(shape)[0] < 0 || INTEGER(shape)[1] < 0) throw DamagedMatrix();
+  features.rows = INTEGER(shape)[0];
+  features.columns = INTEGER(shape)[1];
+  if (size_of(starts) != features.lines() + 1 || size_of(positions) != size_of(values)) {
+    throw DamagedMatrix();
+  }
+  features.sparse.starts = integers(starts, size_of(starts));
+  features.sparse.indices = integers(positions, size_of(positions));
+  features.sparse.values = reals(values, size_of(values));
+  check_sparse(features, size_of(values), workers);
+  return features;
+}
+
+// A numeric or logical matrix, a list of such columns, a dgCMatrix or a dgRMatrix.
+inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
+  if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
+  const bool is_table = TYPEOF(x) == VECSXP;
+  require(is_table ? size_of(x) > 0 : Rf_isMatrix(x) != 0);
+  perceptron::Features features;
+  features.rows = is_table ? size_of(VECTOR_ELT(x, 0)) : Rf_nrows(x);
+  features.columns = is_table ? size_of(x) : Rf_ncols(x);
+  features.dense.reserve(features.columns);
+  for (std::size_t j = 0; j < features.columns; ++j) {
+    features.dense.push_back(is_table
+                                 ? column(VECTOR_ELT(x, static_cast<R_xlen_t>(j)), features.rows, 0)
+                                 : column(x, size_of(x), j * features.rows));
+  }
+  return features;
+}
+
+inline perceptron::Scaling scaling(SEXP x, std::size_t columns) {
+  if (Rf_isNull(x)) return {};
+  return {reals(field(x, "centres"), columns), reals(field(x, "multipliers"), columns)};
+}
+
+inline perceptron::Kernel kernel(SEXP x) {
+  using perceptron::Kernel;
+  if (Rf_isNull(x)) return {};
+  Kernel result{choice<Kernel::Kind>(x, "name", {"none", "rbf", "polynomial"}), number(x, "gamma")};
+  require(result.gamma > 0);
+  if (result.kind != Kernel::Kind::kPolynomial) return result;
+  constexpr double kHighestDegree = 100;
+  require(number(x, "degree") >= 1 && number(x, "degree") <= kHighestDegree);
+  result.offset = number(x, "offset");
+  result.degree = static_cast<int>(number(x, "degree"));
+  return result;
+}
+
+}  // namespace from_r
+
+#endif  // MYPERCEPTRON_FROM_R_H_
