@@ -14,7 +14,7 @@ encode_formula <- function(formula, data, na.action = stats::na.omit, levels = N
   list(
     x = encoded$x, y = rows$frame[[1L]], blueprint = encoded$blueprint,
     predictors = new_table(predictors, n_rows), kept = rows$kept,
-    intercept = read$layout$intercept
+    dropped = read$n_rows - n_rows, intercept = read$layout$intercept
   )
 }
 

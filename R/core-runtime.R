@@ -1,0 +1,89 @@
+# How a call into C++ may use the machine. `progress` is called now and then with the share done.
+new_runtime <- function(threads = NULL, progress = NULL) {
+  list(
+    threads = thread_count(threads),
+    vector_bits = option_count("myPerceptron.vector_bits") %||% Inf,
+    progress = progress
+  )
+}
+
+thread_count <- function(threads = NULL) {
+  threads <- threads %||% option_count("myPerceptron.threads") %||% min(core_processors(), 8)
+  if (threads <= 2) {
+    return(max(threads, 1))
+  }
+  is_checking <- any(nzchar(Sys.getenv(c("_R_CHECK_PACKAGE_NAME_", "_R_CHECK_LIMIT_CORES_"))))
+  min(threads, if (is_checking) 2 else 256)
+}
+
+option_count <- function(name) {
+  value <- getOption(name)
+  if (!is.null(value)) {
+    check_number(value, min = 1, whole = TRUE, arg = paste0("options(", name, ")"), call = NULL)
+  }
+  value
+}
+
+# The bar is made at the first report, so that short fits pay nothing for it.
+progress_reporter <- function(name, frame = caller_env()) {
+  force(frame)
+  bar <- NULL
+  function(done) {
+    bar <<- bar %||% cli::cli_progress_bar(name, total = 1000, .envir = frame)
+    cli::cli_progress_update(id = bar, set = min(floor(1000 * done), 999), .envir = frame)
+  }
+}
+
+# Evaluates a call into C++, and words its failures. `x` is the features that it reads.
+with_core_errors <- function(expr, x = NULL, arg = "x", call = caller_env()) {
+  withCallingHandlers(expr, `C++Error` = function(error) {
+    switch(class(error)[1L],
+      "perceptron::NotFinite" = {
+        check_finite(x, arg, call)
+        abort_overflow(call)
+      },
+      "perceptron::Overflow" = abort_overflow(call),
+      "perceptron::DamagedModel" = abort_damaged_model(call),
+      "perceptron::DamagedMatrix" = cli_abort(c(
+        "{.arg {arg}} is a damaged sparse matrix: its slots do not agree with each other.",
+        i = "{.code validObject()} gives the details."
+      ), call = call),
+      "perceptron::ExpansionTooLarge" = cli_abort(c(
+        "The model passed its limit of 30 million stored updates or 250 million stored values.",
+        i = "Use fewer {.arg epochs} or rows, or a linear model with {.code combine = \"average\"}."
+      ), call = call),
+      "std::bad_alloc" = cli_abort("There is not enough memory for this call.", call = call)
+    )
+  })
+}
+
+abort_overflow <- function(call) {
+  cli_abort(c(
+    "The weights or scores overflow: they are too large for a double.",
+    i = "Rescale the data, or use a smaller learning rate."
+  ), class = "perceptron_overflow", call = call)
+}
+
+abort_damaged_model <- function(call) {
+  cli_abort(
+    "The model is damaged: its parts do not agree with each other. Fit it again.",
+    class = "perceptron_damaged", call = call
+  )
+}
+
+check_finite <- function(x, arg = "x", call = caller_env()) {
+  cell <- with_core_errors(core_first_non_finite(x, new_runtime()), x, arg, call)
+  if (is.null(cell)) {
+    return(invisible())
+  }
+  row <- as.integer(cell[1L])
+  column <- as.integer(cell[2L])
+  name <- column_names(x)[column]
+  cli_abort(
+    paste0(
+      "{.arg {arg}} must hold finite numbers, but row {row}, column {column}",
+      if (has_names(name)) " ({.var {name}})", " is {format(cell[3L])}."
+    ),
+    class = "perceptron_not_finite", row = row, column = column, call = call
+  )
+}

@@ -1,0 +1,138 @@
+#' Continue a fit on more rows
+#'
+#' Carries a linear model on from where it stopped, its average or vote included, with the
+#' settings, factor levels and scaling of its first fit. The model passed in is not changed.
+#'
+#' Without shuffling, one epoch on each chunk gives the weights of one epoch on all the rows, if
+#' the scaling is the same. There are two exceptions: a batch ends with its chunk, and the pocket
+#' compares weights on the chunk at hand. [perceptron_stream()] takes its scaling from all the
+#' chunks.
+#'
+#' No rows are held out for `validation`. Probabilities are calibrated again on the latest rows,
+#' each scored before it was trained on. The fitted values, the training error and the trace
+#' describe the latest chunk.
+#'
+#' @param fit A model from [perceptron()] or [perceptron_stream()], without a kernel.
+#' @param x A data frame, matrix or sparse matrix with the columns that `fit` was trained on.
+#' @param y A vector of labels. For a model fitted with a formula, `NULL` takes them from `x` and
+#'   drops the rows that have missing values. Classes that the first fit does not see must be
+#'   declared there, with `classes`.
+#' @param epochs A whole number: the most passes over these rows.
+#' @param weights A numeric vector with a weight per row, or `NULL`.
+#' @inheritParams perceptron
+#' @return A new model of class `perceptron`.
+#' @export
+#' @examples
+#' set.seed(1)
+#' chunks <- split(iris[sample(150), ], rep(1:3, each = 50))
+#' fit <- perceptron(Species ~ ., chunks[[1]], classes = levels(iris$Species), epochs = 1)
+#' for (chunk in chunks[-1]) {
+#'   fit <- partial_fit(fit, chunk)
+#' }
+#' mean(predict(fit, iris) == iris$Species)
+partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = NULL) {
+  call <- current_env()
+  check_model(fit)
+  if (!is.null(fit$settings$kernel)) {
+    cli_abort(c(
+      "{.fn partial_fit} continues linear models, and this one has a kernel.",
+      i = "Fit it again on all the rows."
+    ))
+  }
+  settings <- fit$settings
+  settings$threads <- threads
+  check_settings(replace(settings, "epochs", list(epochs)), call)
+  chunk <- encode_chunk(fit, x, y, weights, call)
+  if (nrow(chunk$x) == 0L) {
+    fit$dropped <- fit$dropped + chunk$dropped
+    return(fit)
+  }
+  labels <- encode_labels(chunk$y, nrow(chunk$x), fit$classes, fit$positive, chunk$arg, call)
+  examples <- list(
+    x = chunk$x, codes = labels$codes, positive = labels$positive, scaling = fit$scaling,
+    weights = row_weights(chunk$weights, settings$class_weights, labels$codes)
+  )
+  blueprint <- fit$blueprint
+  blueprint$excluded <- NULL
+  is_traced <- wants_trace(list(trace = if (isFALSE(settings$trace)) FALSE), chunk$x, call)
+  continued <- train_model(
+    fit$state, examples, settings, blueprint, labels, is_traced, epochs, fit$expansion, "x", call
+  )
+  continued <- with_training(continued, examples, chunk$predictors, threads, call)
+  if (!is.null(fit$calibration)) {
+    continued$calibration <- recalibrate(fit, examples, chunk$weights, threads, call)
+  }
+  continued$dropped <- chunk$dropped
+  with_past(continued, fit)
+}
+
+encode_chunk <- function(fit, x, y, weights, call) {
+  blueprint <- fit$blueprint
+  # An unseen level would silently lose its rows.
+  features <- withCallingHandlers(
+    encode_new(blueprint, x, "x", call),
+    perceptron_unseen_level = function(warning) {
+      cli_abort(
+        "{.arg x} has a level that the first fit did not see, so the model has no weight for it.",
+        parent = warning, call = call
+      )
+    }
+  )
+  rows <- as_rows(x, length(blueprint$variables), "x", call)
+  chunk <- list(x = features, y = y, weights = weights, arg = "y", dropped = 0L)
+  if (count_cells(features) <= 1e6) {
+    chunk$predictors <- rows[, variable_positions(blueprint, rows, "x", call), drop = FALSE]
+  }
+  if (!is.null(y)) {
+    return(chunk)
+  }
+  if (is.null(blueprint$response)) {
+    cli_abort("{.arg y} is needed, because the model was fitted without a formula.", call = call)
+  }
+  chunk$y <- encode_response(blueprint, x, call)
+  chunk$arg <- blueprint$response
+  complete_chunk(chunk, call)
+}
+
+complete_chunk <- function(chunk, call) {
+  x <- chunk$x
+  kept <- !is.na(chunk$y) & if (isS4(x)) !is.na(Matrix::rowSums(x)) else stats::complete.cases(x)
+  if (all(kept)) {
+    return(chunk)
+  }
+  if (!is.null(chunk$weights)) {
+    check_weight_count(chunk$weights, length(kept), call)
+  }
+  chunk$x <- x[kept, , drop = FALSE]
+  chunk$predictors <- chunk$predictors[kept, , drop = FALSE]
+  chunk$y <- chunk$y[kept]
+  chunk$weights <- chunk$weights[kept]
+  chunk$dropped <- sum(!kept)
+  chunk
+}
+
+recalibrate <- function(fit, examples, weights, threads, call) {
+  past <- fit$calibration
+  scores <- class_columns(predict_scores(fit, examples$x, threads, call), fit)
+  rows <- unique(round(seq(1, nrow(scores), length.out = 20000)))
+  calibrate(
+    rbind(past$scores, scores[rows, , drop = FALSE]), c(past$codes, examples$codes[rows]),
+    c(past$weights, weights[rows] %||% rep(1, length(rows)))
+  )
+}
+
+# Adds an earlier fit's counts and history to those of its continuation.
+with_past <- function(fit, past) {
+  fit$call <- past$call
+  for (count in c("nobs", "dropped", "epochs")) {
+    fit[[count]] <- as.double(fit[[count]]) + past[[count]]
+  }
+  fit$kept_epoch <- fit$epochs
+  history <- lapply(names(past$history), function(name) {
+    c(past$history[[name]], fit$history[[name]] %||% rep(NA_real_, nrow(fit$history)))
+  })
+  names(history) <- names(past$history)
+  history$epoch <- seq_along(history$epoch)
+  fit$history <- new_table(history, length(history$epoch))
+  fit
+}

@@ -1,0 +1,161 @@
+#' Fit a perceptron
+#'
+#' Fits a classifier for two or more classes to dense or sparse data. The defaults need no tuning:
+#' columns are standardised, rows are shuffled, and the weights are averaged.
+#' [textbook_perceptron()] has the settings of the textbooks.
+#'
+#' # Which weights are kept
+#'
+#' * `"average"`: the mean of the weights after every row visited.
+#' * `"last"`: the weights as training left them.
+#' * `"best"`: the pocket algorithm, which keeps the weights with the fewest training errors. Up to
+#'   5,000 rows times coefficients, every update is a candidate. Above that, the candidates are the
+#'   weights that lasted longest in each epoch, and the last.
+#' * `"vote"`: all the weights vote, each as many times as the rows it survived (Freund and
+#'   Schapire, 1999). Prediction takes time in proportion to the updates, so a large vote measures
+#'   its training error on a sample and has no fitted values. `validation` watches a linear vote
+#'   through its average.
+#'
+#' # When training stops
+#'
+#' `fit$stopped` gives the reason.
+#'
+#' * `"converged"`: an epoch made no update, and the model gets every training row right. A
+#'   penalty keeps changing the weights, so a penalised fit runs all its epochs.
+#' * `"cycle"`: with rows in order and the last or best weights, an epoch ended on weights that an
+#'   earlier one had, so the run would repeat for ever.
+#' * `"validation"`: the held-out error stopped improving. The model is that of its best epoch.
+#' * `"epochs"`: they ran out. This does not mean that the classes cannot be separated:
+#'   [separability()] answers that.
+#'
+#' # Standardising
+#'
+#' A column is centred and divided by its standard deviation. If over three quarters of it is zero,
+#' or there is no intercept, it is only divided by the root mean square of its non-zero values, so
+#' sparse data stays sparse. Training rounds standardised values to 21 significant bits, about six
+#' digits, which halves the memory that it reads. Coefficients are always in the data's own units.
+#'
+#' # Options that do not combine
+#'
+#' `r refused_pairs_table()`
+#'
+#' @param x A numeric, integer or logical matrix, a data frame, or a sparse matrix from the Matrix
+#'   package, with one row per example. Factor and character columns become indicators.
+#' @param y A factor, or a vector of character, logical or whole-number labels.
+#' @param formula A formula, such as `class ~ .`.
+#' @param data A data frame with the formula's variables.
+#' @param na.action A function, such as [na.omit()], for the rows that have missing values.
+#' @param rule A learning rule: see [rules]. `NULL` is `rule_online()`, with a margin of a typical
+#'   row's squared length if the fit is standardised and averaged.
+#' @param combine A string that says which weights are kept: see below.
+#' @param epochs A whole number: the most passes over the rows. `NULL` gives small data more.
+#' @param shuffle `TRUE` to visit the rows in a new order each epoch. It follows [set.seed()].
+#' @param standardize `TRUE` or `FALSE`. `NULL` is `TRUE` unless `x` is a sparse matrix.
+#' @param intercept `TRUE` to learn an intercept.
+#' @param start A numeric vector or matrix of starting weights in the form of [coef()], or `NULL`
+#'   for zeros.
+#' @param weights A numeric vector with a weight per row, which multiplies its step, or `NULL`.
+#'   With a formula it may name a column of `data`.
+#' @param class_weights A numeric vector of weights named by class, `"balanced"` to give every class
+#'   the same total, or `NULL`.
+#' @param l1 A number, 0 or more. Each row pulls the weights `rate * l1` towards zero, where they
+#'   stop. The pull is applied every `10 + ncol(x) %/% 16` rows (Langford, Li and Zhang, 2009), and
+#'   once more to an average, so that it too has exact zeros.
+#' @param l2 A number, 0 or more. Each row multiplies the weights, but not the intercept, by
+#'   `1 - rate * l2` before its update.
+#' @param kernel A kernel (see [kernels]), or `NULL` for a linear model.
+#' @param validation A number from 0 to below 1: the share of each class held out for early
+#'   stopping.
+#' @param patience A whole number: the epochs without a lower held-out error before stopping.
+#' @param probability `TRUE` to calibrate probabilities, on scores from up to five further fits that
+#'   each leave some rows out. They estimate the classes' real shares, whatever `class_weights` is.
+#' @param positive The label of the class that scores above 0, when there are two. `NULL` takes the
+#'   second level, as [glm()] does.
+#' @param classes A vector of all the labels, if [partial_fit()] will bring some that `y` lacks.
+#'   `NULL` keeps the labels in use.
+#' @param trace `TRUE` to keep what [training_steps()] and [replay()] need, which includes the
+#'   data. `NULL` is `TRUE` for data of up to a million values, the limit for a trace.
+#' @param threads A whole number of threads, or `NULL` for the default: see [myPerceptron-package].
+#'   It never changes the model.
+#' @param ... For a formula, the other arguments above.
+#' @return A list of class `perceptron`. It is plain data, which [saveRDS()] stores whole, and keeps
+#'   the training rows only if they are few or traced. Its elements include `classes`, `positive`,
+#'   `stopped`, `epochs`, `updates`, and `history`, a data frame with each epoch's `mistakes`,
+#'   their `loss` (how far they fell short of the margin) and any `validation_error`.
+#' @references Freund and Schapire (1999). Large margin classification using the perceptron
+#'   algorithm. *Machine Learning* 37, 277-296.
+#'
+#'   Langford, Li and Zhang (2009). Sparse online learning via truncated gradient. *Journal of
+#'   Machine Learning Research* 10, 777-801.
+#' @seealso [predict.perceptron()], [plot.perceptron()], [partial_fit()], [perceptron_stream()]
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- perceptron(Species ~ ., iris)
+#' fit
+#' coef(fit)
+#' predict(fit, iris[c(1, 51, 101), ])
+#'
+#' perceptron(mtcars[c("wt", "hp")], mtcars$am, class_weights = "balanced")
+perceptron <- function(x, ...) {
+  UseMethod("perceptron")
+}
+
+#' @rdname perceptron
+#' @export
+perceptron.default <- function(x, y, rule = NULL, combine = c("average", "last", "best", "vote"),
+                               epochs = NULL, shuffle = TRUE, standardize = NULL, intercept = TRUE,
+                               start = NULL, weights = NULL, class_weights = NULL, l1 = 0, l2 = 0,
+                               kernel = NULL, validation = 0, patience = 5, probability = FALSE,
+                               positive = NULL, classes = NULL, trace = FALSE, threads = NULL,
+                               ...) {
+  check_no_extras(list(...), current_env())
+  options <- mget(setdiff(names(formals()), c("x", "y", "...")))
+  with_call(fit_predictors(x, y, options), match.call(), "perceptron")
+}
+
+#' @rdname perceptron
+#' @export
+perceptron.formula <- function(formula, data = NULL, ..., weights = NULL,
+                               na.action = stats::na.omit) {
+  options <- fit_options(...)
+  fit <- fit_formula(formula, data, rlang::enquo(weights), na.action, options)
+  with_call(fit, match.call(), "perceptron")
+}
+
+fit_predictors <- function(x, y, options, call = caller_env()) {
+  rlang::check_required(y, call = call)
+  encoded <- encode_predictors(x, call = call)
+  encoded$y <- y
+  fit_encoded(encoded, options, call)
+}
+
+fit_formula <- function(formula, data, weights, na.action, options, call = caller_env()) {
+  encoded <- encode_formula(formula, data, na.action, call = call)
+  weights <- if (!rlang::quo_is_null(weights)) {
+    rlang::eval_tidy(weights, if (is.list(data)) data)
+  }
+  if (!is.null(encoded$kept) && !is.null(weights)) {
+    check_weight_count(weights, nrow(encoded$x) + encoded$dropped, call)
+    weights <- weights[encoded$kept]
+  }
+  options$weights <- weights
+  fit_encoded(encoded, options, call)
+}
+
+# The call is kept for update(). do.call() puts values where names would be, and the model must
+# hold neither the data nor an environment.
+with_call <- function(fit, call, name) {
+  call[[1L]] <- as.name(name)
+  for (i in seq_along(call)[-1L]) {
+    value <- call[[i]]
+    if (inherits(value, "formula")) {
+      attributes(value) <- NULL
+      call[[i]] <- value
+    } else if (is.function(value) || !is.language(value) && utils::object.size(value) > 1e4) {
+      call[[i]] <- as.name(paste0("<", names(call)[i], ">"))
+    }
+  }
+  fit$call <- call
+  fit
+}

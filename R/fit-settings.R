@@ -1,0 +1,127 @@
+# perceptron()'s options as a list: its defaults, with any given in `...` in their place.
+fit_options <- function(..., call = caller_env()) {
+  defaults <- formals(perceptron.default)
+  defaults <- lapply(defaults[setdiff(names(defaults), c("x", "y", "..."))], eval)
+  given <- list(...)
+  check_no_extras(given[!rlang::names2(given) %in% names(defaults)], call)
+  defaults[names(given)] <- given
+  defaults
+}
+
+check_no_extras <- function(extras, call) {
+  if (length(extras) == 0L) {
+    return(invisible())
+  }
+  name <- rlang::names2(extras)[1L]
+  cli_abort(c(
+    if (nzchar(name)) "There is no argument {.arg {name}}." else "Options must be given by name.",
+    i = if (name %in% c("rate", "margin", "ties")) "Give it to the rule: see {.fn rule_online}."
+  ), call = call)
+}
+
+# Checks the options, and fills in those that depend on the data's shape or classes.
+# `class_counts` is the number of rows of each class, with the classes as names.
+fit_settings <- function(options, blueprint, class_counts, call = caller_env()) {
+  settings <- options[setdiff(names(options), c("start", "weights", "positive", "classes"))]
+  settings$combine <- rlang::arg_match0(
+    settings$combine, c("average", "last", "best", "vote"), "combine", call
+  )
+  settings$standardize <- settings$standardize %||% !blueprint$sparse
+  check_settings(settings, call)
+  n_rows <- sum(class_counts)
+  settings$rule <- settings$rule %||% default_rule(length(blueprint$columns), settings)
+  settings$epochs <- settings$epochs %||% default_epochs(n_rows, settings)
+  settings$class_weights <- class_weight_vector(settings$class_weights, class_counts, call)
+  check_combination(settings, !is.null(options$start), call)
+  check_model_size(settings, n_rows, length(blueprint$columns), length(class_counts), call)
+  settings
+}
+
+check_settings <- function(settings, call) {
+  for (name in c("shuffle", "standardize", "intercept", "probability")) {
+    check_flag(settings[[name]], name, call)
+  }
+  check_number(settings$l1, min = 0, arg = "l1", call = call)
+  check_number(settings$l2, min = 0, arg = "l2", call = call)
+  check_number(settings$validation, min = 0, below = 1, arg = "validation", call = call)
+  check_number(settings$patience, min = 1, whole = TRUE, arg = "patience", call = call)
+  check_number(settings$epochs %||% 1, min = 1, max = 1e8, whole = TRUE, arg = "epochs", call = call)
+  check_number(settings$threads %||% 1, min = 1, whole = TRUE, arg = "threads", call = call)
+  check_flag(settings$trace %||% FALSE, "trace", call)
+  check_made_by(settings$rule, "rule", "rule_online", call)
+  check_made_by(settings$kernel, "kernel", "kernel_rbf", call)
+}
+
+check_made_by <- function(x, arg, maker, call) {
+  if (!is.null(x) && !inherits(x, paste0("perceptron_", arg))) {
+    cli_abort(
+      "{.arg {arg}} must come from a call such as {.fn {maker}}, not {show_value(x)}.",
+      call = call
+    )
+  }
+}
+
+# The pairs of options that do not combine. This drives both the errors and the help page.
+refused_pairs <- list(
+  c("a kernel", "the batch rule", "A kernel model learns one row at a time."),
+  c("a kernel", "the pocket", "The pocket keeps a weight vector, and a kernel model has none."),
+  c("a kernel", "a penalty", "A penalty shrinks a weight vector, and a kernel model has none."),
+  c("a kernel", "`start`", "`start` is a weight vector, and a kernel model has none."),
+  c("the vote", "a penalty", "A penalty changes the weights at every row, so no voter survives."),
+  c(
+    "the passive-aggressive rule", "a penalty",
+    "A penalty is paid at the learning rate, and this rule has none. Lower its `cost` instead."
+  )
+)
+
+refused_pairs_table <- function() {
+  rows <- vapply(refused_pairs, paste, "", collapse = " | ")
+  paste0("| ", c("This | with this | because", "--- | --- | ---", rows), " |", collapse = "\n")
+}
+
+check_combination <- function(settings, has_start, call) {
+  in_use <- c(
+    "a kernel" = !is.null(settings$kernel),
+    "the batch rule" = settings$rule$name == "batch",
+    "the passive-aggressive rule" = settings$rule$name == "passive_aggressive",
+    "the pocket" = settings$combine == "best",
+    "the vote" = settings$combine == "vote",
+    "a penalty" = settings$l1 > 0 || settings$l2 > 0,
+    "`start`" = has_start
+  )
+  for (pair in refused_pairs) {
+    if (all(in_use[pair[1:2]])) {
+      cli_abort(c("Cannot combine {pair[1]} with {pair[2]}.", i = "{pair[3]}"), call = call)
+    }
+  }
+  if (settings$l2 > 0 && settings$l2 * settings$rule$rate >= 1) {
+    cli_abort(c(
+      "{.arg l2} times the rule's {.arg rate} must be below 1, not {settings$l2 * settings$rule$rate}.",
+      i = "Each row multiplies the weights by {.code 1 - rate * l2}."
+    ), call = call)
+  }
+}
+
+check_model_size <- function(settings, n_rows, n_columns, n_classes, call) {
+  check_limit <- function(size, limit, what, advice) {
+    if (size > limit) {
+      cli_abort(
+        c("{what} is limited to {show_count(limit)}, but here is {show_count(size)}.", i = advice),
+        class = "perceptron_limit", call = call
+      )
+    }
+  }
+  n_units <- count_units(n_classes)
+  check_limit(n_classes, 1e4, "The number of classes", "Are the labels a quantity, or an Id?")
+  check_limit((n_columns + 1) * n_units, 1e8, "The number of weights", "Use fewer columns or classes.")
+  if (!is.null(settings$kernel)) {
+    advice <- "Use a sample of the rows, or a linear model."
+    check_limit(n_rows, 1e6, "A kernel model's number of rows", advice)
+    check_limit(as.double(n_rows) * n_units, 1e8, "A kernel model's rows times classes", advice)
+  }
+}
+
+# Two classes share one weight vector; more have one each.
+count_units <- function(n_classes) {
+  if (n_classes == 2L) 1L else n_classes
+}

@@ -1,0 +1,52 @@
+# One weight per class, in the classes' order, or NULL.
+class_weight_vector <- function(class_weights, class_counts, call) {
+  if (is.null(class_weights)) {
+    return(NULL)
+  }
+  classes <- names(class_counts)
+  if (identical(class_weights, "balanced")) {
+    even_share <- sum(class_counts) / sum(class_counts > 0)
+    return(stats::setNames(ifelse(class_counts > 0, even_share / class_counts, 1), classes))
+  }
+  values <- non_negative_vector(class_weights, "class_weights", call)
+  given <- names(class_weights) %||% if (length(values) == length(classes)) classes
+  positions <- match(given, classes)
+  if (is.null(given) || anyNA(positions) || anyDuplicated(positions)) {
+    cli_abort(c(
+      "{.arg class_weights} must have one value per class, or name each class at most once.",
+      x = if (anyNA(positions)) "There is no class {.val {given[is.na(positions)][1L]}}.",
+      i = "The classes are {.val {first_few(classes)}}{and_more(classes)}."
+    ), call = call)
+  }
+  stats::setNames(replace(rep(1, length(classes)), positions, values), classes)
+}
+
+# Each row's own weight times its class's, or NULL when there are neither.
+row_weights <- function(weights, class_weights, codes, call = caller_env()) {
+  if (!is.null(weights)) {
+    check_weight_count(weights, length(codes), call)
+    weights <- non_negative_vector(weights, "weights", call)
+  }
+  if (!is.null(class_weights)) {
+    weights <- (weights %||% 1) * unname(class_weights)[codes]
+  }
+  weights
+}
+
+check_weight_count <- function(weights, n_rows, call) {
+  if (length(weights) != n_rows) {
+    cli_abort(
+      "{.arg weights} must have one value per row: it has {length(weights)} for {n_rows} row{?s}.",
+      call = call
+    )
+  }
+}
+
+non_negative_vector <- function(x, arg, call) {
+  values <- finite_vector(x, arg, call)
+  if (any(values < 0)) {
+    bad <- which(values < 0)[1L]
+    cli_abort("{.arg {arg}} must not be negative, but element {bad} is {values[bad]}.", call = call)
+  }
+  values
+}

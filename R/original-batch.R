@@ -1,0 +1,99 @@
+#' The perceptron's loss at each point
+#'
+#' `max(0, -t * score)`: zero on the right side of the boundary, and growing with the distance on
+#' the wrong side.
+#'
+#' @param t A vector of classes, -1 or 1, one per point.
+#' @param x A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row per
+#'   point, or a vector for one point. It may have a first column of ones for the bias.
+#' @param w A numeric vector: `c(bias, w1, ..., wd)`.
+#' @return A numeric vector with one loss per point, `NA` for a point with a missing value.
+#' @family plain weight functions
+#' @export
+#' @examples
+#' points <- read.csv(system.file("extdata", "sample_perceptron.csv", package = "myPerceptron"))
+#' head(myPerceptron.hinge(points$t, points[c("x1", "x2")], c(0, -1, 1)))
+myPerceptron.hinge <- function(t, x, w) {
+  batch <- signed_points(t, x, w)
+  pmax(-batch$signs * score_points(batch$x, batch$w, list(exact = TRUE), "w"), 0)
+}
+
+#' The gradient of the summed loss
+#'
+#' The sum of `-t * c(1, x)` over the points with `t * score <= 0`. Points on the boundary count,
+#' so that weights which start at zero can learn.
+#'
+#' @inheritParams myPerceptron.hinge
+#' @return A numeric vector as long as `w`, with its names.
+#' @family plain weight functions
+#' @export
+#' @examples
+#' points <- read.csv(system.file("extdata", "sample_perceptron.csv", package = "myPerceptron"))
+#' myPerceptron.grad(points$t, points[c("x1", "x2")], c(0, -1, 1))
+myPerceptron.grad <- function(t, x, w) {
+  batch <- signed_points(t, x, w)
+  gradient <- with_core_errors(core_gradient(batch$x, batch$signs, batch$w, new_runtime()), batch$x)
+  stats::setNames(if (length(gradient) > length(w)) gradient[-2L] else gradient, names(w))
+}
+
+#' Take one step of gradient descent
+#'
+#' @inheritParams myPerceptron.hinge
+#' @param grad A numeric vector as long as `w`, from [myPerceptron.grad()].
+#' @param alpha A positive number: the learning rate.
+#' @return The numeric vector `w - alpha * grad`, with the names of `w`.
+#' @family plain weight functions
+#' @export
+#' @examples
+#' points <- read.csv(system.file("extdata", "sample_perceptron.csv", package = "myPerceptron"))
+#' w <- c(0, -1, 1)
+#' for (step in 1:102) {
+#'   w <- myPerceptron.update(w, myPerceptron.grad(points$t, points[c("x1", "x2")], w))
+#' }
+#' w
+myPerceptron.update <- function(w, grad, alpha = 0.001) {
+  if (length(grad) != length(w)) {
+    cli_abort("{.arg grad} must have the length of {.arg w}, {length(w)}, not {length(grad)}.")
+  }
+  check_number(alpha, above = 0)
+  updated <- finite_vector(w) - alpha * finite_vector(grad)
+  if (!all(is.finite(updated))) {
+    abort_overflow(current_env())
+  }
+  stats::setNames(updated, names(w))
+}
+
+# A constant first column stays where it is, with a weight of zero: the scores keep their bits.
+signed_points <- function(t, x, w, call = caller_env()) {
+  w <- weight_vector(w, "w", call)
+  is_column <- length(w) == 2L && length(t) > 1L && is.null(dim(x))
+  x <- as_points(x, if (is_column) 1L else length(w) - 1:0, "w", call)
+  if (ncol(x) == length(w)) {
+    check_constant_column(if (is.data.frame(x)) x[[1L]] else x[, 1L], length(w), call)
+    w <- append(w, 0, after = 1L)
+  }
+  list(x = x, w = w, signs = as_signs(t, nrow(x), call))
+}
+
+check_constant_column <- function(column, n_weights, call) {
+  row <- which(column != 1)[1L]
+  if (!is.na(row)) {
+    cli_abort(c(
+      "{.arg x} must have {n_weights - 1L} column{?s}, or one more with all ones in front.",
+      x = "It has {n_weights}, and row {row} of the first is {format(column[[row]])}."
+    ), call = call)
+  }
+}
+
+as_signs <- function(t, n_rows, call) {
+  t <- one_label_per_row(t, n_rows, call)
+  signs <- if (is.numeric(t)) as.double(t) else c(-1, 1)[match(t, c("-1", "1"))]
+  if (!isTRUE(all(abs(signs) == 1))) {
+    row <- which(!signs %in% c(-1, 1))[1L]
+    cli_abort(
+      "{.arg t} must code the classes as -1 and 1, but row {row} is {show_value(as.vector(t[row]))}.",
+      call = call
+    )
+  }
+  signs
+}

@@ -1,0 +1,87 @@
+#' Train with the classic perceptron rule
+#'
+#' Visits the rows in order. When a row's predicted class is wrong, the weights move by `rho`
+#' times `c(1, x)`: up for class 1, down for class 2. Training stops after a pass with no
+#' mistake, or after `its` passes.
+#'
+#' The weights are, to the last bit, those that the rule gives when written as R loops with the
+#' score `sum(w * x) + bias`, whatever the processor's vector width or the number of threads.
+#' For labels of your own, more classes or better accuracy, use [perceptron()].
+#'
+#' @param data A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row
+#'   per point. A vector is one column.
+#' @param t A vector of classes, 1 or 2, one per row. Text and factors are read by their labels.
+#' @param w.first A numeric vector of starting weights, `c(bias, w1, ..., wd)`, or `NULL` for zeros.
+#' @param rho A positive number: the learning rate.
+#' @param its A number, 0 or more: the most passes over the rows.
+#' @return The weights, `c(bias, w1, ..., wd)`, with the names of `w.first` or else of the columns.
+#'   If the passes ran out first, there is a warning of class `myPerceptron_not_converged`.
+#' @family plain weight functions
+#' @export
+#' @examples
+#' points <- read.csv(system.file("extdata", "testData0.csv", package = "myPerceptron"))
+#' w <- myPerceptron.train(points[1:2], points$class, c(0.2, 0.3, 0.4), rho = 0.01)
+#' w
+#' myPerceptron.predict(points[1:2], w)
+myPerceptron.train <- function(data, t, w.first = NULL, rho = 1, its = 1000) {
+  x <- as_features(data, "data")
+  if (nrow(x) == 0L || ncol(x) == 0L) {
+    cli_abort("{.arg data} must have rows and columns, but it is {nrow(x)} by {ncol(x)}.")
+  }
+  codes <- ones_and_twos(t, nrow(x))
+  start <- if (is.null(w.first)) numeric(ncol(x) + 1L) else finite_vector(w.first)
+  if (length(start) != ncol(x) + 1L) {
+    cli_abort(c(
+      "{.arg w.first} must have length {ncol(x) + 1L}, not {length(start)}.",
+      i = "It holds the bias, then a weight for each of the {ncol(x)} column{?s} of {.arg data}."
+    ))
+  }
+  check_number(rho, above = 0)
+  check_number(its, min = 0, infinite = TRUE)
+
+  settings <- list(
+    rule = list(name = "online", rate = rho, margin = 0, ties = "predict"),
+    combine = "last", shuffle = FALSE, intercept = TRUE, l1 = 0, l2 = 0
+  )
+  run <- advance(
+    new_state(ncol(x), 2L, settings, start), list(x = x, codes = codes, positive = 1L), settings,
+    epochs = floor(its), history = FALSE, arg = "data"
+  )
+  if (run$stopped != "converged" && its >= 1) {
+    cli_warn(c(
+      "Training ran out of passes ({.arg its} = {show_count(its)}) before one with no mistake.",
+      i = "{.fn separability} tells whether more passes would help."
+    ), class = "myPerceptron_not_converged")
+  }
+  columns <- column_names(x)
+  stats::setNames(run$state$weights, names(w.first) %||% if (!is.null(columns)) c("", columns))
+}
+
+ones_and_twos <- function(t, n_rows, call = caller_env()) {
+  t <- one_label_per_row(t, n_rows, call)
+  codes <- if (is.numeric(t)) core_ones_and_twos(t) else match(t, c("1", "2"))
+  if (is.null(codes) || anyNA(codes)) {
+    row <- which(is.na(match(t, if (is.numeric(t)) 1:2 else c("1", "2"))))[1L]
+    cli_abort(c(
+      "{.arg t} must code the classes as 1 and 2, but row {row} is {show_value(as.vector(t[row]))}.",
+      i = "{.fn perceptron} takes labels of any kind."
+    ), call = call)
+  }
+  codes
+}
+
+one_label_per_row <- function(t, n_rows, call) {
+  if (is.data.frame(t) && length(t) == 1L) {
+    t <- t[[1L]]
+  }
+  if (!is.atomic(t)) {
+    cli_abort("{.arg t} must be a vector of classes, not {describe(t)}.", call = call)
+  }
+  if (length(t) != n_rows) {
+    cli_abort(
+      "{.arg t} must have one class per point: it has {length(t)} for {n_rows} point{?s}.",
+      call = call
+    )
+  }
+  if (is.numeric(t)) plain_numbers(t) else t
+}

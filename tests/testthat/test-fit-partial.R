@@ -1,0 +1,59 @@
+test_that("any split into chunks gives the model of one fit on all the rows", {
+  withr::local_seed(1)
+  options <- list(
+    list(), list(combine = "last"), list(combine = "vote"), list(l1 = 0.01, l2 = 0.2),
+    list(rule = rule_passive_aggressive()), list(rule = rule_online(0.1, 1), class_weights = c(a = 2))
+  )
+  for (case in 1:36) {
+    problem <- noisy_problem(80, sample(c(2, 11, 40), 1), sample(2:4, 1))
+    fit_rows <- function(rows) {
+      part <- list(x = problem$x[rows, , drop = FALSE], y = problem$y[rows])
+      do.call(ordered_fit, c(list(part, epochs = 1, classes = levels(problem$y)), options[[1 + case %% 6]]))
+    }
+    chunks <- split(1:80, sort(sample(6, 80, TRUE, runif(6)^3)))
+    fit <- fit_rows(chunks[[1]])
+    for (rows in chunks[-1]) {
+      form <- if (runif(1) < 0.5) identity else in_sparse_form
+      fit <- unserialize(serialize(fit, NULL))
+      fit <- partial_fit(fit, form(problem$x[rows, , drop = FALSE]), problem$y[rows])
+    }
+    whole <- fit_rows(1:80)
+    expect_identical(fit$coefficients, whole$coefficients)
+    expect_identical(predict(fit, problem$x, "score"), predict(whole, problem$x, "score"))
+    expect_equal(c(fit$nobs, fit$updates), c(80, whole$updates))
+  }
+})
+
+test_that("a formula fit takes its labels from the chunk, and is not changed", {
+  withr::local_seed(2)
+  fit <- perceptron(Species ~ ., iris[seq(2, 100, 2), ], classes = levels(iris$Species), trace = TRUE)
+  before <- serialize(fit, NULL)
+  chunk <- iris
+  chunk$Petal.Width[3] <- NA
+  continued <- partial_fit(fit, chunk, epochs = 20)
+  expect_identical(serialize(fit, NULL), before)
+  expect_equal(c(continued$nobs, continued$dropped), c(199, 1))
+  expect_gt(mean(predict(continued, iris) == iris$Species), 0.9)
+  expect_equal(sum(training_steps(continued)$updated), continued$updates - fit$updates)
+  expect_equal(nrow(continued$history), continued$epochs)
+})
+
+test_that("probabilities follow the continued model", {
+  withr::local_seed(3)
+  x <- matrix(rnorm(12000), 6000)
+  truth <- plogis(2 * x[, 1])
+  y <- runif(6000) < truth
+  fit <- perceptron(x[1:30, ], y[1:30], probability = TRUE)
+  for (rows in split(31:6000, rep(1:30, each = 199))) fit <- partial_fit(fit, x[rows, ], y[rows])
+  expect_lt(mean(abs(predict(fit, x, "prob")[, "TRUE"] - truth)), 0.03)
+})
+
+test_that("what cannot be continued is refused with the reason", {
+  fit <- perceptron(Species ~ ., iris[1:100, ])
+  expect_error(partial_fit(fit, iris), "undeclared class.*virginica.*classes")
+  expect_error(partial_fit(perceptron(iris[1:4], iris$Species), iris[1:4]), "`y` is needed")
+  expect_error(partial_fit(perceptron(Species ~ ., iris, kernel = kernel_rbf()), iris), "kernel")
+  colours <- perceptron(data.frame(colour = c("red", "blue")), 0:1)
+  expect_error(partial_fit(colours, data.frame(colour = "green"), 1), "green")
+  expect_error(partial_fit(1, iris), "must come from")
+})
