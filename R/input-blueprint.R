@@ -5,6 +5,7 @@
 #   levels     the levels of each categorical input
 #   sparse     whether the user's own data was sparse
 #   response   the response's name, for a formula
+#   excluded   the rows that na.exclude() dropped, for napredict()
 #   design     NULL when the variables are the features; else see new_design()
 #   formula    NULL without a formula; else see read_formula()
 new_blueprint <- function(variables, named = TRUE, sparse = FALSE) {

@@ -165,6 +165,6 @@ drop_incomplete <- function(frame, n_rows, na_action, call) {
   list(
     frame = table_columns(complete),
     kept = if (nrow(complete) < n_rows) as.integer(attr(complete, "row.names")),
-    excluded = if (inherits(omitted, "exclude")) as.integer(omitted)
+    excluded = if (inherits(omitted, "exclude")) unname(omitted)
   )
 }

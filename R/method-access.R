@@ -1,0 +1,78 @@
+#' Parts of a fitted perceptron
+#'
+#' @description
+#' * `coef()` gives the weights in the data's own units, intercept first. Voted and kernel models
+#'   have no single weight vector, so for them it is an error.
+#' * `fitted()` gives the class predicted for each training row. Rows dropped by
+#'   [stats::na.exclude()] come back as `NA`. After [partial_fit()], it covers the latest rows.
+#' * `nobs()` gives the number of training rows, not counting those dropped.
+#' * `formula()` gives the formula as it was written.
+#'
+#' @param object,x A model from [perceptron()].
+#' @param ... Not used.
+#' @return `coef()`: a named numeric vector for two classes, otherwise a matrix with a column per
+#'   class. `fitted()`: a factor. `nobs()`: a number. `formula()`: a formula.
+#' @examples
+#' fit <- perceptron(Species ~ Petal.Length + Petal.Width, iris)
+#' coef(fit)
+#' table(fitted(fit))
+#' nobs(fit)
+#' formula(fit)
+#' @name perceptron_parts
+NULL
+
+#' @rdname perceptron_parts
+#' @importFrom stats coef
+#' @export
+coef.perceptron <- function(object, ...) {
+  weights <- weight_matrix(object)
+  if (ncol(weights) == 1L) stats::setNames(weights[, 1L], rownames(weights)) else weights
+}
+
+weight_matrix <- function(fit, call = caller_env()) {
+  check_model(fit, "object", call)
+  if (!is.null(fit$coefficients)) {
+    return(fit$coefficients)
+  }
+  cli_abort(c(
+    if (is.null(fit$settings$kernel)) {
+      "A voted perceptron has no coefficients: many weight vectors vote on each row."
+    } else {
+      "A kernel perceptron has no coefficients: it scores a row by its likeness to training rows."
+    },
+    i = "{.code predict(fit, newdata, type = \"score\")} gives its scores.",
+    i = "For coefficients, fit with {.code combine = \"average\"} and no kernel."
+  ), call = call)
+}
+
+#' @rdname perceptron_parts
+#' @importFrom stats fitted
+#' @export
+fitted.perceptron <- function(object, ...) {
+  if (is.null(object$fitted)) {
+    cli_abort(c(
+      "This model kept no prediction for each training row: streams and large votes do not.",
+      i = "Call {.fn predict} on the data."
+    ))
+  }
+  stats::napredict(object$blueprint$excluded, object$fitted)
+}
+
+#' @rdname perceptron_parts
+#' @importFrom stats nobs
+#' @export
+nobs.perceptron <- function(object, ...) {
+  object$nobs
+}
+
+#' @rdname perceptron_parts
+#' @importFrom stats formula
+#' @export
+formula.perceptron <- function(x, ...) {
+  eval(written_formula(x), parent.frame())
+}
+
+written_formula <- function(fit, call = caller_env()) {
+  fit$blueprint$formula$written %||%
+    cli_abort("This model was fitted on {.arg x} and {.arg y}, and has no formula.", call = call)
+}

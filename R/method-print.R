@@ -1,0 +1,90 @@
+#' @rdname summary.perceptron
+#' @export
+print.perceptron <- function(x, ...) {
+  check_model(x)
+  writeLines(overview_lines(x))
+  invisible(x)
+}
+
+overview_lines <- function(fit) {
+  facts <- c(
+    Classes = classes_text(fit),
+    Data = data_text(fit),
+    Rule = rule_text(fit$settings),
+    Kernel = kernel_text(fit),
+    Weights = weights_text(fit),
+    Probabilities = if (!is.null(fit$calibration)) "calibrated on held-out scores",
+    Stopped = stopped_text(fit),
+    `Training error` = error_text(fit$confusion)
+  )
+  c("Perceptron", paste0("  ", format(paste0(names(facts), ":")), " ", facts))
+}
+
+count_text <- function(n, noun) {
+  paste0(show_count(n), " ", noun, if (n != 1) "s")
+}
+
+parameters_text <- function(parameters) {
+  values <- vapply(parameters, format, "", digits = 3L)
+  paste0("(", paste(names(parameters), "=", values, collapse = ", "), ")")
+}
+
+classes_text <- function(fit) {
+  quoted <- function(classes) paste(encodeString(classes, quote = "\""), collapse = ", ")
+  paste0(
+    quoted(first_few(fit$classes)), and_more(fit$classes),
+    if (!is.null(fit$positive)) paste0("; positive is ", quoted(fit$positive))
+  )
+}
+
+data_text <- function(fit) {
+  paste0(
+    count_text(fit$nobs, "row"), ", ", count_text(length(fit$blueprint$columns), "feature"),
+    if (isTRUE(fit$settings$standardize)) " (standardised)",
+    if (fit$dropped > 0) paste0("; ", count_text(fit$dropped, "row"), " dropped for missing values")
+  )
+}
+
+rule_text <- function(settings) {
+  rule <- settings$rule
+  penalties <- Filter(function(penalty) penalty > 0, settings[c("l1", "l2")])
+  paste(chartr("_", "-", rule$name), parameters_text(c(rule[names(rule) != "name"], penalties)))
+}
+
+kernel_text <- function(fit) {
+  kernel <- fit$settings$kernel
+  if (!is.null(kernel)) {
+    support <- count_text(fit$expansion$size, "support row")
+    paste0(kernel$name, " ", parameters_text(kernel[names(kernel) != "name"]), ", ", support)
+  }
+}
+
+weights_text <- function(fit) {
+  kept <- switch(fit$settings$combine,
+    average = "averaged",
+    last = "the last",
+    best = "the best seen (pocket)",
+    vote = "voted"
+  )
+  paste0(kept, if (fit$kept_epoch < fit$epochs) paste(", as of epoch", show_count(fit$kept_epoch)))
+}
+
+stopped_text <- function(fit) {
+  epochs <- count_text(fit$epochs, "epoch")
+  reason <- switch(fit$stopped,
+    converged = paste("converged in", epochs),
+    cycle = paste("the weights began to cycle within", epochs),
+    validation = paste("held-out error stopped falling within", epochs),
+    epochs = paste("reached the limit of", epochs)
+  )
+  paste0(reason, ", after ", count_text(fit$updates, "update"))
+}
+
+error_text <- function(confusion) {
+  if (!is.null(confusion)) {
+    rows <- sum(confusion)
+    wrong <- rows - sum(diag(confusion))
+    percent <- format(100 * wrong / rows, digits = 3L, scientific = FALSE)
+    paste0(percent, "% (", show_count(wrong), " of ", count_text(rows, "row"), ")")
+  }
+}

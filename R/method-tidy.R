@@ -1,0 +1,103 @@
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' A perceptron as tidy tables
+#'
+#' @param x A model from [perceptron()]. `tidy()` needs one with coefficients.
+#' @param data A data frame or matrix: the data that the model was fitted on, dropped rows included.
+#'   A small model remembers its own, and needs neither this nor `newdata`.
+#' @param newdata A data frame or matrix of rows to predict. It takes precedence over `data`.
+#' @param ... Not used.
+#' @return A tibble, or a data frame if the tibble package is not installed.
+#'
+#' * `tidy()`: a row per weight, with `term` and `estimate`, and `class` for more than two classes.
+#' * `glance()`: one row, with `nobs`, `dropped`, `classes`, `features`, `epochs`, `updates`,
+#'   `stopped` and `training_error`.
+#' * `augment()`: the data with `.pred_class`, then `.score` for two classes or a `.score_<class>`
+#'   for each of more, then a `.pred_<class>` for each class if the model has probabilities.
+#' @examples
+#' fit <- perceptron(Species ~ Petal.Length + Petal.Width, iris)
+#' tidy(fit)
+#' glance(fit)
+#' augment(fit, newdata = iris[c(1, 51, 101), ])
+#' @name perceptron_tidiers
+NULL
+
+#' @rdname perceptron_tidiers
+#' @export
+tidy.perceptron <- function(x, ...) {
+  weights <- weight_matrix(x)
+  columns <- list(term = rep(rownames(weights), ncol(weights)), estimate = as.vector(weights))
+  if (ncol(weights) > 1L) {
+    columns <- c(list(class = rep(x$classes, each = nrow(weights))), columns)
+  }
+  tidy_table(columns, length(weights))
+}
+
+#' @rdname perceptron_tidiers
+#' @export
+glance.perceptron <- function(x, ...) {
+  error <- if (is.null(x$confusion)) NA_real_ else 1 - sum(diag(x$confusion)) / sum(x$confusion)
+  tidy_table(n_rows = 1L, list(
+    nobs = x$nobs, dropped = x$dropped, classes = length(x$classes),
+    features = length(x$blueprint$columns), epochs = x$epochs, updates = x$updates,
+    stopped = x$stopped, training_error = error
+  ))
+}
+
+#' @rdname perceptron_tidiers
+#' @export
+augment.perceptron <- function(x, data = NULL, newdata = NULL, ...) {
+  # Scores are asked for again below, and one warning about a level is enough.
+  predict_quietly <- function(type) {
+    suppressWarnings(stats::predict(x, rows, type = type), classes = "perceptron_unseen_level")
+  }
+  rows <- newdata %||% data %||% remembered_rows(x)
+  if (!is.data.frame(rows) && !is.matrix(rows)) {
+    cli_abort(c(
+      "{.fn augment} adds columns to a data frame or a dense matrix, not to {describe(rows)}.",
+      i = "Use {.fn predict}."
+    ))
+  }
+  added <- c(
+    list(.pred_class = stats::predict(x, rows)),
+    columns_by_class(predict_quietly("score"), ".score"),
+    if (!is.null(x$calibration)) columns_by_class(predict_quietly("prob"), ".pred")
+  )
+  columns <- select_columns(rows, seq_len(ncol(rows)))
+  names(columns) <- complete_names(column_names(rows), ncol(rows))
+  if (is.null(newdata %||% data)) {
+    columns[[x$blueprint$response %||% ".class"]] <- x$training$y
+  }
+  columns[names(added)] <- added
+  tidy_table(columns, nrow(rows))
+}
+
+remembered_rows <- function(fit, call = caller_env()) {
+  fit$training$predictors %||% cli_abort(
+    "This model kept no copy of its data, so give {.arg data} or {.arg newdata}.",
+    call = call
+  )
+}
+
+columns_by_class <- function(values, prefix) {
+  if (!is.matrix(values)) {
+    return(stats::setNames(list(unname(values)), prefix))
+  }
+  columns <- select_columns(unname(values), seq_len(ncol(values)))
+  stats::setNames(columns, paste0(prefix, "_", colnames(values)))
+}
+
+tidy_table <- function(columns, n_rows) {
+  table <- new_table(columns, n_rows)
+  if (rlang::is_installed("tibble")) tibble::as_tibble(table, .name_repair = "minimal") else table
+}

@@ -1,0 +1,66 @@
+#' Refit a perceptron with changes
+#'
+#' Runs the call that made the model again, from the start, with some arguments changed. To go on
+#' training the same model on more rows, use [partial_fit()].
+#'
+#' @param object A model from [perceptron()].
+#' @param formula. A formula, in which `.` stands for what that side was before. Only for a model
+#'   that was fitted with a formula.
+#' @param ... Named arguments to add or change. `NULL` returns an argument to its default.
+#' @param evaluate `TRUE` to refit, or `FALSE` to return the new call.
+#' @return A model, or a call.
+#' @examples
+#' fit <- perceptron(Species ~ ., iris)
+#' update(fit, . ~ . - Sepal.Width, epochs = 5)
+#' @importFrom stats update
+#' @export
+update.perceptron <- function(object, formula., ..., evaluate = TRUE) {
+  changes <- as.list(match.call(expand.dots = FALSE)$...)
+  if (!rlang::is_named2(changes)) {
+    cli_abort("Every argument to change must be named, as in {.code epochs = 5}.")
+  }
+  check_model(object)
+  if (is.null(object$call) || length(object$fitted) > 0L && length(object$fitted) < object$nobs) {
+    cli_abort(c(
+      "{.arg object} was not made by a single call, so there is no call to run again.",
+      i = "Fit a new model on all the rows, or continue this one with {.fn partial_fit}."
+    ))
+  }
+  call <- object$call
+  if (!missing(formula.)) {
+    old <- written_formula(object)
+    call$formula <- edit_formula(old, stats::as.formula(formula.))
+  }
+  arguments <- as.list(call)
+  arguments[names(changes)] <- changes
+  is_reset <- names(arguments) %in% names(Filter(is.null, changes))
+  call <- as.call(arguments[!is_reset])
+  if (!evaluate) {
+    return(call)
+  }
+  check_call_is_whole(call)
+  eval(call, parent.frame())
+}
+
+# See with_call(): a large value that do.call() put in the call is kept as a name, such as `<x>`.
+check_call_is_whole <- function(refit, call = caller_env()) {
+  lost <- names(refit)[paste0("<", names(refit), ">") %in% all.vars(refit)]
+  if (length(lost) > 0L) {
+    cli_abort("The model kept no copy of {.arg {lost}}: give {?it/them} again.", call = call)
+  }
+}
+
+# update.formula() cannot keep a `.` that stands for the data's columns, so that case substitutes.
+edit_formula <- function(old, new) {
+  if (!"." %in% all.vars(old)) {
+    return(as.call(as.list(unclass(stats::update.formula(eval(old), new)))))
+  }
+  fill <- function(side, previous) do.call(substitute, list(side, list(. = previous)))
+  left <- if (length(new) == 3L) fill(new[[2L]], old[[2L]]) else old[[2L]]
+  right <- old[[3L]]
+  # A former response must not turn up among the columns that `.` stands for.
+  for (name in setdiff(all.vars(old[[2L]]), all.vars(left))) {
+    right <- call("-", right, as.name(name))
+  }
+  call("~", left, fill(new[[length(new)]], right))
+}

@@ -1,0 +1,69 @@
+#' A perceptron for tidymodels
+#'
+#' Specifies a parsnip model whose engine is [perceptron()]. Each argument below can be marked with
+#' `tune()`, and `NULL` leaves it at `perceptron()`'s default.
+#'
+#' Other arguments of `perceptron()` go in `parsnip::set_engine("myPerceptron", ...)`. The engine
+#' sets `probability = TRUE`, since the default metrics of tune need probabilities; set it to
+#' `FALSE` for faster fits. Case weights and sparse data are supported.
+#'
+#' @param mode A string: only `"classification"`.
+#' @param engine A string: only `"myPerceptron"`.
+#' @param epochs A whole number: the most passes over the data.
+#' @param margin A number: the `margin` of [rule_online()].
+#' @param penalty A number below 1: the `l2` penalty.
+#' @param rbf_sigma A number: the `gamma` of [kernel_rbf()]. `NULL` gives a linear model.
+#' @param object A specification from `perceptron_model()`.
+#' @param parameters A one-row data frame or a named list of new values.
+#' @param fresh `TRUE` to replace all arguments, `FALSE` to change only those given.
+#' @param ... Engine arguments to change.
+#' @return A parsnip model specification.
+#' @examplesIf rlang::is_installed("parsnip")
+#' specification <- perceptron_model(epochs = 20)
+#' fit <- parsnip::fit(specification, Species ~ ., iris)
+#' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#' @export
+perceptron_model <- function(mode = "classification", engine = "myPerceptron", epochs = NULL,
+                             margin = NULL, penalty = NULL, rbf_sigma = NULL) {
+  rlang::check_installed("parsnip", version = "1.3.0")
+  arguments <- list(
+    epochs = rlang::enquo(epochs), margin = rlang::enquo(margin),
+    penalty = rlang::enquo(penalty), rbf_sigma = rlang::enquo(rbf_sigma)
+  )
+  parsnip::new_model_spec(
+    "perceptron_model", arguments,
+    eng_args = NULL, mode = mode, method = NULL, engine = engine
+  )
+}
+
+#' @rdname perceptron_model
+#' @export
+update.perceptron_model <- function(object, parameters = NULL, epochs = NULL, margin = NULL,
+                                    penalty = NULL, rbf_sigma = NULL, fresh = FALSE, ...) {
+  changes <- list(
+    epochs = rlang::enquo(epochs), margin = rlang::enquo(margin),
+    penalty = rlang::enquo(penalty), rbf_sigma = rlang::enquo(rbf_sigma)
+  )
+  parsnip::update_spec(object, parameters, changes, fresh, "perceptron_model", ...)
+}
+
+# Two of the tunable numbers reach perceptron() inside a rule and a kernel.
+#' @exportS3Method parsnip::translate
+translate.perceptron_model <- function(x, engine = x$engine, ...) {
+  x <- parsnip::translate.default(x, engine, ...)
+  arguments <- x$method$fit$args
+  wrap <- function(arguments, from, into, constructor, parameter) {
+    if (is.null(arguments[[from]])) {
+      return(arguments)
+    }
+    if (into %in% names(arguments)) {
+      cli_abort("Give {.arg {from}} or the engine argument {.arg {into}}, not both.", call = NULL)
+    }
+    value <- stats::setNames(arguments[from], parameter)
+    arguments[[into]] <- rlang::call2(constructor, !!!value, .ns = "myPerceptron")
+    arguments[names(arguments) != from]
+  }
+  arguments <- wrap(arguments, "margin", "rule", "rule_online", "margin")
+  x$method$fit$args <- wrap(arguments, "rbf_sigma", "kernel", "kernel_rbf", "gamma")
+  x
+}

@@ -1,0 +1,67 @@
+and_gate <- data.frame(a = c(0, 0, 1, 1), b = c(0, 1, 0, 1), y = c(0, 0, 0, 1))
+xor_gate <- transform(and_gate, y = c(0, 1, 1, 0))
+
+printed <- function(x) {
+  gsub(" +", " ", paste(utils::capture.output(print(x)), collapse = " "))
+}
+
+test_that("the printout has the classes, settings, reason and error", {
+  expect_identical(utils::capture.output(textbook_perceptron(y ~ ., rbind(and_gate, NA))), c(
+    "Perceptron",
+    '  Classes:        "0", "1"; positive is "1"',
+    "  Data:           4 rows, 2 features; 1 row dropped for missing values",
+    "  Rule:           online (rate = 1, margin = 0, ties = update)",
+    "  Weights:        the last",
+    "  Stopped:        converged in 9 epochs, after 18 updates",
+    "  Training error: 0% (0 of 4 rows)"
+  ))
+})
+
+test_that("the printout follows the settings", {
+  withr::local_seed(1)
+  show <- function(...) printed(perceptron(Species ~ ., iris, ...))
+  expect_match(show(rule = rule_batch(2, 10), l2 = 0.01), "batch .rate = 2.*size = 10, l2 = 0.01")
+  expect_match(show(rule = rule_passive_aggressive(3)), "passive-aggressive .cost = 3, type = 1")
+  expect_match(show(kernel = kernel_rbf(0.5), combine = "vote"), "0.5., \\d+ support rows.*voted")
+  expect_match(show(combine = "best", probability = TRUE), "pocket.*calibrated")
+  early <- perceptron(matrix(rnorm(8000), 400), rep(0:1, 200), validation = 0.5)
+  expect_match(printed(early), paste("as of epoch", early$kept_epoch, ".*held-out error stopped"))
+  expect_match(printed(textbook_perceptron(y ~ ., xor_gate)), "cycle")
+  expect_match(printed(perceptron(1:26, paste0("{", letters, "}"))), '"\\{f\\}" .and 20 more')
+})
+
+test_that("the error is that of the weights returned, and epochs say nothing of separability", {
+  withr::local_seed(1)
+  fit <- perceptron(Species ~ ., iris, epochs = 2)
+  wrong <- sum(predict(fit, iris) != iris$Species)
+  expect_match(printed(fit), paste0("limit of 2 epochs.*\\(", wrong, " of 150 rows"))
+  expect_false(grepl("separable", printed(summary(fit))))
+  expect_equal(summary(fit)$confusion, table(truth = iris$Species, predicted = predict(fit, iris)))
+})
+
+test_that("a summary shortens many coefficients and copes with none", {
+  expect_match(printed(summary(perceptron(diag(40), rep(1:2, 20)))), "and 11 more")
+  expect_null(summary(perceptron(y ~ ., xor_gate, kernel = kernel_rbf()))$coefficients)
+})
+
+test_that("a textbook summary sets the updates beside Novikoff's bound", {
+  skip_if_not_installed("nnls")
+  expect_match(printed(summary(textbook_perceptron(y ~ ., and_gate))), "made: 18. .* bound: 51 ")
+  expect_match(printed(summary(textbook_perceptron(y ~ ., and_gate, epochs = 1))), "are separable")
+  expect_match(printed(summary(textbook_perceptron(y ~ ., xor_gate))), "not linearly separable")
+  expect_false(summary(textbook_perceptron(y ~ . - 1, and_gate))$separability$separable)
+})
+
+test_that("the bound is left out wherever the theorem does not apply", {
+  departures <- list(
+    list(start = c(1, 2, 3)), list(weights = 1:4), list(class_weights = "balanced"),
+    list(l1 = 0.01), list(l2 = 0.01), list(standardize = TRUE), list(kernel = kernel_rbf()),
+    list(rule = rule_online(margin = 1)), list(rule = rule_batch()), list(classes = 0:2),
+    list(rule = rule_passive_aggressive()), list(validation = 0.25)
+  )
+  fits <- lapply(departures, function(x) do.call(textbook_perceptron, c(list(y ~ ., and_gate), x)))
+  continued <- partial_fit(textbook_perceptron(y ~ ., and_gate, epochs = 1), and_gate)
+  for (fit in c(fits, list(continued))) {
+    expect_false(grepl("Novikoff|separable", printed(summary(fit))))
+  }
+})

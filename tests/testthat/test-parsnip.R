@@ -1,0 +1,54 @@
+skip_if_not_installed("parsnip", "1.3.0")
+
+test_that("a parsnip fit is the direct fit with the same arguments", {
+  margin <- 2
+  specification <- perceptron_model(epochs = 4, margin = margin, penalty = 1e-3)
+  fit <- withr::with_seed(1, parsnip::fit(specification, Species ~ ., iris))
+  direct <- withr::with_seed(1, perceptron(
+    Species ~ ., iris,
+    epochs = 4, rule = rule_online(margin = 2), l2 = 1e-3, probability = TRUE
+  ))
+  expect_equal(coef(fit$fit), coef(direct))
+  expect_equal(tidy(fit), tidy(direct))
+  expect_identical(predict(fit, iris)$.pred_class, predict(direct, iris))
+  expect_equal(predict(fit, iris, "prob")$.pred_setosa, predict(direct, iris, "prob")[, 1])
+  expect_equal(predict(fit, iris, "raw"), predict(direct, iris, "score"))
+})
+
+test_that("updates, kernels and engine arguments reach perceptron()", {
+  specification <- update(perceptron_model(epochs = 2), rbf_sigma = 0.3)
+  specification <- parsnip::set_engine(specification, "myPerceptron", probability = FALSE)
+  fit <- parsnip::fit(specification, Species ~ ., iris)$fit
+  expect_identical(fit$settings$kernel$gamma, 0.3)
+  expect_null(fit$calibration)
+  both <- parsnip::set_engine(perceptron_model(margin = 1), "myPerceptron", rule = rule_batch(1))
+  expect_error(parsnip::translate(both), "not both")
+})
+
+test_that("case weights and sparse matrices reach perceptron()", {
+  x <- Matrix::Matrix(as.matrix(iris[1:4]), sparse = TRUE)
+  weights <- rep(1:3, 50)
+  specification <- parsnip::set_engine(perceptron_model(), "myPerceptron", shuffle = FALSE)
+  fit <- parsnip::fit_xy(specification, x, iris$Species, parsnip::importance_weights(weights))
+  direct <- perceptron(x, iris$Species, weights = weights, shuffle = FALSE)
+  expect_equal(coef(fit$fit), coef(direct))
+  expect_identical(predict(fit, x)$.pred_class, predict(direct, x))
+})
+
+test_that("a workflow tunes every argument under tune_grid()", {
+  for (package in c("rsample", "tune", "workflows")) skip_if_not_installed(package)
+  withr::local_seed(1)
+  tune <- parsnip::tune
+  folds <- rsample::vfold_cv(iris, 2, strata = "Species")
+  specifications <- list(
+    perceptron_model(epochs = tune(), margin = tune(), penalty = tune()),
+    perceptron_model(rbf_sigma = tune())
+  )
+  for (specification in specifications) {
+    workflow <- workflows::workflow(Species ~ ., specification)
+    tuned <- tune::tune_grid(workflow, folds, grid = 3)
+    expect_gt(tune::show_best(tuned, metric = "roc_auc")$mean[1], 0.95)
+    best <- tune::finalize_workflow(workflow, tune::select_best(tuned, metric = "accuracy"))
+    expect_gt(mean(predict(parsnip::fit(best, iris), iris)$.pred_class == iris$Species), 0.9)
+  }
+})
