@@ -1,0 +1,140 @@
+#' Draw the regions of a weight vector
+#'
+#' Colours each cell of a grid by its class, green for 1 and amber for 2, and draws the points on
+#' top: red discs for class 1 and blue triangles for class 2.
+#'
+#' @param w A numeric vector of length 3: the bias and two weights.
+#' @param data A numeric matrix, data frame or sparse matrix with two columns: the points. Without
+#'   it the regions are drawn alone.
+#' @param t A vector with the class of each point, 1 or 2.
+#' @param xlim,ylim Numeric vectors of length two: the window. By default 0 to 9, widened where a
+#'   point lies outside.
+#' @param resolution A whole number up to 5,000: the cells along each axis.
+#' @param main,xlab,ylab Strings: the title and the axis names.
+#' @param ... Further arguments for [graphics::image()], such as `asp`.
+#' @return Invisibly, the matrix of classes that was drawn, from [myPerceptron.grid()].
+#' @seealso [myPerceptron.boundary()] for a picture with a legend and a window that fits the data,
+#'   and [plot.perceptron()] for models.
+#' @examples
+#' ten <- read.csv(system.file("extdata", "testData0.csv", package = "myPerceptron"))
+#' w <- myPerceptron.train(ten[1:2], ten$class, c(0.2, 0.3, 0.4), rho = 0.01)
+#' z <- myPerceptron.plot(w, ten[1:2], ten$class)
+#' table(z)
+#' @export
+myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL, resolution = 200,
+                              main = "myPerceptron", xlab = "x", ylab = "y", ...) {
+  call <- current_env()
+  w <- plane_weights(w, call)
+  check_limits(xlim)
+  check_limits(ylim)
+  check_number(resolution, min = 2, max = 5000, whole = TRUE)
+  if (is.function(data)) {
+    cli_warn(c(
+      "{.arg data} is a function, so the regions are drawn without points.",
+      i = "Pass the matrix or data frame of points that you gave to {.fn myPerceptron.train}."
+    ), class = "myPerceptron_data_is_function")
+    data <- NULL
+  }
+  xy <- if (is.null(data)) matrix(0, 0, 2) else plane_points(data, 2, call)
+  class <- if (!is.null(data)) ones_and_twos(t, nrow(xy), call)
+
+  xlim <- xlim %||% widened_window(xy[, 1])
+  ylim <- ylim %||% widened_window(xy[, 2])
+  tx <- seq(xlim[1], xlim[2], length.out = resolution)
+  ty <- seq(ylim[1], ylim[2], length.out = resolution)
+  z <- myPerceptron.grid(w, tx, ty)
+  # One raster draws far faster than a rectangle per cell. image() uses it where it can.
+  rlang::local_options(preferRaster = TRUE)
+  graphics::image(
+    tx, ty, z,
+    zlim = c(1, 2), col = c("#00FF80", "#FFBF00"), main = main, xlab = xlab, ylab = ylab, ...
+  )
+  graphics::points(xy, col = c("red", "blue")[class], pch = c(16, 17)[class])
+  invisible(z)
+}
+
+widened_window <- function(values) {
+  limits <- range(0, 9, values, finite = TRUE)
+  limits + 0.05 * diff(limits) * sign(limits - c(0, 9))
+}
+
+#' Draw the boundary of a weight vector
+#'
+#' Draws the points, a legend, and the line where the score is 0, with each side shaded in the
+#' colour of the class that it predicts.
+#'
+#' @param w A numeric vector of length 3: the bias and two weights.
+#' @param data A numeric matrix, data frame or sparse matrix of points: two columns, or three with
+#'   the constant 1 in front.
+#' @param t A vector with the class of each point: 1 and -1, or 1 and 2. Class 1 is the one with
+#'   positive scores.
+#' @param xlim,ylim Numeric vectors of length two: the window. By default it fits the points.
+#' @inheritParams plot.perceptron
+#' @param ... Graphical parameters for the axes, such as `cex.axis`.
+#' @return Invisibly, a matrix with the `x` and `y` of the line's two ends. It has no rows if the
+#'   line is out of view or does not exist.
+#' @seealso [myPerceptron.grad()] for the batch rule that moves the line.
+#' @examples
+#' clouds <- read.csv(system.file("extdata", "sample_perceptron.csv", package = "myPerceptron"))
+#' myPerceptron.boundary(c(0, -1, 1), clouds[c("x0", "x1", "x2")], clouds$t)
+#' myPerceptron.boundary(c(0, -1, 0), clouds[c("x1", "x2")], clouds$t, main = "A vertical line")
+#' @export
+myPerceptron.boundary <- function(w, data, t, xlim = NULL, ylim = NULL, main = NULL, sub = NULL,
+                                  xlab = NULL, ylab = NULL, ...) {
+  call <- current_env()
+  w <- plane_weights(w, call)
+  check_limits(xlim)
+  check_limits(ylim)
+  xy <- plane_points(data, 2:3, call)
+  t <- one_label_per_row(t, nrow(xy), call)
+  other <- if (any(t %in% 2)) "2" else "-1"
+  positive <- if (other == "2") ones_and_twos(t, nrow(xy), call) else as_signs(t, nrow(xy), call)
+  window <- list(
+    x = new_axis(colnames(xy)[1], xlim %||% data_window(xy[, 1])),
+    y = new_axis(colnames(xy)[2], ylim %||% data_window(xy[, 2]))
+  )
+  regions <- exact_regions(cbind(0, w), 1:2, window)
+  ends <- rbind(cbind(x = numeric(), y = numeric()), do.call(rbind, regions$borders))
+  layers <- list(
+    regions$fill, shape_layer("line", regions$borders, "boundary"),
+    class_layer(list(x = xy[, 1], y = xy[, 2], class = 1 + (positive == 1)))
+  )
+  styles <- rbind(
+    class_styles(paste("Class", c(other, "1")), point_size(nrow(xy))),
+    line_style("boundary", "Score = 0")
+  )
+  subtitle <- paste0(describe_weights(w), if (nrow(ends) == 0) "; no line in view")
+  picture <- new_picture(layers, styles, window$x, window$y, subtitle = subtitle)
+  draw_picture(relabel(picture, main, sub, xlab, ylab), ...)
+  invisible(ends)
+}
+
+plane_weights <- function(w, call) {
+  w <- finite_vector(w, "w", call)
+  if (length(w) != 3) {
+    cli_abort(
+      "{.arg w} must have length 3 (the bias and two weights) to be drawn, not {length(w)}.",
+      call = call
+    )
+  }
+  w
+}
+
+# A matrix with two named columns.
+plane_points <- function(data, widths, call) {
+  is_point <- is_number_like(data) && is.null(dim(data))
+  x <- as_features(if (is_point) matrix(data, 1) else data, "data", call)
+  if (!ncol(x) %in% widths || nrow(x) == 0) {
+    cli_abort(
+      "{.arg data} must have rows and 2 columns, but it is {nrow(x)} by {ncol(x)}.",
+      call = call
+    )
+  }
+  check_finite(x, "data", call)
+  names <- utils::tail(column_names(x), 2)
+  x <- as.matrix(x) + 0
+  if (ncol(x) == 3) {
+    check_constant_column(x[, 1], 3, call)
+  }
+  matrix(x[, ncol(x) - 1:0], ncol = 2, dimnames = list(NULL, complete_names(names, 2)))
+}

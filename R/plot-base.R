@@ -1,0 +1,191 @@
+# Draws pictures with base graphics. The legend has a margin of its own, so it never hides data.
+
+draw_picture <- function(picture, ..., legend = TRUE) {
+  key <- if (legend) legend_layout(picture$styles, graphics::par("fin"))
+  left <- left_margin(picture$y)
+  right <- 1 + (key$lines %||% 0)
+  heading <- heading_layout(picture, left)
+  margins <- graphics::par(mar = c(3.6, left, heading$lines, right))
+  on.exit(graphics::par(margins))
+  grDevices::dev.hold()
+  on.exit(grDevices::dev.flush(), add = TRUE)
+
+  graphics::plot.new()
+  graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
+  for (layer in picture$layers) {
+    draw_layer(layer, picture)
+  }
+  draw_axis(1, picture$x, 2.3, ...)
+  draw_axis(2, picture$y, left - 1.2, ...)
+  graphics::box(col = faint_ink)
+  draw_heading(heading)
+  if (legend) {
+    draw_legend(key, picture$x$limits[2], picture$y$limits[2])
+  }
+}
+
+draw_layer <- function(layer, picture) {
+  data <- layer$data
+  styles <- picture$styles
+  style_of <- function(keys) styles[match(keys, styles$key), ]
+  if (layer$geom == "raster") {
+    x <- picture$x$limits
+    y <- picture$y$limits
+    colours <- raster_colours(layer, styles)
+    return(graphics::rasterImage(colours, x[1], y[1], x[2], y[2], interpolate = FALSE))
+  }
+  if (layer$geom %in% c("area", "line")) {
+    for (shape in split(data, data$group)) {
+      draw_shape(layer$geom, shape, style_of(shape$key[1]))
+    }
+    return(invisible())
+  }
+  style <- style_of(data$key)
+  switch(layer$geom,
+    point = graphics::points(
+      data$x, data$y,
+      pch = style$shape, col = style$colour, bg = style$fill, cex = style$size,
+      lwd = pmin(style$size / 1.6, 1.5)
+    ),
+    # arrows() warns of those too short to show, and rightly leaves them out.
+    arrow = suppressWarnings(graphics::arrows(
+      data$x, data$y, data$xend, data$yend,
+      length = 0.1, angle = 20, col = style$colour, lwd = style$width
+    ))
+  )
+}
+
+draw_shape <- function(geom, shape, style) {
+  if (geom == "area") {
+    graphics::polygon(shape$x, shape$y, col = style$fill, border = NA)
+  } else {
+    graphics::lines(shape$x, shape$y, col = style$colour, lty = style$linetype, lwd = style$width)
+  }
+}
+
+axis_ticks <- function(axis) {
+  if (!is.null(axis$levels)) {
+    return(list(at = seq_along(axis$levels), labels = as.character(axis$levels)))
+  }
+  if (!is.null(axis$time)) {
+    at <- pretty(`attributes<-`(axis$limits, axis$time))
+    return(list(at = as.double(at), labels = attr(at, "labels")))
+  }
+  at <- pretty(axis$limits)
+  at <- at[at >= axis$limits[1] & at <= axis$limits[2] & (!isTRUE(axis$whole) | at == round(at))]
+  list(at = at, labels = format(at, big.mark = ",", scientific = 4, digits = 12, trim = TRUE))
+}
+
+draw_axis <- function(side, axis, line, ...) {
+  ticks <- axis_ticks(axis)
+  graphics::axis(
+    side, ticks$at, ticks$labels,
+    las = 1, col = NA, col.ticks = faint_ink, tcl = -0.3, mgp = c(0, 0.6, 0), ...
+  )
+  graphics::mtext(axis$label, side, line, cex = graphics::par("cex"), las = 0)
+}
+
+line_height <- function() graphics::par("cin")[2] * graphics::par("cex") * graphics::par("mex")
+
+text_width <- function(text, ...) max(0, graphics::strwidth(text, "inches", ...))
+
+left_margin <- function(axis) {
+  2.3 + min(text_width(axis_ticks(axis)$labels), graphics::par("fin")[1] / 4) / line_height()
+}
+
+subtitle_size <- 0.85
+
+heading_layout <- function(picture, left) {
+  room <- graphics::par("fin")[1] - (left + 0.5) * line_height()
+  subtitle <- unlist(lapply(picture$subtitle, function(text) {
+    fits <- room / text_width(text, cex = subtitle_size)
+    if (is.character(text) && fits < 1) strwrap(text, 0.95 * fits * nchar(text, "width")) else text
+  }))
+  title_size <- min(1.15, room / text_width(picture$title, font = 2))
+  lines <- 0.8 + 0.95 * length(subtitle) + if (is.null(picture$title)) 0 else 1.5
+  list(title = picture$title, title_size = title_size, subtitle = subtitle, lines = lines)
+}
+
+draw_heading <- function(heading) {
+  cex <- graphics::par("cex")
+  n <- length(heading$subtitle)
+  if (n > 0) {
+    lines <- 0.35 + 0.95 * (n - seq_len(n))
+    graphics::mtext(heading$subtitle, 3, lines, adj = 0, cex = cex * subtitle_size, col = faint_ink)
+  }
+  if (!is.null(heading$title)) {
+    size <- cex * heading$title_size
+    graphics::mtext(heading$title, 3, 0.5 + 0.95 * n, adj = 0, cex = size, font = 2)
+  }
+}
+
+# The largest text, in as many columns as it needs, that takes at most 40% of the width.
+legend_layout <- function(styles, room) {
+  styles <- styles[!is.na(styles$label), ]
+  for (size in 0.9 * 0.9^(0:20)) {
+    per_column <- max(1, floor((room[2] / line_height() - 7) / (1.25 * size)))
+    columns <- ceiling(nrow(styles) / per_column)
+    inches <- columns * (text_width(styles$label, cex = size) + 3.2 * size * line_height())
+    if (inches <= 0.4 * room[1]) {
+      break
+    }
+  }
+  list(styles = styles, size = size, columns = columns, lines = inches / line_height())
+}
+
+draw_legend <- function(key, x, y) {
+  styles <- key$styles
+  graphics::legend(
+    x + graphics::xinch(0.5 * line_height()), y, styles$label,
+    pch = styles$shape, pt.bg = styles$fill, col = styles$colour, pt.lwd = 1,
+    pt.cex = key$size * ifelse(is.na(styles$fill), 2.2, 1.5),
+    lty = ifelse(is.na(styles$linetype), "blank", styles$linetype), lwd = styles$width,
+    seg.len = 1.6, x.intersp = 0.6, y.intersp = 1.25, cex = key$size, ncol = key$columns,
+    bty = "n", xpd = NA
+  )
+}
+
+# Pictures that share their x axis, one above another within a single figure.
+draw_stack <- function(pictures, ...) {
+  left <- max(vapply(pictures, function(picture) left_margin(picture$y), 1))
+  heading <- heading_layout(pictures[[1]], left)
+  margins <- graphics::par(mar = c(3.6, left, heading$lines, 1.5))
+  on.exit(graphics::par(margins))
+  graphics::plot.new()
+  region <- graphics::par("plt")
+  gap <- 0.8 * line_height() / graphics::par("fin")[2]
+  edges <- seq(region[4] + gap, region[3], length.out = length(pictures) + 1)
+  for (i in seq_along(pictures)) {
+    picture <- pictures[[i]]
+    graphics::par(plt = c(region[1:2], edges[i + 1], edges[i] - gap), new = TRUE)
+    graphics::plot.new()
+    graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
+    graphics::abline(h = axis_ticks(picture$y)$at, col = "#E8E8E8")
+    for (layer in picture$layers) {
+      draw_layer(layer, picture)
+    }
+    draw_axis(2, picture$y, left - 1.2, ...)
+    graphics::box(col = faint_ink)
+    if (i == 1) {
+      draw_heading(heading)
+    }
+  }
+  draw_axis(1, picture$x, 2.3, ...)
+}
+
+# Pictures side by side, with the first one's legend for all.
+draw_panel <- function(pictures, ...) {
+  size <- grDevices::dev.size()
+  columns <- min(length(pictures), ceiling(sqrt(length(pictures) * size[1] / size[2] / 1.3)))
+  saved <- graphics::par(c("mfrow", "cex", "mex", "oma"))
+  on.exit(graphics::par(saved))
+  graphics::par(mfrow = c(ceiling(length(pictures) / columns), columns))
+  graphics::par(cex = min(1, 2.2 / columns))
+  key <- legend_layout(pictures[[1]]$styles, size)
+  graphics::par(oma = c(0, 0, 0, key$lines + 0.5))
+  for (picture in pictures) {
+    draw_picture(picture, ..., legend = FALSE)
+  }
+  x <- graphics::grconvertX(size[1] - (key$lines + 1.2) * line_height(), "inches")
+  draw_legend(key, x, graphics::grconvertY(size[2] - 3 * line_height(), "inches"))
+}

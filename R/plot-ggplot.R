@@ -1,0 +1,130 @@
+# Draws pictures with ggplot2.
+
+utils::globalVariables(".data")
+
+ggplot_picture <- function(picture) {
+  styles <- picture$styles
+  ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
+    lapply(picture$layers, ggplot_layer, picture = picture) +
+    ggplot_legend(styles[!is.na(styles$label), ]) +
+    ggplot_scales(styles) +
+    ggplot_axis(ggplot2::scale_x_continuous, picture$x) +
+    ggplot_axis(ggplot2::scale_y_continuous, picture$y) +
+    ggplot2::coord_cartesian(picture$x$limits, picture$y$limits, expand = FALSE) +
+    ggplot_heading(picture) +
+    ggplot2::labs(y = picture$y$label) +
+    ggplot2::theme(panel.grid = ggplot2::element_blank())
+}
+
+ggplot_stack <- function(pictures) {
+  labels <- vapply(pictures, function(picture) picture$y$label, "")
+  panels <- lapply(pictures, function(picture) {
+    in_panel <- function(data) cbind(data, panel = factor(picture$y$label, labels))
+    extent <- data.frame(x = picture$x$limits, y = picture$y$limits)
+    layers <- lapply(picture$layers, function(layer) {
+      ggplot_layer(list(geom = layer$geom, data = in_panel(layer$data)), picture)
+    })
+    list(ggplot2::geom_blank(data = in_panel(extent)), layers)
+  })
+  first <- pictures[[1]]
+  ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
+    unlist(panels) +
+    ggplot_scales(first$styles) +
+    ggplot_axis(ggplot2::scale_x_continuous, first$x) +
+    ggplot2::facet_grid(rows = "panel", scales = "free_y", switch = "y") +
+    ggplot2::coord_cartesian(expand = FALSE) +
+    ggplot_heading(first) +
+    ggplot2::labs(y = NULL) +
+    ggplot2::theme(
+      strip.placement = "outside", strip.background = ggplot2::element_blank(),
+      strip.text = ggplot2::element_text(size = ggplot2::rel(1)),
+      panel.grid.minor = ggplot2::element_blank(), panel.spacing = ggplot2::unit(0.8, "lines")
+    )
+}
+
+ggplot_layer <- function(layer, picture) {
+  data <- layer$data
+  if (layer$geom == "raster") {
+    x <- picture$x$limits
+    y <- picture$y$limits
+    colours <- raster_colours(layer, picture$styles)
+    return(ggplot2::annotation_raster(colours, x[1], x[2], y[1], y[2]))
+  }
+  style <- picture$styles[match(data$key, picture$styles$key), ]
+  switch(layer$geom,
+    area = ggplot2::geom_polygon(
+      ggplot2::aes(group = .data$group, fill = .data$key), data,
+      show.legend = FALSE
+    ),
+    line = ggplot2::geom_path(
+      ggplot2::aes(group = .data$group, colour = .data$key, linetype = .data$key), data,
+      linewidth = 0.35 * style$width, show.legend = FALSE
+    ),
+    arrow = ggplot2::geom_segment(
+      ggplot2::aes(xend = .data$xend, yend = .data$yend, colour = .data$key), data,
+      linewidth = 0.35 * style$width, arrow = ggplot2::arrow(20, ggplot2::unit(0.1, "inches")),
+      show.legend = FALSE
+    ),
+    point = ggplot2::geom_point(
+      ggplot2::aes(fill = .data$key, shape = .data$key), data,
+      colour = style$colour, size = 2.2 * style$size, stroke = pmin(style$size / 3.2, 0.75),
+      show.legend = FALSE
+    )
+  )
+}
+
+# Layers without positions, so that the legend lists a class even when none of it is in view.
+ggplot_legend <- function(styles) {
+  entries <- data.frame(x = NA_real_, y = NA_real_, key = styles$key)
+  is_line <- !is.na(styles$linetype)
+  list(
+    ggplot2::geom_point(
+      ggplot2::aes(fill = .data$key, shape = .data$key), entries[!is_line, ],
+      colour = ink, size = 3.2, na.rm = TRUE
+    ),
+    ggplot2::geom_segment(
+      ggplot2::aes(xend = .data$x, yend = .data$y, colour = .data$key, linetype = .data$key),
+      entries[is_line, ],
+      linewidth = 0.7, na.rm = TRUE
+    )
+  )
+}
+
+ggplot_scales <- function(styles) {
+  is_line <- !is.na(styles$linetype)
+  manual <- function(scale, aesthetic, rows, order) {
+    listed <- styles[rows & !is.na(styles$label), ]
+    scale(
+      name = NULL, values = stats::setNames(styles[[aesthetic]], styles$key),
+      breaks = listed$key, labels = listed$label, na.value = NA,
+      guide = ggplot2::guide_legend(order = order)
+    )
+  }
+  list(
+    manual(ggplot2::scale_fill_manual, "fill", !is_line, 1),
+    manual(ggplot2::scale_shape_manual, "shape", !is_line, 1),
+    manual(ggplot2::scale_colour_manual, "colour", is_line, 2),
+    manual(ggplot2::scale_linetype_manual, "linetype", is_line, 2)
+  )
+}
+
+ggplot_axis <- function(scale, axis) {
+  ticks <- axis_ticks(axis)
+  scale(breaks = ticks$at, labels = ticks$labels)
+}
+
+ggplot_heading <- function(picture) {
+  subtitle <- picture$subtitle
+  if (is.character(subtitle)) {
+    subtitle <- paste(strwrap(subtitle, 80), collapse = "\n")
+  }
+  list(
+    ggplot2::labs(title = picture$title, subtitle = subtitle, x = picture$x$label),
+    ggplot2::theme_bw(12),
+    ggplot2::theme(
+      plot.title = ggplot2::element_text(face = "bold"),
+      plot.subtitle = ggplot2::element_text(colour = faint_ink, size = ggplot2::rel(0.85)),
+      legend.justification = "top", legend.spacing.y = ggplot2::unit(0, "lines")
+    )
+  )
+}

@@ -1,0 +1,76 @@
+# The rows that the user gave, or else those that the model kept; NULL if there are neither.
+# `columns` says where in `predictors` each of the model's variables is.
+labelled_rows <- function(fit, data = NULL, y = NULL, call = caller_env()) {
+  blueprint <- fit$blueprint
+  if (is.null(data) && is.null(fit$training)) {
+    return(NULL)
+  }
+  if (is.null(data)) {
+    data <- fit$training$predictors
+    y <- y %||% fit$training$y
+  }
+  data <- as_rows(data, length(blueprint$variables), "data", call)
+  columns <- stats::setNames(variable_positions(blueprint, data, "data", call), blueprint$variables)
+  if (is.null(y) && is.null(blueprint$response)) {
+    cli_abort("{.arg y} must give the label of each row of {.arg data}.", call = call)
+  }
+  y <- label_vector(y %||% encode_response(blueprint, data, call), nrow(data), "y", call)
+  labels <- categorise(y)
+  class <- match(label_text(labels$values), fit$classes)[labels$codes]
+  row <- which(is.na(class) & !is.na(y))[1]
+  if (!is.na(row)) {
+    cli_abort(c(
+      "Row {row} has the label {.val {label_text(y[row])}}, which the model does not know.",
+      i = "Its classes are {.val {first_few(fit$classes)}}{and_more(fit$classes)}."
+    ), call = call)
+  }
+  list(predictors = data, columns = columns, class = class)
+}
+
+variable_values <- function(rows, name) {
+  if (!is.null(rows)) select_columns(rows$predictors, rows$columns[[name]])[[1]]
+}
+
+# The levels of each variable that is a category, by its type or by a term such as `factor(cyl)`.
+variable_levels <- function(blueprint) {
+  levels <- blueprint$levels
+  computed <- blueprint$formula$computed
+  for (label in intersect(names(computed), names(levels))) {
+    term <- computed[[label]]
+    if (rlang::is_call(term, c("factor", "as.factor", "ordered")) && is.name(term[[2]])) {
+      levels[[as.character(term[[2]])]] <- utils::type.convert(levels[[label]], as.is = TRUE)
+    }
+  }
+  factors <- lapply(blueprint$formula$factors, base::levels)
+  levels <- c(levels, factors[setdiff(names(factors), names(levels))])
+  levels[names(levels) %in% blueprint$variables]
+}
+
+# Each variable's mean or commonest level.
+typical_values <- function(rows, levels) {
+  if (is.null(rows)) {
+    return(list())
+  }
+  typical <- if (is.data.frame(rows$predictors) || length(levels) > 0) {
+    Map(typical_value, select_columns(rows$predictors, rows$columns), levels[names(rows$columns)])
+  } else {
+    as.list(Matrix::colMeans(rows$predictors, na.rm = TRUE)[rows$columns])
+  }
+  stats::setNames(typical, names(rows$columns))
+}
+
+typical_value <- function(values, levels) {
+  if (!is.null(levels)) {
+    levels[which.max(tabulate(axis_positions(values, levels)))]
+  } else if (is.character(values) || is.factor(values)) {
+    names(which.max(table(values)))
+  } else if (NCOL(values) > 1) {
+    colMeans(values, na.rm = TRUE)
+  } else {
+    mean(values, na.rm = TRUE)
+  }
+}
+
+axis_positions <- function(values, levels) {
+  if (is.null(levels)) as.double(values) else match(as.character(values), levels)
+}

@@ -1,0 +1,124 @@
+# A slice is the plane of predictor space that a picture shows.
+#
+#   axes    one or two, named after their variables
+#   x, y    the picture's axes; with one variable, `y` gives each class a row
+#   held    the value of every other variable, the user's `n_chosen` first
+#   points  NULL, or the `x`, `y` and `class` of each row of `predictors`
+new_slice <- function(fit, rows, features, at, xlim, ylim, call) {
+  variables <- fit$blueprint$variables
+  levels <- variable_levels(fit$blueprint)
+  typical <- typical_values(rows, levels)
+  single <- setdiff(variables, names(typical)[lengths(typical) > 1])
+  choices <- if (is.null(features)) setdiff(single, names(at)) else single
+  features <- choose_pair(features, choices[order(choices %in% names(levels))], "variable", call, 1)
+  check_held_values(at, setdiff(single, features), levels, call)
+  others <- setdiff(variables, c(features, names(at)))
+  unknown <- setdiff(others, names(typical)[!is.na(typical)])
+  if (length(unknown) > 0) {
+    abort_no_rows(unknown[1], call)
+  }
+
+  values <- lapply(features, variable_values, rows = rows)
+  limits <- list(xlim, ylim)[seq_along(features)]
+  axes <- Map(function(...) slice_axis(..., call), features, values, levels[features], limits)
+  class_axis <- category_axis(fit$blueprint$response %||% "Class", fit$classes)
+  slice <- list(
+    axes = axes, x = axes[[1]], y = c(axes, list(class_axis))[[2]], variables = variables,
+    held = c(as.list(at), typical[others]), n_chosen = length(at), predictors = rows$predictors
+  )
+  if (!is.null(rows)) {
+    positions <- c(Map(axis_positions, values, levels[features]), list(rows$class))
+    slice$points <- data.frame(x = positions[[1]], y = positions[[2]], class = rows$class)
+  }
+  slice
+}
+
+choose_pair <- function(features, available, noun, call, fewest = 2) {
+  if (is.null(features)) {
+    features <- utils::head(available, 2)
+  }
+  sizes <- fewest:2
+  valid <- is.character(features) && length(features) %in% sizes && !anyDuplicated(features)
+  if (!valid || !all(features %in% available)) {
+    cli_abort(c(
+      "{.arg features} must name {.or {sizes}} of the model's {noun}s.",
+      x = if (is.character(features)) "It is {.val {features}}." else "It is {describe(features)}.",
+      i = "Choose from {.val {first_few(available)}}{and_more(available)}."
+    ), call = call)
+  }
+  features
+}
+
+check_held_values <- function(at, holdable, levels, call) {
+  names <- rlang::names2(at)
+  unknown <- names[!names %in% holdable | duplicated(names)]
+  if (length(unknown) > 0) {
+    cli_abort(c(
+      "{.arg at} must name, once each, variables that are not on an axis, not {.val {unknown}}.",
+      i = if (length(holdable) > 0) "Choose from {.val {first_few(holdable)}}{and_more(holdable)}."
+    ), call = call)
+  }
+  for (name in names) {
+    value <- at[[name]]
+    if (!is_value_of(value, levels[[name]])) {
+      wanted <- if (is.null(levels[[name]])) "a finite number" else "one of its levels"
+      cli_abort(
+        "{.arg at} must set {.var {name}} to {wanted}, not {show_value(value)}.",
+        call = call
+      )
+    }
+  }
+}
+
+is_value_of <- function(value, levels) {
+  is.atomic(value) && length(value) == 1 &&
+    if (is.null(levels)) !is.factor(value) && is.finite(value) else value %in% levels
+}
+
+slice_axis <- function(name, values, levels, limits, call) {
+  if (!is.null(levels)) {
+    return(category_axis(name, levels))
+  }
+  if (is.character(values) || is.factor(values)) {
+    cli_abort("{.var {name}} must be numeric to go on an axis, not {describe(values)}.", call = call)
+  }
+  if (is.null(limits) && !any(is.finite(values))) {
+    abort_no_rows(name, call)
+  }
+  axis <- new_axis(name, limits %||% data_window(as.double(values)))
+  axis$time <- if (inherits(values, c("Date", "POSIXct"))) attributes(unname(values))
+  axis
+}
+
+abort_no_rows <- function(name, call) {
+  cli_abort(c(
+    "There are no values of {.var {name}} to draw from: a large or streamed fit keeps no rows.",
+    i = "Pass rows as {.arg data}, with their labels as {.arg y} unless the fit has a formula.",
+    i = "For the regions alone, set {.arg xlim}, {.arg ylim}, and other variables in {.arg at}."
+  ), call = call)
+}
+
+# New data for the points at these positions along the axes.
+slice_rows <- function(slice, x, y) {
+  held <- lapply(slice$held, function(value) {
+    if (length(value) == 1) rep(value, length(x)) else t(replicate(length(x), value))
+  })
+  along <- Map(function(axis, position) {
+    if (is.null(axis$levels)) {
+      return(`attributes<-`(position, axis$time))
+    }
+    axis$levels[pmin(pmax(round(position), 1), length(axis$levels))]
+  }, slice$axes, list(x, y)[seq_along(slice$axes)])
+  new_table(c(held, along)[slice$variables], length(x))
+}
+
+describe_slice <- function(slice, shown = 4) {
+  if (length(slice$held) == 0) {
+    return(NULL)
+  }
+  named <- utils::head(slice$held, max(shown, slice$n_chosen))
+  values <- vapply(named, function(value) toString(short_number(value), width = 30), "")
+  rest <- length(slice$held) - length(named)
+  typical <- if (rest > 0) paste(", and", show_count(rest), "more at the mean or commonest level")
+  paste0("Slice at ", paste(names(named), "=", values, collapse = ", "), typical, ".")
+}

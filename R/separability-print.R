@@ -1,0 +1,51 @@
+#' @export
+print.perceptron_separability <- function(x, digits = 6, ...) {
+  subject <- paste0(
+    paste(encodeString(x$classes, quote = "\""), collapse = " against "),
+    if (length(x$classes) == 1) " alone",
+    ", ", count_of(x$nobs, "row"),
+    if (!x$intercept) ", by a plane through the origin"
+  )
+  if (is.na(x$separable)) {
+    writeLines(c(
+      paste("Undecided:", subject),
+      "Rounding leaves the answer open: neither a separating plane nor a point in",
+      "both classes' hulls passed the check. The classes touch, or nearly do, at the",
+      "limit of double precision. Centring and rescaling the columns may settle it."
+    ))
+  } else if (x$separable) {
+    writeLines(paste("Linearly separable:", subject))
+    print_margin(x, digits)
+  } else {
+    writeLines(paste("Not linearly separable:", subject))
+    print_witness(x, digits)
+  }
+  invisible(x)
+}
+
+print_margin <- function(x, digits) {
+  number <- function(value) format(value, digits = digits, big.mark = ",")
+  writeLines(c(
+    paste("Margin:", number(x$margin)),
+    paste("Radius:", number(x$radius)),
+    paste("Bound: ", number(x$bound), "updates from a zero start, (radius / margin)^2"),
+    "",
+    if (x$widest) "Widest-margin weights:" else "Weights (rounding may hide a wider margin):"
+  ))
+  print_first(x$weights, "weights", digits = digits)
+}
+
+print_witness <- function(x, digits) {
+  hulls <- if (x$intercept) "convex hulls" else "cones"
+  writeLines(c("", paste("This point lies in the", hulls, "of both classes:")))
+  print_first(x$witness$point, "witness$point", digits = digits)
+  writeLines(c("", "In each class these shares of these rows add up to it, to within rounding:"))
+  print_first(x$witness$rows, "witness$rows", digits = digits, row.names = FALSE)
+}
+
+print_first <- function(values, field, ..., shown = 12) {
+  print(utils::head(values, shown), ...)
+  if (NROW(values) > shown) {
+    writeLines(paste0("... and ", NROW(values) - shown, " more in $", field))
+  }
+}
