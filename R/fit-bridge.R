@@ -31,6 +31,7 @@ fit_encoded <- function(encoded, options, call) {
   if (!is.null(examples$weights) && !any(examples$weights > 0)) {
     cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
   }
+  settings$rule <- options$rule %||% default_rule(settings, summary, scaling, examples$weights)
 
   train <- function(examples, settings, is_traced = FALSE) {
     train_model(state, examples, settings, blueprint, labels, is_traced, arg = arg, call = call)

@@ -7,18 +7,25 @@ default_epochs <- function(n_rows, settings) {
   min(max(ceiling(3e5 / n_rows), 10), 50)
 }
 
-# A margin has a natural size only on standardised columns: a typical row's squared length.
-default_rule <- function(n_columns, settings) {
+# The rule for a fit that was given none. A margin has a natural size only on standardised columns:
+# what one typical update adds to its own row's score. `weights` are the rows', or NULL.
+default_rule <- function(settings, summary, scaling, weights = NULL) {
   if (!settings$standardize || settings$combine != "average") {
     return(rule_online())
   }
+  # Not the number of columns: a factor with a thousand levels adds only 1 to a row's length.
+  sizes <- hypotenuse(summary$spreads, summary$means - scaling$centres) * scaling$multipliers
+  squared_length <- sum(sizes^2)
   kernel <- settings$kernel
-  squared_length <- switch(kernel$name %||% "linear",
-    linear = n_columns + 1,
+  self_score <- switch(kernel$name %||% "linear",
+    linear = squared_length + 1,
     rbf = 1,
-    polynomial = (kernel$gamma * n_columns + kernel$offset)^kernel$degree + (kernel$offset == 0)
+    polynomial = (kernel$gamma * squared_length + kernel$offset)^kernel$degree +
+      (kernel$offset == 0)
   )
-  rule_online(margin = squared_length)
+  margin <- self_score * if (is.null(weights)) 1 else mean(weights[weights > 0])
+  # Rounding twice keeps the order of summation from tipping a value such as 1.25 either way.
+  rule_online(margin = min(signif(signif(margin, 8L), 2L), .Machine$double.xmax))
 }
 
 default_gamma <- function(total_variance) {

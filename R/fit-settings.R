@@ -21,6 +21,7 @@ check_no_extras <- function(extras, call) {
 
 # Checks the options, and fills in those that depend on the data's shape or classes.
 # `class_counts` is the number of rows of each class, with the classes as names.
+# A missing rule gets its margin later, from default_rule(), once the columns are summarised.
 fit_settings <- function(options, blueprint, class_counts, call = caller_env()) {
   settings <- options[setdiff(names(options), c("start", "weights", "positive", "classes"))]
   settings$combine <- rlang::arg_match0(
@@ -29,7 +30,7 @@ fit_settings <- function(options, blueprint, class_counts, call = caller_env()) 
   settings$standardize <- settings$standardize %||% !blueprint$sparse
   check_settings(settings, call)
   n_rows <- sum(class_counts)
-  settings$rule <- settings$rule %||% default_rule(length(blueprint$columns), settings)
+  settings$rule <- settings$rule %||% rule_online()
   settings$epochs <- settings$epochs %||% default_epochs(n_rows, settings)
   settings$class_weights <- class_weight_vector(settings$class_weights, class_counts, call)
   check_combination(settings, !is.null(options$start), call)
