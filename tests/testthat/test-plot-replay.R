@@ -8,7 +8,7 @@ test_that("a frame has the old line, the new line and the row that caused the up
   fit <- and_gate_fit()
   steps <- training_steps(fit, updates_only = TRUE)
   weights <- as.matrix(steps[c("(Intercept)", "a", "b")])
-  for (step in c(3, 10, 18)) {
+  for (step in c(3, 11, 18)) {
     frame <- frames_of(fit, step)[[1]]
     score_along <- function(key, w) with(drawn(frame, "line", key), w[1] + w[2] * x + w[3] * y)
     expect_equal(score_along("before", weights[step - 1, ]), c(0, 0))
