@@ -3,7 +3,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export MAKEFLAGS=${MAKEFLAGS:--j$(getconf _NPROCESSORS_ONLN)}
+cores=$(getconf _NPROCESSORS_ONLN)
+export MAKEFLAGS=${MAKEFLAGS:--j$cores}
 
 # Prints the packages that DESCRIPTION names, other than those built into R, one a line.
 declared_packages() {
@@ -28,4 +29,17 @@ build_tarball() {
 use_makevars() {
   export R_MAKEVARS_USER=$scratch/Makevars
   printf '%s\n' "$@" > "$R_MAKEVARS_USER"
+}
+
+# Builds src/core and core-driver.cpp, without R, as $scratch/NAME/driver.exe.
+#   build_driver NAME COMPILER [FLAG...]
+build_driver() {
+  local folder=$scratch/$1 checkout=$PWD
+  shift
+  mkdir "$folder"
+  printf '%s\0' "$checkout"/src/core/*.cpp "$checkout/tools/core-driver.cpp" | (
+    cd "$folder"
+    xargs -0 -n 1 -P "$cores" "$@" -std=c++17 -O2 -Wall -Wextra -Werror -I"$checkout/src" -c
+  )
+  "$@" -pthread "$folder"/*.o -o "$folder/driver.exe"
 }

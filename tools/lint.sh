@@ -9,7 +9,7 @@ flags=(-std=c++17 -Wall -Wextra -Wpedantic -Werror -Isrc
   -isystem "$(Rscript -e 'cat(R.home("include"))')"
   -isystem "$(headers_of Rcpp)" -isystem "$(headers_of RcppArmadillo)")
 
-each_unit() { printf '%s\n' "${units[@]}" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} "$@"; }
+each_unit() { printf '%s\n' "${units[@]}" | xargs -P "$cores" -I{} "$@"; }
 
 Rscript tools/lint.R || status=1
 clang-format --dry-run --Werror "${cpp[@]}" || status=1

@@ -35,7 +35,9 @@ race <- function(contest, ask, rounds) {
   for (round in seq_len(rounds)) {
     for (i in running) {
       outcome <- runners[[i]](ask)
+      peak_bytes <- max(outcome$peak_bytes, best[[i]]$peak_bytes)
       if (outcome$seconds < best[[i]]$seconds) best[[i]] <- outcome
+      best[[i]]$peak_bytes <- peak_bytes
     }
     seconds <- vapply(best[-1L], `[[`, 0, "seconds")
     running <- c(1L, 1L + which(seconds < 1.5 * min(seconds, Inf)))
@@ -67,7 +69,7 @@ run_workload <- function(workload, ask, bandwidth) {
 print_row <- function(row) {
   verdict <- c("DIFFERENT WORK"[!row$same_work], "below target"[isTRUE(row$ratio < row$target)])
   cat(sprintf(
-    "%-12s %9.3g %9.3g %-13s %7.1f %6g %8.0f%% %7.0f  %s\n", row$id, row$seconds, row$peer_seconds,
+    "%-12s %9.3g %9.3g %-13s %7.1f %6g %9.0f %7.0f  %s\n", row$id, row$seconds, row$peer_seconds,
     row$peer, row$ratio, row$target, 100 * row$bandwidth_share, row$peak_mb, toString(verdict)
   ))
   row
@@ -81,7 +83,7 @@ setting <- data.frame(
 )
 cat(sprintf("%s; memory reads at %.0f GB/s\n%s\n\n", setting$machine, setting$bandwidth_gb,
             setting$software))
-cat("workload       ours, s   peer, s fastest peer    ratio target bandwidth peak MB\n")
+cat("workload       ours, s   peer, s fastest peer    ratio target % of GB/s peak MB\n")
 
 chosen <- Filter(
   function(workload) grepl(options$only, workload$id),
