@@ -1,0 +1,73 @@
+# Each call would run for a minute or more. The deadline only tells a hang from an answer, unless
+# MYPERCEPTRON_INTERRUPT_SECONDS tightens it on a quiet machine.
+deadline_ms <- 1000 * as.numeric(Sys.getenv("MYPERCEPTRON_INTERRUPT_SECONDS", "20"))
+
+local_session <- function(frame = parent.frame()) {
+  skip_on_cran()
+  skip_on_os("windows")
+  skip_if_not_installed("callr")
+  # data.table would keep a pool of threads of its own.
+  session <- withr::with_envvar(c(R_DATATABLE_NUM_THREADS = "1"), callr::r_session$new())
+  withr::defer(session$kill(), frame)
+  session$run(eval, list(envir = globalenv(), quote({
+    library(myPerceptron)
+    loadNamespace("Matrix")
+    options(myPerceptron.threads = 2)
+    set.seed(1)
+    x <- matrix(rnorm(6e4 * 10), ncol = 10)
+    y <- sample(2, nrow(x), replace = TRUE)
+    NULL
+  })))
+  session
+}
+
+expect_interrupts <- function(session, call, setup = NULL) {
+  started <- withr::local_tempfile()
+  session$call(function(call, setup, started) {
+    eval(setup, globalenv())
+    traces <- function() list(dir("/proc/self/task"), dir(tempdir()), getAllConnections())
+    before <- traces()
+    interrupted <- tryCatch({
+      file.create(started)
+      eval(call, globalenv())
+      FALSE
+    }, interrupt = function(condition) TRUE)
+    list(interrupted = interrupted, left_behind = unlist(Map(setdiff, traces(), before), FALSE))
+  }, list(substitute(call), substitute(setup), started))
+  while (!file.exists(started) && session$poll_process(10) == "timeout") next
+  session$poll_process(150)
+  session$interrupt()
+  label <- deparse1(substitute(call))
+  if (session$poll_process(deadline_ms) != "ready") stop(label, " did not answer an interrupt")
+  answer <- session$read()
+  expected <- list(interrupted = TRUE, left_behind = character())
+  expect_identical(answer$error %||% answer$result, expected, label = label)
+}
+
+test_that("an interrupt stops every kind of training, and leaves no thread or file", {
+  session <- local_session()
+  expect_interrupts(session, myPerceptron.train(x, y, its = 1e9))
+  expect_interrupts(session, myPerceptron.train(cbind(c(0, 0, 1, 1)), c(1, 2, 1, 2), its = 1e12))
+  expect_interrupts(session, perceptron(x, y, epochs = 1e6))
+  expect_interrupts(session, perceptron(x, y + 1:4, epochs = 1e6, combine = "best"))
+  expect_interrupts(session, perceptron(x, y, epochs = 1e6, rule = rule_batch()))
+  expect_interrupts(session, perceptron(x, y, epochs = 1e6, probability = TRUE))
+  expect_interrupts(session, textbook_perceptron(x, y, epochs = 1e6))
+  expect_interrupts(session, perceptron(x, y, epochs = 1e3, kernel = kernel_rbf()))
+  expect_interrupts(
+    session, perceptron(sparse, y, epochs = 1e6), sparse <- methods::as(x, "CsparseMatrix")
+  )
+  expect_interrupts(session, partial_fit(fit, x, y, epochs = 1e6), fit <- perceptron(x, y))
+})
+
+test_that("an interrupt stops long predictions", {
+  session <- local_session()
+  expect_interrupts(session, predict(fit, many), {
+    many <- cbind(runif(4e6))
+    fit <- perceptron(x[, 1], y, combine = "vote", epochs = 3)
+  })
+  expect_interrupts(
+    session, predict(fit, many),
+    fit <- perceptron(x[1:1e4, 1], y[1:1e4], kernel = kernel_rbf(), combine = "vote", epochs = 3)
+  )
+})
