@@ -57,3 +57,47 @@ core_vector_bits <- function(runtime) {
     .Call(`_myPerceptron_core_vector_bits`, runtime)
 }
 
+record_buffer_new <- function(quoted, longest_record) {
+    .Call(`_myPerceptron_record_buffer_new`, quoted, longest_record)
+}
+
+record_buffer_release <- function(buffer) {
+    invisible(.Call(`_myPerceptron_record_buffer_release`, buffer))
+}
+
+record_buffer_append <- function(buffer, bytes) {
+    .Call(`_myPerceptron_record_buffer_append`, buffer, bytes)
+}
+
+record_buffer_size <- function(buffer) {
+    .Call(`_myPerceptron_record_buffer_size`, buffer)
+}
+
+record_buffer_peek <- function(buffer, count) {
+    .Call(`_myPerceptron_record_buffer_peek`, buffer, count)
+}
+
+record_buffer_text <- function(buffer, count, lead) {
+    .Call(`_myPerceptron_record_buffer_text`, buffer, count, lead)
+}
+
+record_buffer_consume <- function(buffer, count) {
+    .Call(`_myPerceptron_record_buffer_consume`, buffer, count)
+}
+
+libsvm_take <- function(buffer, count, first_index, last_index, runtime) {
+    .Call(`_myPerceptron_libsvm_take`, buffer, count, first_index, last_index, runtime)
+}
+
+file_append <- function(path, bytes) {
+    .Call(`_myPerceptron_file_append`, path, bytes)
+}
+
+row_file_append <- function(stem, starts, columns, values, labels, weights) {
+    .Call(`_myPerceptron_row_file_append`, stem, starts, columns, values, labels, weights)
+}
+
+row_file_read <- function(stem, firsts, counts, sparse, runtime) {
+    .Call(`_myPerceptron_row_file_read`, stem, firsts, counts, sparse, runtime)
+}
+

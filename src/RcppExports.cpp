@@ -174,6 +174,135 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// record_buffer_new
+SEXP record_buffer_new(bool quoted, int longest_record);
+RcppExport SEXP _myPerceptron_record_buffer_new(SEXP quotedSEXP, SEXP longest_recordSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< bool >::type quoted(quotedSEXP);
+    Rcpp::traits::input_parameter< int >::type longest_record(longest_recordSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_new(quoted, longest_record));
+    return rcpp_result_gen;
+END_RCPP
+}
+// record_buffer_release
+void record_buffer_release(SEXP buffer);
+RcppExport SEXP _myPerceptron_record_buffer_release(SEXP bufferSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    record_buffer_release(buffer);
+    return R_NilValue;
+END_RCPP
+}
+// record_buffer_append
+SEXP record_buffer_append(SEXP buffer, SEXP bytes);
+RcppExport SEXP _myPerceptron_record_buffer_append(SEXP bufferSEXP, SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type bytes(bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_append(buffer, bytes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// record_buffer_size
+SEXP record_buffer_size(SEXP buffer);
+RcppExport SEXP _myPerceptron_record_buffer_size(SEXP bufferSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_size(buffer));
+    return rcpp_result_gen;
+END_RCPP
+}
+// record_buffer_peek
+SEXP record_buffer_peek(SEXP buffer, int count);
+RcppExport SEXP _myPerceptron_record_buffer_peek(SEXP bufferSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_peek(buffer, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// record_buffer_text
+SEXP record_buffer_text(SEXP buffer, int count, std::string lead);
+RcppExport SEXP _myPerceptron_record_buffer_text(SEXP bufferSEXP, SEXP countSEXP, SEXP leadSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< std::string >::type lead(leadSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_text(buffer, count, lead));
+    return rcpp_result_gen;
+END_RCPP
+}
+// record_buffer_consume
+SEXP record_buffer_consume(SEXP buffer, int count);
+RcppExport SEXP _myPerceptron_record_buffer_consume(SEXP bufferSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_consume(buffer, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// libsvm_take
+SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP runtime);
+RcppExport SEXP _myPerceptron_libsvm_take(SEXP bufferSEXP, SEXP countSEXP, SEXP first_indexSEXP, SEXP last_indexSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type first_index(first_indexSEXP);
+    Rcpp::traits::input_parameter< int >::type last_index(last_indexSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(libsvm_take(buffer, count, first_index, last_index, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// file_append
+SEXP file_append(const std::string& path, SEXP bytes);
+RcppExport SEXP _myPerceptron_file_append(SEXP pathSEXP, SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type bytes(bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(file_append(path, bytes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// row_file_append
+SEXP row_file_append(const std::string& stem, const Rcpp::IntegerVector& starts, SEXP columns, const Rcpp::NumericVector& values, const Rcpp::IntegerVector& labels, const Rcpp::NumericVector& weights);
+RcppExport SEXP _myPerceptron_row_file_append(SEXP stemSEXP, SEXP startsSEXP, SEXP columnsSEXP, SEXP valuesSEXP, SEXP labelsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type stem(stemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_file_append(stem, starts, columns, values, labels, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// row_file_read
+SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts, const Rcpp::NumericVector& counts, bool sparse, SEXP runtime);
+RcppExport SEXP _myPerceptron_row_file_read(SEXP stemSEXP, SEXP firstsSEXP, SEXP countsSEXP, SEXP sparseSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type stem(stemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type firsts(firstsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< bool >::type sparse(sparseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_file_read(stem, firsts, counts, sparse, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_advance", (DL_FUNC) &_myPerceptron_core_advance, 5},
@@ -190,6 +319,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_ones_and_twos", (DL_FUNC) &_myPerceptron_core_ones_and_twos, 1},
     {"_myPerceptron_core_processors", (DL_FUNC) &_myPerceptron_core_processors, 0},
     {"_myPerceptron_core_vector_bits", (DL_FUNC) &_myPerceptron_core_vector_bits, 1},
+    {"_myPerceptron_record_buffer_new", (DL_FUNC) &_myPerceptron_record_buffer_new, 2},
+    {"_myPerceptron_record_buffer_release", (DL_FUNC) &_myPerceptron_record_buffer_release, 1},
+    {"_myPerceptron_record_buffer_append", (DL_FUNC) &_myPerceptron_record_buffer_append, 2},
+    {"_myPerceptron_record_buffer_size", (DL_FUNC) &_myPerceptron_record_buffer_size, 1},
+    {"_myPerceptron_record_buffer_peek", (DL_FUNC) &_myPerceptron_record_buffer_peek, 2},
+    {"_myPerceptron_record_buffer_text", (DL_FUNC) &_myPerceptron_record_buffer_text, 3},
+    {"_myPerceptron_record_buffer_consume", (DL_FUNC) &_myPerceptron_record_buffer_consume, 2},
+    {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 5},
+    {"_myPerceptron_file_append", (DL_FUNC) &_myPerceptron_file_append, 2},
+    {"_myPerceptron_row_file_append", (DL_FUNC) &_myPerceptron_row_file_append, 6},
+    {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 5},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,96 @@
+# Runs the tasks of stream-shard.R as futures.
+
+# A shard keeps one seed, so a function source that simulates gives the same rows on any worker.
+new_shards <- function(sources, reading, folder) {
+  seeds <- sample.int(.Machine$integer.max, length(sources))
+  lapply(seq_along(sources), function(index) {
+    source <- sources[[index]]
+    label <- c(rlang::names2(sources)[index], basename(as.character(source$paths)))
+    label <- utils::head(label[nzchar(label)], 1)
+    list(
+      source = source, index = index, folder = file.path(folder, index), reading = reading,
+      name = paste(c(index, sprintf("(%s)", label)), collapse = " "), seed = seeds[index],
+      needs = if (source$kind == "function") function_needs(source$next_chunk)
+    )
+  })
+}
+
+# The global variables and the packages that a user's function relies on.
+function_needs <- function(fn) {
+  found <- future::getGlobalsAndPackages(quote(.source()), envir = rlang::env(.source = fn))
+  is_global <- vapply(attr(found$globals, "where"), identical, NA, globalenv())
+  list(globals = unclass(found$globals)[is_global], packages = found$packages)
+}
+
+# Runs on the worker.
+run_shard <- function(task, shard, job) {
+  run_folder <- dirname(shard$folder)
+  is_shared <- dir.exists(run_folder)
+  if (!is_shared) {
+    shard$folder <- file.path(tempdir(), basename(run_folder), shard$index)
+    dir.create(dirname(shard$folder), showWarnings = FALSE, mode = "0700")
+  }
+  shard$report_rows <- shard$report_share <- function(done) NULL
+  list(value = task(shard, job, NULL), is_shared = is_shared)
+}
+
+start_shard <- function(shard, task, job) {
+  order <- list(run = run_shard, task = task, shard = shard[names(shard) != "needs"], job = job)
+  future::future(
+    quote(.order$run(.order$task, .order$shard, .order$job)),
+    substitute = FALSE, envir = baseenv(), globals = c(list(.order = order), shard$needs$globals),
+    packages = shard$needs$packages, seed = shard$seed
+  )
+}
+
+# A future is started only when a worker is free, since otherwise one shard's failure can surface
+# while another starts. After a failure, those under way are left to finish, which frees their
+# workers and stops them writing to a cache that is about to go.
+run_on_workers <- function(shards, task, job, fail) {
+  results <- futures <- vector("list", length(shards))
+  waiting <- seq_along(shards)
+  running <- integer()
+  failure <- NULL
+  attempt <- function(index, step) {
+    tryCatch(step, error = function(error) {
+      failure <<- failure %||% list(index = index, error = error)
+      waiting <<- integer()
+      running <<- setdiff(running, index)
+    })
+  }
+  n_workers <- future::nbrOfWorkers()
+  while (length(c(waiting, running)) > 0) {
+    before <- running
+    if (length(waiting) > 0 && length(running) < n_workers) {
+      index <- waiting[1]
+      waiting <- waiting[-1]
+      running <- c(running, index)
+      attempt(index, futures[[index]] <- start_shard(shards[[index]], task, job))
+      next
+    }
+    for (index in running) {
+      attempt(index, if (future::resolved(futures[[index]])) {
+        results[[index]] <- future::value(futures[[index]])
+        running <- setdiff(running, index)
+      })
+    }
+    if (identical(running, before)) Sys.sleep(0.005)
+  }
+  if (!is.null(failure)) {
+    fail(shards[[failure$index]], failure$error)
+  }
+  results
+}
+
+remove_own_cache <- function(name) {
+  unlink(file.path(tempdir(), name), recursive = TRUE, expand = FALSE)
+}
+
+# A future cannot be aimed at a worker. Any that this misses loses its cache when it exits.
+remove_own_caches <- function(name, n_shards) {
+  order <- as.call(list(remove_own_cache, name))
+  try(silent = TRUE, future::value(lapply(
+    seq_len(min(future::nbrOfWorkers(), n_shards)),
+    function(i) future::future(order, substitute = FALSE, globals = FALSE)
+  )))
+}

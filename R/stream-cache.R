@@ -1,0 +1,97 @@
+# The temporary copy of a source, from which every epoch reads. See src/core/row_file.h.
+#
+#   folder        where its files are
+#   tables        how many chunks wait, as they came, to be encoded
+#   rows, bytes   what has been encoded
+#   sparse        whether those rows are sparse
+#   has_weights   whether any has a weight of its own
+new_cache <- function(folder) {
+  list(folder = folder, tables = 0, rows = 0, bytes = 0, sparse = NULL, has_weights = FALSE)
+}
+
+# The caller removes it.
+create_cache_folder <- function(parent, call, name = basename(tempfile("perceptron-"))) {
+  folder <- file.path(parent, name)
+  if (!dir.create(folder, showWarnings = FALSE, mode = "0700")) {
+    abort_cache(parent, "It is not a folder that can be written to", call)
+  }
+  folder
+}
+
+abort_cache <- function(folder, reason, call) {
+  cli_abort(c(
+    "Can't write the temporary cache in {.file {folder}}: {reason}.",
+    i = "Free some disk space, or set {.arg cache_dir} to a folder with more."
+  ), class = "perceptron_cache_error", call = call)
+}
+
+save_object <- function(object, folder, name, call) {
+  failure <- file_append(file.path(folder, name), serialize(object, NULL, xdr = FALSE))
+  if (!is.null(failure)) {
+    abort_cache(folder, failure, call)
+  }
+}
+
+load_object <- function(folder, name) {
+  path <- file.path(folder, name)
+  unserialize(readBin(path, "raw", file.size(path)))
+}
+
+append_table <- function(cache, x, labels, weights, call) {
+  cache$tables <- cache$tables + 1
+  chunk <- list(x = x, labels = labels, weights = weights)
+  save_object(chunk, cache$folder, paste0("table-", cache$tables), call)
+  cache
+}
+
+# Each table goes as soon as it is encoded, so the disk holds the data only once.
+encode_tables <- function(cache, blueprint, report, call) {
+  for (i in seq_len(cache$tables)) {
+    name <- paste0("table-", as.double(i))
+    chunk <- load_object(cache$folder, name)
+    unlink(file.path(cache$folder, name), expand = FALSE)
+    # A chunk's factors can expand to a hundred times its size.
+    n_rows <- nrow(chunk$x)
+    width <- if (isTRUE(blueprint$design$sparse)) ncol(chunk$x) else length(blueprint$columns)
+    step <- ceiling(2^22 / width)
+    for (first in seq(1, n_rows, by = step)) {
+      rows <- seq(first, min(first + step - 1, n_rows))
+      x <- if (step >= n_rows) chunk$x else new_table(take_rows(chunk$x, rows), length(rows))
+      x <- encode_new(blueprint, x, "source", call)
+      cache <- append_features(cache, x, chunk$labels[rows], chunk$weights[rows], call)
+    }
+    report(i / cache$tables)
+  }
+  cache$tables <- 0
+  cache
+}
+
+# The first chunk decides whether rows are stored sparse or dense.
+append_features <- function(cache, x, labels, weights, call) {
+  cache$sparse <- cache$sparse %||% isS4(x)
+  rows <- if (cache$sparse) sparse_by_row(x) else dense_by_row(x)
+  failure <- row_file_append(
+    file.path(cache$folder, "examples"), rows$starts, rows$columns, rows$values, labels,
+    weights %||% rep(1, length(labels))
+  )
+  if (!is.null(failure)) {
+    abort_cache(cache$folder, failure, call)
+  }
+  cache$rows <- cache$rows + length(labels)
+  cache$bytes <- cache$bytes + 16 * length(labels) + 8 * length(rows$values) +
+    4 * length(rows$columns)
+  cache$has_weights <- cache$has_weights || !is.null(weights)
+  cache
+}
+
+sparse_by_row <- function(x) {
+  if (!inherits(x, "dgRMatrix")) {
+    x <- methods::as(standard_matrix(methods::as(x, "CsparseMatrix")), "RsparseMatrix")
+  }
+  list(starts = x@p, columns = x@j, values = x@x)
+}
+
+dense_by_row <- function(x) {
+  values <- if (is.data.frame(x)) do.call(rbind, unname(table_columns(x))) else t(as.matrix(x))
+  list(starts = ncol(x) * (0:nrow(x)), values = values)
+}

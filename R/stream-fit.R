@@ -1,0 +1,145 @@
+#' Fit a perceptron to data that does not fit in memory
+#'
+#' Reads a source once, a chunk at a time, and returns the same kind of model as [perceptron()],
+#' with the same defaults. Classes, factor levels and scaling come from the whole stream. Memory
+#' does not grow with the number of rows.
+#'
+#' # Sources
+#'
+#' * [csv_chunks()], with a formula.
+#' * [libsvm_chunks()], without one.
+#' * A function of no arguments that returns the next chunk at each call, and `NULL` at the end. A
+#'   chunk is a data frame, with a formula. Without one it is `list(x = , y = )`, optionally with
+#'   `weights`, where `x` is anything that [perceptron()] takes. Empty chunks are passed over, but
+#'   1,000 in a row are an error.
+#'
+#' [predict()][predict.perceptron] takes a source too, and returns one result per row.
+#'
+#' # The cache
+#'
+#' Epochs read a temporary binary copy of the rows, which is removed when the call ends in any way.
+#' It takes 8 bytes for each dense value, 12 for each sparse one and 24 for each row.
+#'
+#' The copy is read in loads of 16 MB, or more for a model with over half a million weights;
+#' `options(myPerceptron.stream_bytes = )` sets another size. Each load is drawn from 128 places
+#' spread over the data, new ones each epoch, and is shuffled, so rows sorted by class do no harm.
+#' With `shuffle = FALSE` the coefficients are those of [perceptron()] on all the rows. The size of
+#' the source's chunks never matters.
+#'
+#' # What a stream cannot do
+#'
+#' Kernels, `combine = "vote"` and `trace` keep rows, and `combine = "best"` scores them all for
+#' each candidate, so they are refused. So is a term that learns from the data, such as `poly(x, 2)`
+#' or `scale(x)`, when there is more than one chunk. A factor may have 100,000 levels. The model has
+#' a confusion table, but no fitted values.
+#'
+#' @param source A source of chunks: see below.
+#' @param formula A formula, such as `class ~ .`, or `NULL` if the chunks bring their labels.
+#' @param ... Options of [perceptron()], by name, such as `epochs`, `rule`, `validation` or
+#'   `probability`. Rows are held out evenly along the stream, not at random.
+#' @param weights A column of the chunks, unquoted, or an expression in their columns, that gives
+#'   each row's weight; or `NULL`.
+#' @param na.action A function: [na.omit()] drops the rows that have a missing value, and
+#'   [na.fail()] stops at the first. Without a formula they are always an error.
+#' @param cache_dir A string: an existing folder for the temporary cache. Where [tempdir()] is held
+#'   in memory, as on some Linux systems, give one on a disk.
+#' @return A list of class `perceptron`, as from [perceptron()].
+#' @seealso [perceptron_mix()] for several machines, [partial_fit()] for rows that arrive later, and
+#'   `vignette("large-data", "myPerceptron")`.
+#' @export
+#' @examplesIf rlang::is_installed(c("DBI", "RSQLite"))
+#' database <- DBI::dbConnect(RSQLite::SQLite(), ":memory:")
+#' DBI::dbWriteTable(database, "flowers", iris)
+#' result <- DBI::dbSendQuery(database, "SELECT * FROM flowers")
+#' next_rows <- function() if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, 40)
+#'
+#' fit <- perceptron_stream(next_rows, Species ~ .)
+#' fit$confusion
+#'
+#' DBI::dbClearResult(result)
+#' DBI::dbDisconnect(database)
+perceptron_stream <- function(source, formula = NULL, ..., weights = NULL,
+                              na.action = stats::na.omit, cache_dir = tempdir()) {
+  call <- current_env()
+  source <- as_source(source, "source", call)
+  options <- stream_options(..., call = call)
+  reading <- new_reading(formula, rlang::enexpr(weights), na.action, options, call)
+  check_text(cache_dir, single = TRUE)
+  folder <- create_cache_folder(path.expand(cache_dir), call)
+  on.exit(unlink(folder, recursive = TRUE, expand = FALSE), add = TRUE)
+
+  bar <- stage_bar(call)
+  shard <- list(
+    source = source, index = 1, folder = file.path(folder, "1"), reading = reading,
+    report_rows = function(rows) bar("Reading", status = paste(show_count(rows), "rows"))
+  )
+  on_shard <- function(task, job) {
+    stage <- if (is.null(job$epoch)) "Encoding" else if (is.null(job$fold)) "Training" else "Calibrating"
+    shard$report_share <- function(share) bar(stage, share)
+    list(task(shard, job, call))
+  }
+  with_call(fit_shards(on_shard, list(source), reading, options, call), match.call(), "perceptron_stream")
+}
+
+# A progress bar for one stage after another. A stage without a `share` done has no known end.
+stage_bar <- function(frame) {
+  bar <- NULL
+  current <- ""
+  function(stage, share = NULL, status = NULL) {
+    if (stage != current) {
+      current <<- stage
+      if (!is.null(bar)) cli::cli_progress_done(bar)
+      total <- if (is.null(share)) NA else 1000
+      bar <<- cli::cli_progress_bar(stage, total = total, .envir = frame, current = FALSE)
+    }
+    done <- if (!is.null(share)) min(floor(1000 * share), 999)
+    cli::cli_progress_update(id = bar, set = done, status = status, .envir = frame)
+  }
+}
+
+# Whatever can be refused without the data is refused before the long read.
+stream_options <- function(..., call) {
+  options <- fit_options(..., call = call)
+  refusals <- c(
+    kernel = "A kernel model keeps rows, so it grows with the stream.",
+    trace = "A trace keeps all the rows.",
+    vote = "The vote keeps every update, so it grows with the stream. The average is close to it.",
+    best = "The pocket scores all the rows for each candidate. Use `validation` to keep a best epoch."
+  )
+  in_use <- c(
+    kernel = !is.null(options$kernel), trace = isTRUE(options$trace),
+    vote = identical(options$combine, "vote"), best = identical(options$combine, "best")
+  )
+  for (name in names(which(in_use))) {
+    option <- if (name %in% c("vote", "best")) sprintf("combine = \"%s\"", name) else name
+    cli_abort(c("A stream cannot use {.code {option}}.", i = "{refusals[[name]]}"), call = call)
+  }
+  options$trace <- FALSE
+  fit_settings(replace(options, "class_weights", list(NULL)), new_blueprint("x"), c(1, 1), call)
+  options
+}
+
+# See survey_source().
+new_reading <- function(formula, weights, na_action, options, call) {
+  na_action <- if (rlang::is_string(na_action)) get0(na_action, mode = "function") else na_action
+  drops_missing <- identical(na_action, stats::na.omit) || identical(na_action, stats::na.exclude)
+  if (!drops_missing && !identical(na_action, stats::na.fail)) {
+    cli_abort(c(
+      "{.arg na.action} must be {.fn na.omit} or {.fn na.fail}.",
+      i = "Any other would see only one chunk at a time."
+    ), call = call)
+  }
+  if (is.null(formula) && !is.null(weights)) {
+    cli_abort(c(
+      "{.arg weights} names a column, so it needs {.arg formula}.",
+      i = "A function can give them with each chunk, as {.code list(x = , y = , weights = )}."
+    ), call = call)
+  }
+  c(
+    if (!is.null(formula)) portable_formula(formula, weights, call),
+    list(
+      weights = weights, drops_missing = drops_missing, classes = options$classes,
+      threads = options$threads
+    )
+  )
+}

@@ -1,0 +1,155 @@
+# A source describes where rows come from. open_source() turns it into a reader, whose
+# `next_chunk()` gives NULL at the end and otherwise a list:
+#
+#   x        a data frame or a matrix
+#   y        the labels, when they are not a column of `x`
+#   weights  the row weights, likewise
+#   place    a function that says where a row came from, for messages
+#   guessed  the columns whose type the reader guessed from text
+#   ragged   TRUE when `x` is only as wide as its last entry
+#
+# `wanted` names the `columns` to look for in a header, those `required` and, in prediction, those
+# to keep as `text`.
+open_source <- function(source, wanted, threads, call) {
+  check_files_exist(as.character(source$paths), call)
+  switch(source$kind,
+    csv = read_files(source$paths, function(path) open_csv(path, source, wanted, threads, call)),
+    libsvm = read_files(source$paths, function(path) open_libsvm(path, source, threads, call)),
+    "function" = open_function(source$next_chunk, call)
+  )
+}
+
+new_source <- function(kind, ...) {
+  structure(list(kind = kind, ...), class = "perceptron_source")
+}
+
+as_source <- function(source, arg, call) {
+  if (is.function(source)) {
+    return(new_source("function", next_chunk = source))
+  }
+  if (!inherits(source, "perceptron_source")) {
+    cli_abort(c(
+      "{.arg {arg}} must be a source of chunks, not {describe(source)}.",
+      i = "Use {.code csv_chunks(path)}, {.code libsvm_chunks(path)} or a function that gives
+           the next chunk at each call. Data in memory goes to {.fn perceptron}."
+    ), call = call)
+  }
+  source
+}
+
+#' @export
+print.perceptron_source <- function(x, ...) {
+  format <- c(csv = "delimited", libsvm = "LIBSVM")[[x$kind]]
+  n <- length(x$paths)
+  cat("Chunks of ", n, " ", format, if (n == 1) " file:\n" else " files:\n", sep = "")
+  cat(paste0("  ", first_few(x$paths), collapse = "\n"), and_more(x$paths), "\n", sep = "")
+  invisible(x)
+}
+
+each_chunk <- function(source, wanted, threads, visit, call) {
+  reader <- open_source(source, wanted, threads, call)
+  on.exit(reader$close())
+  while (!is.null(chunk <- reader$next_chunk())) {
+    visit(chunk)
+  }
+}
+
+# One file is open at a time.
+read_files <- function(paths, open_file) {
+  reader <- NULL
+  close_file <- function() {
+    if (!is.null(reader)) reader$close()
+    reader <<- NULL
+  }
+  next_chunk <- function() {
+    while (length(paths) > 0) {
+      reader <<- reader %||% open_file(paths[1])
+      chunk <- reader$next_chunk()
+      if (!is.null(chunk)) {
+        return(chunk)
+      }
+      close_file()
+      paths <<- paths[-1]
+    }
+    NULL
+  }
+  list(next_chunk = next_chunk, close = close_file)
+}
+
+check_paths <- function(paths, call = caller_env()) {
+  if (!is.character(paths) || length(paths) == 0 || anyNA(paths)) {
+    came <- if (is.character(paths)) "an empty or missing value" else describe(paths)
+    cli_abort("{.arg paths} must be the paths of one or more files, not {came}.", call = call)
+  }
+  # A worker may have another working directory.
+  normalizePath(paths, mustWork = FALSE)
+}
+
+# Checked on opening, as a worker's files need not exist where the source is made.
+check_files_exist <- function(paths, call) {
+  absent <- paths[file.access(paths, 4) != 0 | dir.exists(paths)]
+  if (length(absent) > 0) {
+    cli_abort("{.file {absent[1]}} is not a file that can be read.", call = call)
+  }
+}
+
+# An empty chunk does not end a stream, since a filter can produce one.
+most_empty_chunks <- 1000
+
+open_function <- function(next_chunk, call) {
+  count <- 0
+  read <- function() {
+    for (attempt in seq_len(most_empty_chunks)) {
+      value <- next_chunk()
+      if (is.null(value)) {
+        return(NULL)
+      }
+      count <<- count + 1
+      chunk <- as_chunk(value, count, call)
+      if (nrow(chunk$x) > 0) {
+        return(chunk)
+      }
+    }
+    cli_abort(c(
+      "The source gave {most_empty_chunks} empty chunks in a row.",
+      i = "It must return {.code NULL} at the end, as
+           {.code function() if (!dbHasCompleted(result)) dbFetch(result, 10000)} does."
+    ), call = call)
+  }
+  list(next_chunk = read, close = function() NULL)
+}
+
+as_chunk <- function(value, count, call) {
+  chunk <- if (rlang::is_bare_list(value)) value else list(x = value)
+  x <- chunk[["x"]]
+  if (!is.data.frame(x) && !is.matrix(x) && !is_matrix_package_object(x)) {
+    cli_abort(
+      "Chunk {count} must be a data frame, a matrix or {.code list(x = , y = )} with one of
+       those as {.code x}, not {describe(value)}.",
+      call = call
+    )
+  }
+  list(
+    x = x, y = chunk[["y"]], weights = chunk[["weights"]],
+    place = function(row) sprintf("Row %.0f of chunk %.0f", row, count)
+  )
+}
+
+abort_empty_source <- function(source, call, dropped = 0) {
+  is_spent <- dropped == 0 && source$kind == "function"
+  cli_abort(c(
+    if (dropped > 0) "Every row of the source has a missing value." else "The source has no rows.",
+    i = if (is_spent) "A function that has reached its end must be made anew."
+  ), call = call)
+}
+
+abort_row <- function(chunk, row, problem, hint = NULL, call) {
+  cli_abort(
+    c("{chunk$place(row)} {problem}", i = if (!is.null(hint)) "{hint}"),
+    class = "perceptron_row_error", call = call
+  )
+}
+
+quote_text <- function(text) {
+  encodeString(substr(iconv(as.character(text), "UTF-8", "UTF-8", "byte"), 1, 60), quote = "\"")
+}

@@ -1,0 +1,176 @@
+// Bindings for reading text a piece at a time, and for the cache of encoded rows.
+#include <Rcpp/Lightest>
+#include <algorithm>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/libsvm.h"
+#include "core/record_buffer.h"
+#include "core/row_file.h"
+#include "from_r.h"
+
+using perceptron::LineError;
+using perceptron::Record;
+using perceptron::RecordBuffer;
+using Rcpp::Named;
+using BufferPointer = Rcpp::XPtr<RecordBuffer>;
+
+namespace {
+
+// R adds the file's name; see check_lines().
+Rcpp::List as_fault(const LineError& error) {
+  return Rcpp::List::create(Named("line") = static_cast<double>(error.line),
+                            Named("problem") = error.what());
+}
+
+R_xlen_t checked_size(std::size_t size) {
+  if (size > INT_MAX) Rcpp::stop("A chunk is too large for R. Set `rows` to a smaller number.");
+  return static_cast<R_xlen_t>(size);
+}
+
+SEXP utf8_string(std::string_view text) {
+  return Rf_mkCharLenCE(text.data(), static_cast<int>(checked_size(text.size())), CE_UTF8);
+}
+
+Rcpp::NumericVector line_numbers(const std::vector<Record>& records) {
+  Rcpp::NumericVector lines = Rcpp::no_init(checked_size(records.size()));
+  std::transform(records.begin(), records.end(), lines.begin(),
+                 [](const Record& record) { return static_cast<double>(record.line); });
+  return lines;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_new(bool quoted, int longest_record) {
+  return BufferPointer(new RecordBuffer(quoted, longest_record));
+}
+
+// [[Rcpp::export(rng = false)]]
+void record_buffer_release(SEXP buffer) { BufferPointer(buffer).release(); }
+
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_append(SEXP buffer, SEXP bytes) {
+  try {
+    BufferPointer(buffer)->append(
+        {reinterpret_cast<const char*>(RAW(bytes)), from_r::size_of(bytes)});
+  } catch (const LineError& error) {
+    return as_fault(error);
+  }
+  return R_NilValue;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_size(SEXP buffer) {
+  const BufferPointer pointer(buffer);
+  return Rcpp::List::create(Named("records") = static_cast<double>(pointer->records()),
+                            Named("bytes") = static_cast<double>(pointer->bytes()));
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_peek(SEXP buffer, int count) {
+  const std::vector<Record> records = BufferPointer(buffer)->peek(count);
+  const Rcpp::CharacterVector text(checked_size(records.size()));
+  R_xlen_t i = 0;
+  for (const Record& record : records) SET_STRING_ELT(text, i++, utf8_string(record.text));
+  return Rcpp::List::create(Named("text") = text, Named("lines") = line_numbers(records));
+}
+
+// `lead` and then the next records, each on its own line.
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_text(SEXP buffer, int count, std::string lead) {
+  for (const Record& record : BufferPointer(buffer)->peek(count)) {
+    lead.append(record.text).push_back('\n');
+  }
+  return Rf_ScalarString(utf8_string(lead));
+}
+
+// Returns the lines on which the consumed records start.
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_consume(SEXP buffer, int count) {
+  const BufferPointer pointer(buffer);
+  const Rcpp::NumericVector lines = line_numbers(pointer->peek(count));
+  pointer->consume(count);
+  return lines;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP runtime) {
+  const BufferPointer pointer(buffer);
+  perceptron::Workers workers = from_r::workers(runtime);
+  const perceptron::libsvm::Chunk chunk(pointer->peek(count), workers);
+  Rcpp::NumericVector lines = Rcpp::no_init(checked_size(chunk.rows()));
+  Rcpp::NumericVector labels = Rcpp::no_init(checked_size(chunk.rows()));
+  Rcpp::IntegerVector starts = Rcpp::no_init(checked_size(chunk.rows() + 1));
+  Rcpp::IntegerVector columns = Rcpp::no_init(checked_size(chunk.entries()));
+  Rcpp::NumericVector values = Rcpp::no_init(checked_size(chunk.entries()));
+  try {
+    const std::int32_t n_columns = chunk.parse(
+        {first_index, last_index},
+        {lines.begin(), labels.begin(), starts.begin(), columns.begin(), values.begin()}, workers);
+    pointer->consume(count);
+    return Rcpp::List::create(Named("lines") = lines, Named("labels") = labels,
+                              Named("starts") = starts, Named("columns") = columns,
+                              Named("values") = values, Named("n_columns") = n_columns);
+  } catch (const LineError& error) {
+    return as_fault(error);
+  }
+}
+
+// This and row_file_append() return the system's reason if the write fails.
+// [[Rcpp::export(rng = false)]]
+SEXP file_append(const std::string& path, SEXP bytes) {
+  try {
+    perceptron::append_items(path, RAW(bytes), from_r::size_of(bytes));
+  } catch (const perceptron::DiskError& error) {
+    return Rf_mkString(error.what());
+  }
+  return R_NilValue;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP row_file_append(const std::string& stem, const Rcpp::IntegerVector& starts, SEXP columns,
+                     const Rcpp::NumericVector& values, const Rcpp::IntegerVector& labels,
+                     const Rcpp::NumericVector& weights) {
+  std::vector<perceptron::RowEntry> entries(labels.size());
+  for (R_xlen_t i = 0; i < labels.size(); ++i) {
+    entries[i] = {starts[i], starts[i + 1] - starts[i], labels[i], weights[i]};
+  }
+  try {
+    perceptron::RowFile(stem).append(std::move(entries), values.begin(),
+                                     Rf_isNull(columns) ? nullptr : INTEGER(columns),
+                                     values.size());
+  } catch (const perceptron::DiskError& error) {
+    return Rf_mkString(error.what());
+  }
+  return R_NilValue;
+}
+
+// Reads runs of `counts` rows, each from its row in `firsts`, which counts from 0.
+// [[Rcpp::export(rng = false)]]
+SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts,
+                   const Rcpp::NumericVector& counts, bool sparse, SEXP runtime) {
+  perceptron::Workers workers = from_r::workers(runtime);
+  const perceptron::Load load(perceptron::RowFile(stem), firsts.begin(), counts.begin(),
+                              firsts.size());
+  Rcpp::IntegerVector labels = Rcpp::no_init(checked_size(load.rows()));
+  Rcpp::NumericVector weights = Rcpp::no_init(checked_size(load.rows()));
+  Rcpp::NumericVector values = Rcpp::no_init(checked_size(load.values()));
+  Rcpp::IntegerVector starts = Rcpp::no_init(sparse ? checked_size(load.rows() + 1) : 0);
+  Rcpp::IntegerVector columns = Rcpp::no_init(sparse ? values.size() : 0);
+  load.read_labels(labels.begin(), weights.begin());
+  if (sparse) {
+    load.read_sparse(starts.begin(), columns.begin(), values.begin(), workers);
+  } else {
+    load.read_dense(values.begin(), workers);
+    values.attr("dim") = Rcpp::Dimension(load.rows(), load.values() / load.rows());
+  }
+  return Rcpp::List::create(Named("labels") = labels, Named("weights") = weights,
+                            Named("starts") = starts, Named("columns") = columns,
+                            Named("values") = values);
+}

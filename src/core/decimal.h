@@ -1,0 +1,73 @@
+// Decimal text to the nearest double.
+#ifndef MYPERCEPTRON_CORE_DECIMAL_H_
+#define MYPERCEPTRON_CORE_DECIMAL_H_
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+namespace perceptron {
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The standard library's conversion of an unsigned number whose form has been checked.
+inline double round_decimal(const char* begin, const char* end) {
+#if defined(__cpp_lib_to_chars) && !defined(PERCEPTRON_NO_FROM_CHARS)
+  double value = 0;
+  if (std::from_chars(begin, end, value).ec == std::errc()) return value;
+#endif
+  // Also settles overflow and underflow. R keeps LC_NUMERIC at "C", so the point is a point.
+  return std::strtod(std::string(begin, end).c_str(), nullptr);
+}
+
+// Reads the number at `at` and returns where it ends, or null unless it is a finite number.
+inline const char* parse_decimal(const char* at, const char* end, double& value) {
+  const auto read_sign = [&] { return at != end && (*at == '-' || *at == '+') && *at++ == '-'; };
+  std::uint64_t significand = 0;
+  const auto read_digits = [&] {
+    const char* const first = at;
+    for (; at != end && is_digit(*at); ++at) significand = 10 * significand + (*at - '0');
+    return at - first;
+  };
+
+  const bool negative = read_sign();
+  const char* const begin = at;
+  std::ptrdiff_t digits = read_digits();
+  std::ptrdiff_t decimals = 0;
+  if (at != end && *at == '.') {
+    ++at;
+    decimals = read_digits();
+    digits += decimals;
+  }
+  if (digits == 0) return nullptr;
+  const bool has_exponent = at != end && (*at == 'e' || *at == 'E');
+  if (has_exponent) {
+    ++at;
+    read_sign();
+    if (read_digits() == 0) return nullptr;
+  }
+
+  // Clinger (1990): when both operands are exact, one division rounds correctly.
+  static constexpr std::array<double, 20> kPowersOfTen = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                          1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                          1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+  if (FLT_EVAL_METHOD == 0 && !has_exponent && digits < 20 && significand <= 1ULL << 53) {
+    value = static_cast<double>(static_cast<std::int64_t>(significand));
+    if (decimals > 0) value /= kPowersOfTen[static_cast<std::size_t>(decimals)];
+  } else {
+    value = round_decimal(begin, at);
+    if (!std::isfinite(value)) return nullptr;
+  }
+  if (negative) value = -value;
+  return at;
+}
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_DECIMAL_H_

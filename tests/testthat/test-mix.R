@@ -1,0 +1,113 @@
+skip_if_not_installed("future")
+skip_without_csv()
+
+data <- withr::with_seed(1, stream_table(8000, n_classes = 3))
+
+local_shards <- function(data, n = 4, env = parent.frame()) {
+  lapply(split(data, seq_len(nrow(data)) %% n), function(rows) csv_chunks(local_csv_file(rows, env)))
+}
+
+local_plan <- function(strategy, env = parent.frame()) {
+  skip_on_cran()
+  previous <- future::plan(strategy, workers = 2)
+  withr::defer(future::plan(previous), env)
+}
+
+mix <- function(sources, ..., formula = y ~ .) {
+  withr::with_seed(2, perceptron_mix(sources, formula, epochs = 3, ...))
+}
+
+test_that("mixing matches a plain reference", {
+  rows <- data[1:90, c("a", "b")]
+  sign <- ifelse(data$y[1:90] == "a", -1, 1)
+  parts <- list(1:20, 21:90)
+  weights <- summed <- numeric(3)
+  for (round in 1:3) {
+    ends <- lapply(parts, function(part) {
+      for (i in part) {
+        x <- c(1, rows$a[i], rows$b[i])
+        if (sign[i] * sum(weights * x) <= 0) weights <- weights + sign[i] * x
+        summed <<- summed + weights
+      }
+      weights * length(part) / 90
+    })
+    weights <- ends[[1]] + ends[[2]]
+  }
+  fit <- function(combine) {
+    sources <- lapply(parts, function(part) pieces_of(rows[part, ], y = sign[part]))
+    mix(sources, formula = NULL, combine = combine, shuffle = FALSE, standardize = FALSE)
+  }
+  expect_equal(as.vector(fit("last")$coefficients), weights)
+  expect_equal(as.vector(fit("average")$coefficients), summed / 270)
+})
+
+test_that("levels, classes and scaling come from all the shards", {
+  fit <- mix(list(pieces_of(data[1:30, ]), pieces_of(data[-(1:30), 4:1], 7970)))
+  whole <- perceptron(y ~ ., data, epochs = 3)
+  parts <- c("scaling", "blueprint", "classes", "nobs")
+  expect_equal(fit[parts], whole[parts])
+  expect_equal(sum(diag(fit$confusion)), sum(predict(fit, data) == data$y))
+})
+
+test_that("four shards on two processes match one process, and nearly the fit in memory", {
+  shards <- local_shards(data)
+  alone <- mix(shards)
+  local_plan(future::multisession)
+  expect_identical(mix(shards), alone)
+  accuracy <- function(fit) mean(predict(fit, data) == data$y)
+  expect_gt(accuracy(alone), accuracy(perceptron(y ~ ., data, epochs = 3)) - 0.01)
+})
+
+test_that("a lost worker names its shard, and the run resumes to the same model", {
+  shards <- local_shards(data, 2)
+  unbroken <- mix(shards)
+  folder <- withr::local_tempdir()
+  local_plan(future::multisession)
+  # After two rounds, shard 2 loses its cache; the worker that reads it again dies.
+  flag <- file.path(folder, "doomed")
+  read <- pieces_of(read_table(shards[[2]]), 4000)
+  doomed <- function() if (file.exists(flag)) tools::pskill(Sys.getpid(), tools::SIGKILL) else read()
+  environment(doomed) <- list2env(list(flag = flag, read = read), parent = baseenv())
+  doom <- function() {
+    file.create(flag)
+    unlink(file.path(list.dirs(folder, recursive = FALSE), 2), recursive = TRUE)
+  }
+  suppressMessages(trace(
+    "judge_epoch", bquote(if (run$epochs == 2) .(doom)()), where = perceptron_mix, print = FALSE
+  ))
+  error <- expect_error(
+    mix(list(shards[[1]], west = doomed), cache_dir = folder), "shard 2 \\(west\\) was lost",
+    class = "perceptron_shard_error"
+  )
+  suppressMessages(untrace("judge_epoch", where = perceptron_mix))
+  expect_identical(dir(folder), "doomed")
+  expect_equal(error$fit$epochs, 2)
+  expect_gt(mean(predict(error$fit, data) == data$y), 0.7)
+
+  future::plan(future::sequential)
+  parts <- c("coefficients", "history", "confusion")
+  expect_identical(mix(shards, resume = error$fit)[parts], unbroken[parts])
+  expect_refusal(mix(shards, resume = error$fit, l2 = 0.001), "same shards with the same options")
+})
+
+test_that("a worker that cannot see the cache folder makes its own", {
+  reading <- new_reading(y ~ ., NULL, na.omit, list(), NULL)
+  folder <- file.path(tempfile(), "perceptron-elsewhere")
+  shard <- new_shards(local_shards(data, 1), reading, folder)[[1]]
+  result <- run_shard(survey_task, shard, NULL)
+  expect_false(result$is_shared)
+  expect_true(file.exists(file.path(tempdir(), "perceptron-elsewhere", 1, "survey")))
+  remove_own_caches("perceptron-elsewhere", 1)
+  expect_false(dir.exists(file.path(tempdir(), "perceptron-elsewhere")))
+})
+
+test_that("shards that do not belong together are named", {
+  two <- function(other, ...) mix(list(pieces_of(data, 8000), pieces_of(other, nrow(other))), ...)
+  expect_refusal(two(data[-1]), "Shards 1 and 2", "`a`")
+  expect_refusal(two(transform(data, b = "text")), "Shards 1 and 2", "`b`")
+  expect_refusal(two(data[1:99, ], formula = y ~ scale(a)), "depends on which rows")
+  expect_warning(two(data[data$y == "a", ]), "Shard 2 has no rows of class")
+  broken <- libsvm_chunks(local_text_file(c("1 1:1", "1 x")))
+  expect_refusal(mix(list(broken), formula = NULL), "Shard 1 .* failed", "Line 2 of")
+  expect_refusal(perceptron_mix(broken), "must be a list with a source for each shard")
+})

@@ -1,0 +1,49 @@
+test_that("an epoch's loads hold every row once", {
+  set.seed(1)
+  for (case in 1:50) {
+    n_rows <- sample(2000, 1)
+    n_loads <- sample(min(n_rows, 30), 1)
+    turns <- uniform_numbers(min(128, n_rows %/% n_loads), case)
+    rows <- lapply(seq_len(n_loads), function(index) {
+      runs <- load_runs(index, n_loads, n_rows, turns)
+      sequence(runs$counts, runs$firsts + 1)
+    })
+    expect_identical(sort(unlist(rows)), seq_len(n_rows))
+  }
+})
+
+test_that("the cache goes after success, an error and an interrupt", {
+  folder <- withr::local_tempdir()
+  ending_in <- function(end) {
+    next_chunk <- pieces_of(iris)
+    function() {
+      next_chunk() %||% {
+        expect_gt(length(list.files(folder, recursive = TRUE)), 0)
+        end()
+      }
+    }
+  }
+  fit <- function(end) perceptron_stream(ending_in(end), Species ~ ., epochs = 1, cache_dir = folder)
+  expect_s3_class(fit(function() NULL), "perceptron")
+  expect_error(fit(function() stop("cable cut")), "cable cut")
+  expect_true(tryCatch(fit(rlang::interrupt), interrupt = function(condition) TRUE))
+  expect_length(dir(folder), 0)
+})
+
+test_that("a file is closed after an error", {
+  before <- nrow(showConnections())
+  expect_error(perceptron_stream(libsvm_chunks(local_text_file("1 x"))), "index:value")
+  expect_identical(nrow(showConnections()), before)
+})
+
+test_that("a full disk and a missing folder are reported plainly", {
+  expect_refusal(
+    perceptron_stream(pieces_of(iris), Species ~ ., cache_dir = tempfile()), "`cache_dir`"
+  )
+  skip_if_not(file.exists("/dev/full"))
+  cache <- new_cache(withr::local_tempdir())
+  file.symlink("/dev/full", file.path(cache$folder, c("examples.values", "table-1")))
+  for (append in list(append_features, append_table)) {
+    expect_refusal(append(cache, diag(2), 1:2, NULL, NULL), "temporary cache", "No space left")
+  }
+})

@@ -1,0 +1,99 @@
+skip_without_csv()
+
+clean <- withr::with_seed(1, stream_table(130))
+names(clean)[1] <- "gr\u00f6\u00dfe"
+clean$colour[clean$colour == "red"] <- "ros\u00e9"
+
+as_lines <- function(data = clean, sep = ",", dec = ".", quote = "") {
+  cells <- lapply(data, function(x) if (is.numeric(x)) sub(".", dec, x, fixed = TRUE) else x)
+  cells <- Map(function(name, x) paste0(quote, c(name, x), quote), names(data), cells)
+  do.call(paste, c(unname(cells), sep = sep))
+}
+
+test_that("a file as people save it gives the clean file's rows", {
+  lines <- as_lines()
+  forms <- list(
+    comma = lines, semicolon = as_lines(sep = ";", dec = ","), tab = as_lines(sep = "\t"),
+    space = as_lines(sep = " "), padded = as_lines(sep = ", "), quoted = as_lines(quote = "\""),
+    quoted_semicolon = as_lines(sep = ";", dec = ",", quote = "\""),
+    byte_order_mark = c(paste0("\ufeff", lines[1]), lines[-1]), crlf = paste0(lines, "\r"),
+    cr = paste(lines, collapse = "\r"), blank_rows = c("", lines[1:3], "", " ", lines[-(1:3)], ""),
+    title = c("Survey, spring", "", lines), spreadsheet_title = c("Survey,,,", ",,,", lines),
+    write_csv = paste0(c("\"\"", seq_len(130)), ",", lines),
+    pandas = paste0(c("", seq_len(130)), ",", lines),
+    short_header = c(lines[1], paste0("row", seq_len(130), ",", lines[-1])),
+    trailing_separator = paste0(lines, ",")
+  )
+  for (form in names(forms)) {
+    source <- csv_chunks(local_text_file(forms[[form]]), rows = 43)
+    expect_equal(read_table(source, "y"), clean, label = form)
+  }
+})
+
+test_that("quotes may hold separators, quotes and line breaks", {
+  data <- data.frame(note = rep(c("a,b", "two\n\nlines", "say \"hi\"", NA), 40), y = 1:160)
+  path <- local_csv_file(data)
+  expect_identical(read_table(csv_chunks(path, rows = 7)), data)
+  expect_match(read_chunks(csv_chunks(path))[[1]]$place(3), "^Line 6 ")
+})
+
+test_that("a real column called V1 is told from row names", {
+  data <- data.frame(V1 = c(1.5, 2.5), y = c("a", "b"))
+  path <- withr::local_tempfile()
+  for (write in list(write.csv, write.table)) {
+    for (row_names in c(TRUE, FALSE)) {
+      write(data, path, row.names = row_names)
+      expect_identical(read_table(csv_chunks(path)), data)
+    }
+  }
+  posted <- system.file("extdata", "sample_perceptron.csv", package = "myPerceptron")
+  expect_equal(read_table(csv_chunks(posted)), read.csv(posted), ignore_attr = "row.names")
+})
+
+test_that("arguments settle what the text cannot", {
+  path <- local_text_file(c("my data", "01,?,a", "02,3,b"))
+  source <- csv_chunks(path, header = c("zip", "n", "y"), skip = 1, na = "?", categorical = "zip")
+  expect_identical(
+    read_table(source), data.frame(zip = c("01", "02"), n = c(NA, 3L), y = c("a", "b"))
+  )
+  expect_named(read_table(csv_chunks(path, header = FALSE, skip = 1)), c("V1", "V2", "V3"))
+  expect_refusal(read_table(csv_chunks(path, header = "a", skip = 1)), "1 name, but .* 3 columns")
+})
+
+test_that("another encoding is named, and then read", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  text <- paste0(as_lines(), "\n", collapse = "")
+  for (encoding in c("CP1252", "UTF-16")) {
+    path <- local_text_file(iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]])
+    expect_refusal(read_table(csv_chunks(path)), "Line 1 of", "`encoding`")
+    expect_equal(read_table(csv_chunks(path, encoding = encoding)), clean)
+  }
+})
+
+test_that("a malformed line is reported with its file and line, wherever it is", {
+  for (bad in c("1,2", "1,2,red,a,5,6", "1,2,\"red,a")) {
+    for (line in c(2, 3, 50, 120, 131)) {
+      path <- local_text_file(replace(as_lines(), line, bad))
+      expect_refusal(
+        read_table(csv_chunks(path, rows = 60), "y"), paste("Line", line, "of"), basename(path)
+      )
+    }
+  }
+})
+
+test_that("an ambiguous or missing header is refused with the cause", {
+  lines <- as_lines()
+  trailing <- local_text_file(c(lines[1], paste0(lines[-1], ",")))
+  expect_refusal(read_table(csv_chunks(trailing), "y"), "one name fewer", "`header`")
+  amounts <- local_text_file(c("n\ty", "999\ta", "1,234\tb", "5,678\tb"))
+  expect_refusal(read_table(csv_chunks(amounts)), "Line 3 of", "decimals or thousands")
+  expect_identical(read_table(csv_chunks(amounts, dec = ","))$n, c(999, 1.234, 5.678))
+  expect_refusal(read_table(csv_chunks(local_text_file(lines[-1])), "y"), "lacks the column `y`")
+  expect_refusal(read_table(csv_chunks(local_text_file(lines), categorical = "z")), "column `z`")
+})
+
+test_that("a path is only ever a path", {
+  expect_refusal(read_table(csv_chunks("echo {1 + 1}")), "echo \\{1 \\+ 1\\}", "not a file")
+  expect_refusal(csv_chunks(iris), "`paths` must be", "data frame")
+  expect_output(print(csv_chunks(c("a.csv", "b.csv"))), "2 delimited files")
+})
