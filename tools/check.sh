@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # R CMD build, then R CMD check --as-cran. Any error, warning or note fails the script.
+# It needs every suggested package: `Rscript tools/test.R --all` installs them.
 #
 #   tools/check.sh [--clang] [options for R CMD check]
 source "$(dirname "$0")/common.sh"
@@ -8,9 +9,10 @@ if [ "${1:-}" = --clang ]; then
   shift
 fi
 
-# These parts of the check need the network or a package that CRAN already has. Tests that use
-# an absent optional package skip themselves.
-export _R_CHECK_CRAN_INCOMING_=false _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_FORCE_SUGGESTS_=false
+# These two parts of the check need the network.
+export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+# Debug symbols, which R adds by default, would make up most of the installed size.
+export _R_SHLIB_STRIP_=true
 
 build_tarball
 R CMD check --as-cran --no-manual --output="$scratch" "$@" "$tarball"

@@ -8,10 +8,7 @@
 source("tools/setup.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 filter <- setdiff(arguments, "--all")
-slow_to_install <- c(
-  "caret", "dials", "magick", "parsnip", "recipes", "rmarkdown", "rsample", "tune", "vdiffr",
-  "workflows", "yardstick"
-)
+slow_to_install <- c("caret", "parsnip", "rmarkdown", "rsample", "tune", "vdiffr", "workflows")
 
 suggested <- declared_packages("Suggests")
 if (!"--all" %in% arguments) suggested <- suggested[!names(suggested) %in% slow_to_install]

@@ -79,7 +79,8 @@ gaps <- rbind(
   gaps_in("time / matrix input", times$seconds / seconds_with(input = baseline),
           ifelse(times$input %in% c("data-frame", "formula"), 1.3, 2),
           times$input != baseline & (large | times$seconds > 0.05)),
-  gaps_in("time / default fit", times$seconds / seconds_with(job = "default"), 2, linear_fit),
+  gaps_in("time / default fit", times$seconds / seconds_with(job = "default"), 2,
+          linear_fit & times$seconds > 0.01),
   gaps_in("time / a tenth of the rows", times$seconds / seconds_with(sub("-x10", "", times$shape)),
           20, endsWith(times$shape, "-x10") & times$seconds > 0.05),
   gaps_in("seconds", times$seconds, 0.005, times$shape == "ten-rows" & linear_fit),
@@ -90,8 +91,11 @@ gaps <- rbind(
           large & baseline == "matrix" & times$job %in% c("predict", "scores", "f", "classes")),
   gaps_in("memory / result", times$peak_bytes / from_singles("result_bytes"), 1.1, own)
 )
-print(utils::head(gaps[order(-gaps$gap), ], options$top), digits = 3L, row.names = FALSE,
-      width = 120L)
+gaps <- gaps[order(-gaps$gap), ]
+# One cause shows in many cases: a slow input in every job, and a slow job in every input.
+cause <- ifelse(gaps$measure %in% c("time / matrix input", "memory / data"), gaps$input, gaps$job)
+worst <- gaps[!duplicated(paste(gaps$shape, gaps$measure, cause)), ]
+print(utils::head(worst, options$top), digits = 3L, row.names = FALSE, width = 120L)
 cat(sprintf("%d cases, %d failed; %d of %d limits exceeded\n", nrow(times),
             sum(is.na(times$seconds)), sum(gaps$gap > 1), nrow(gaps)))
 quit(status = as.integer(anyNA(times$seconds)))

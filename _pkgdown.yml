@@ -1,0 +1,39 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: The package
+    contents:
+      - myPerceptron-package
+  - title: Plain weight vectors
+    contents:
+      - starts_with("myPerceptron.")
+  - title: Models
+    contents:
+      - perceptron
+      - starts_with("rule_")
+      - starts_with("kernel_")
+      - ends_with(".perceptron")
+      - -plot.perceptron
+  - title: Teaching
+    contents:
+      - textbook_perceptron
+      - training_steps
+      - plot.perceptron
+      - replay
+      - separability
+  - title: Large data
+    contents:
+      - partial_fit
+      - perceptron_stream
+      - perceptron_mix
+      - ends_with("_chunks")
+  - title: tidymodels and caret
+    contents:
+      - perceptron_model
+      - perceptron_caret
+
+articles:
+  - title: Articles
+    navbar: ~
+    contents: [myPerceptron, teaching, real-data, large-data, speed]
