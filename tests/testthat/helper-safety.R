@@ -4,6 +4,7 @@ in_child <- function(job, ..., seconds = 120) {
   callr::r(function(job, cap_memory, ...) {
     library(myPerceptron)
     loadNamespace("Matrix")
+    options(cli.condition_width = Inf)
     assign("cap_memory", cap_memory, globalenv())
     job(...)
   }, list(portable(job), portable(cap_memory), ...), timeout = seconds)

@@ -71,3 +71,25 @@ test_that("an interrupt stops long predictions", {
     fit <- perceptron(x[1:1e4, 1], y[1:1e4], kernel = kernel_rbf(), combine = "vote", epochs = 3)
   )
 })
+
+test_that("an interrupt stops streams and shards, and removes their caches", {
+  skip_if_not_installed("future")
+  session <- local_session()
+  expect_interrupts(session, perceptron_stream(endless), endless <- function() list(x = x, y = y))
+  expect_interrupts(session, perceptron_stream(source, epochs = 1e6), {
+    path <- tempfile()
+    writeLines(sprintf("%d 1:%f 2:%f", y, x[, 1], x[, 2]), path)
+    source <- libsvm_chunks(path)
+  })
+  expect_interrupts(
+    session, perceptron_mix(list(source, source), epochs = 1e6), loadNamespace("future")
+  )
+})
+
+test_that("an interrupt stops the test of separability", {
+  skip_if_not_installed("nnls")
+  session <- local_session()
+  expect_interrupts(
+    session, separability(wide, y[1:4000]), wide <- matrix(rnorm(4000 * 1990), 4000)
+  )
+})

@@ -1,4 +1,5 @@
 test_that("a request past a limit is refused before its memory is asked for", {
+  skip_if_not_installed("nnls")
   skip_unless_memory_caps()
   messages <- in_child(function() {
     tall <- cbind(as.double(seq_len(1.1e6)))
@@ -6,7 +7,19 @@ test_that("a request past a limit is refused before its memory is asked for", {
     wide <- Matrix::sparseMatrix(1:200, 1:200, x = 1, dims = c(200, 1e6))
     traced <- textbook_perceptron(matrix(rnorm(2e5), ncol = 200), two[1:1000], epochs = 500)
     ids <- data.frame(a = factor(1:4000), b = factor(1:4000), c = factor(1:4000), y = 1:2)
+    square <- Matrix::Diagonal(5000)
+    far_index <- tempfile()
+    writeLines(c("1 1:1", "2 2000000000:1"), far_index)
+    last_id <- 0
+    new_levels <- function() {
+      last_id <<- last_id + 5e4
+      data.frame(id = as.character(last_id + 1:5e4), y = 1:2)
+    }
     requests <- alist(
+      separability = separability(square, two[1:5000]),
+      picture = plot(perceptron(Species ~ ., iris, kernel = kernel_rbf()), resolution = 1e5),
+      feature_index = perceptron_stream(libsvm_chunks(far_index)),
+      levels = perceptron_stream(new_levels, y ~ id),
       grid = myPerceptron.grid(1:3, 1:1e5, 1:1e5),
       classes = perceptron(tall[1:2e4], 1:2e4),
       weights = perceptron(wide, 1:200),
@@ -19,7 +32,7 @@ test_that("a request past a limit is refused before its memory is asked for", {
     cap_memory(300)
     vapply(requests, function(call) tryCatch(class(eval(call))[1L], error = conditionMessage), "")
   })
-  expect_identical(messages[!grepl("limit|may have", messages)], messages[0L])
+  expect_identical(messages[!grepl("limit|may have|at most", messages)], messages[0L])
 })
 
 test_that("a failed allocation is an ordinary error, and the next call works", {
