@@ -49,6 +49,7 @@ myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL
     tx, ty, z,
     zlim = c(1, 2), col = c("#00FF80", "#FFBF00"), main = main, xlab = xlab, ylab = ylab, ...
   )
+  graphics::box()
   graphics::points(xy, col = c("red", "blue")[class], pch = c(16, 17)[class])
   invisible(z)
 }

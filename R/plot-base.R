@@ -1,12 +1,13 @@
 # Draws pictures with base graphics. The legend has a margin of its own, so it never hides data.
 
 draw_picture <- function(picture, ..., legend = TRUE) {
-  key <- if (legend) legend_layout(picture$styles, graphics::par("fin"))
+  key <- if (legend) legend_columns(picture$styles, graphics::par("fin"))
   left <- left_margin(picture$y)
   right <- 1 + (key$lines %||% 0)
   heading <- heading_layout(picture, left)
-  margins <- graphics::par(mar = c(3.6, left, heading$lines, right))
-  on.exit(graphics::par(margins))
+  shape <- if (picture$square) "s" else graphics::par("pty")
+  saved <- graphics::par(mar = c(3.2, left, heading$lines, right), pty = shape)
+  on.exit(graphics::par(saved))
   grDevices::dev.hold()
   on.exit(grDevices::dev.flush(), add = TRUE)
 
@@ -15,13 +16,16 @@ draw_picture <- function(picture, ..., legend = TRUE) {
   for (layer in picture$layers) {
     draw_layer(layer, picture)
   }
-  draw_axis(1, picture$x, 2.3, ...)
+  draw_axis(1, picture$x, 1.9, ...)
   draw_axis(2, picture$y, left - 1.2, ...)
   graphics::box(col = faint_ink)
   draw_heading(heading)
   if (legend) {
-    draw_legend(key, picture$x$limits[2], picture$y$limits[2])
+    gap <- graphics::xinch(0.5 * line_height())
+    draw_legend(key, picture$x$limits[2] + gap, picture$y$limits[2], 0, 1)
   }
+  # With the user's margins back, what they add should still reach the edges of this picture.
+  on.exit(do.call(graphics::clip, as.list(graphics::par("usr"))), add = TRUE)
 }
 
 draw_layer <- function(layer, picture) {
@@ -47,6 +51,7 @@ draw_layer <- function(layer, picture) {
       pch = style$shape, col = style$colour, bg = style$fill, cex = style$size,
       lwd = pmin(style$size / 1.6, 1.5)
     ),
+    text = graphics::text(data$x, data$y, data$label, col = style$colour, font = 2),
     # arrows() warns of those too short to show, and rightly leaves them out.
     arrow = suppressWarnings(graphics::arrows(
       data$x, data$y, data$xend, data$yend,
@@ -71,9 +76,13 @@ axis_ticks <- function(axis) {
     at <- pretty(`attributes<-`(axis$limits, axis$time))
     return(list(at = as.double(at), labels = attr(at, "labels")))
   }
-  at <- pretty(axis$limits)
+  at <- pretty(axis$limits, axis$n_ticks %||% 5)
   at <- at[at >= axis$limits[1] & at <= axis$limits[2] & (!isTRUE(axis$whole) | at == round(at))]
-  list(at = at, labels = format(at, big.mark = ",", scientific = 4, digits = 12, trim = TRUE))
+  list(at = at, labels = tick_labels(at))
+}
+
+tick_labels <- function(at) {
+  format(at, big.mark = ",", decimal.mark = ".", scientific = 4, digits = 12, trim = TRUE)
 }
 
 draw_axis <- function(side, axis, line, ...) {
@@ -117,75 +126,4 @@ draw_heading <- function(heading) {
     size <- cex * heading$title_size
     graphics::mtext(heading$title, 3, 0.5 + 0.95 * n, adj = 0, cex = size, font = 2)
   }
-}
-
-# The largest text, in as many columns as it needs, that takes at most 40% of the width.
-legend_layout <- function(styles, room) {
-  styles <- styles[!is.na(styles$label), ]
-  for (size in 0.9 * 0.9^(0:20)) {
-    per_column <- max(1, floor((room[2] / line_height() - 7) / (1.25 * size)))
-    columns <- ceiling(nrow(styles) / per_column)
-    inches <- columns * (text_width(styles$label, cex = size) + 3.2 * size * line_height())
-    if (inches <= 0.4 * room[1]) {
-      break
-    }
-  }
-  list(styles = styles, size = size, columns = columns, lines = inches / line_height())
-}
-
-draw_legend <- function(key, x, y) {
-  styles <- key$styles
-  graphics::legend(
-    x + graphics::xinch(0.5 * line_height()), y, styles$label,
-    pch = styles$shape, pt.bg = styles$fill, col = styles$colour, pt.lwd = 1,
-    pt.cex = key$size * ifelse(is.na(styles$fill), 2.2, 1.5),
-    lty = ifelse(is.na(styles$linetype), "blank", styles$linetype), lwd = styles$width,
-    seg.len = 1.6, x.intersp = 0.6, y.intersp = 1.25, cex = key$size, ncol = key$columns,
-    bty = "n", xpd = NA
-  )
-}
-
-# Pictures that share their x axis, one above another within a single figure.
-draw_stack <- function(pictures, ...) {
-  left <- max(vapply(pictures, function(picture) left_margin(picture$y), 1))
-  heading <- heading_layout(pictures[[1]], left)
-  margins <- graphics::par(mar = c(3.6, left, heading$lines, 1.5))
-  on.exit(graphics::par(margins))
-  graphics::plot.new()
-  region <- graphics::par("plt")
-  gap <- 0.8 * line_height() / graphics::par("fin")[2]
-  edges <- seq(region[4] + gap, region[3], length.out = length(pictures) + 1)
-  for (i in seq_along(pictures)) {
-    picture <- pictures[[i]]
-    graphics::par(plt = c(region[1:2], edges[i + 1], edges[i] - gap), new = TRUE)
-    graphics::plot.new()
-    graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
-    graphics::abline(h = axis_ticks(picture$y)$at, col = "#E8E8E8")
-    for (layer in picture$layers) {
-      draw_layer(layer, picture)
-    }
-    draw_axis(2, picture$y, left - 1.2, ...)
-    graphics::box(col = faint_ink)
-    if (i == 1) {
-      draw_heading(heading)
-    }
-  }
-  draw_axis(1, picture$x, 2.3, ...)
-}
-
-# Pictures side by side, with the first one's legend for all.
-draw_panel <- function(pictures, ...) {
-  size <- grDevices::dev.size()
-  columns <- min(length(pictures), ceiling(sqrt(length(pictures) * size[1] / size[2] / 1.3)))
-  saved <- graphics::par(c("mfrow", "cex", "mex", "oma"))
-  on.exit(graphics::par(saved))
-  graphics::par(mfrow = c(ceiling(length(pictures) / columns), columns))
-  graphics::par(cex = min(1, 2.2 / columns))
-  key <- legend_layout(pictures[[1]]$styles, size)
-  graphics::par(oma = c(0, 0, 0, key$lines + 0.5))
-  for (picture in pictures) {
-    draw_picture(picture, ..., legend = FALSE)
-  }
-  x <- graphics::grconvertX(size[1] - (key$lines + 1.2) * line_height(), "inches")
-  draw_legend(key, x, graphics::grconvertY(size[2] - 3 * line_height(), "inches"))
 }

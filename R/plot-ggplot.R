@@ -13,7 +13,7 @@ ggplot_picture <- function(picture) {
     ggplot2::coord_cartesian(picture$x$limits, picture$y$limits, expand = FALSE) +
     ggplot_heading(picture) +
     ggplot2::labs(y = picture$y$label) +
-    ggplot2::theme(panel.grid = ggplot2::element_blank())
+    ggplot2::theme(panel.grid = ggplot2::element_blank(), aspect.ratio = if (picture$square) 1)
 }
 
 ggplot_stack <- function(pictures) {
@@ -31,6 +31,7 @@ ggplot_stack <- function(pictures) {
     unlist(panels) +
     ggplot_scales(first$styles) +
     ggplot_axis(ggplot2::scale_x_continuous, first$x) +
+    ggplot2::scale_y_continuous(labels = tick_labels) +
     ggplot2::facet_grid(rows = "panel", scales = "free_y", switch = "y") +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot_heading(first) +
@@ -64,6 +65,10 @@ ggplot_layer <- function(layer, picture) {
       ggplot2::aes(xend = .data$xend, yend = .data$yend, colour = .data$key), data,
       linewidth = 0.35 * style$width, arrow = ggplot2::arrow(20, ggplot2::unit(0.1, "inches")),
       show.legend = FALSE
+    ),
+    text = ggplot2::geom_text(
+      ggplot2::aes(label = .data$label), data,
+      colour = style$colour, fontface = "bold"
     ),
     point = ggplot2::geom_point(
       ggplot2::aes(fill = .data$key, shape = .data$key), data,

@@ -27,7 +27,7 @@ history_pictures <- function(fit, xlim, call) {
     )
     top <- max(0, values[is.finite(values)])
     y <- new_axis(history_measures[[measures[i]]], c(-0.07, 1.1) * if (top > 0) top else 1)
-    y$whole <- measures[i] == "mistakes"
+    y <- c(y, whole = measures[i] == "mistakes", n_ticks = 6 - length(measures))
     new_picture(layers, styles, x, y, "Training history", describe_ending(fit))
   })
 }
@@ -48,6 +48,8 @@ describe_ending <- function(fit) {
     validation = "Held-out error stopped improving",
     "Stopped without converging"
   )
-  effort <- paste(count_of(fit$epochs, "epoch"), "and", count_of(fit$updates, "update"))
+  # The batch rule moves once for many of the rows that `updates` counts.
+  noun <- if (fit$settings$rule$name == "batch") "mistake" else "update"
+  effort <- paste(count_of(fit$epochs, "epoch"), "and", count_of(fit$updates, noun))
   paste0(ending, " after ", effort, ".")
 }

@@ -4,9 +4,12 @@
 #   styles  one row per `key` that the layers use; those with a `label` make the legend
 #   x, y    the axes: `label`, `limits`, and `levels` if positions 1, 2... stand for categories,
 #           `time` (their attributes) if they are dates, or `whole` if they are counts
-new_picture <- function(layers, styles, x, y, title = NULL, subtitle = NULL) {
+new_picture <- function(layers, styles, x, y, title = NULL, subtitle = NULL, square = FALSE) {
   layers <- Filter(function(layer) NROW(layer$data) > 0, layers)
-  list(layers = layers, styles = styles, x = x, y = y, title = title, subtitle = subtitle)
+  list(
+    layers = layers, styles = styles, x = x, y = y, title = title, subtitle = subtitle,
+    square = square
+  )
 }
 
 new_axis <- function(label, limits, levels = NULL) {
@@ -28,7 +31,7 @@ shape_layer <- function(geom, shapes, key) {
   list(geom = geom, data = data)
 }
 
-# "point", or "arrow" (with `xend` and `yend`).
+# "point", "text" (with `label`) or "arrow" (with `xend` and `yend`).
 mark_layer <- function(geom, x, y, key, ...) {
   list(geom = geom, data = data.frame(x = x, y = y, key = rep_len(key, length(x)), ...))
 }
@@ -55,14 +58,25 @@ class_styles <- function(classes, size = 1.3) {
   )
 }
 
+# A bare 0 or TRUE in a legend says little, so it gets the response's name.
+class_labels <- function(fit) {
+  name <- fit$blueprint$response
+  if (!all(grepl("^(-?[0-9]+|TRUE|FALSE)$", fit$classes))) {
+    return(fit$classes)
+  }
+  paste(if (isTRUE(nchar(name) <= 10)) paste(name, "=") else "Class", fit$classes)
+}
+
 class_key <- function(index) sprintf("class %d", index)
 
 region_key <- function(index) sprintf("region %d", index)
 
+max_distinct_colours <- 8L
+
 # Both palettes stay distinct under the common kinds of colour blindness.
 class_colours <- function(n) {
   okabe_ito <- unname(grDevices::palette.colors(palette = "Okabe-Ito")[c(6, 2, 4, 8, 5, 7, 3, 9)])
-  if (n <= length(okabe_ito)) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n, "viridis")
+  if (n <= max_distinct_colours) okabe_ito[seq_len(n)] else grDevices::hcl.colors(n, "viridis")
 }
 
 tint <- function(colours, strength = 0.22) {

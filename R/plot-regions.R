@@ -7,16 +7,37 @@ regions_picture <- function(fit, slice, resolution, call) {
   size <- point_size(NROW(points))
   wrong <- points[misclassified(fit, slice, points), ]
   styles <- rbind(
-    class_styles(fit$classes, size),
+    class_styles(class_labels(fit), size),
     if (NROW(wrong) > 0) point_style("wrong", "Misclassified", 1, size = size * 1.9),
-    line_style("boundary", "Boundary")
+    line_style("boundary", "Boundary"), point_style("name", NA, NA, colour = faint_ink)
   )
   layers <- list(
-    regions$fill, shape_layer("line", regions$borders, "boundary"), class_layer(points),
+    regions$fill, shape_layer("line", regions$borders, "boundary"),
+    if (length(fit$classes) > max_distinct_colours) region_names(regions$fill, fit$classes, slice),
+    class_layer(points),
     if (NROW(wrong) > 0) mark_layer("point", wrong$x, wrong$y, "wrong")
   )
   subtitle <- c(describe_slice(slice), describe_points(slice, points, wrong))
   new_picture(layers, styles, slice$x, slice$y, "Decision regions", subtitle)
+}
+
+# With many classes colour alone cannot tell the regions apart, so each is named at its middle.
+region_names <- function(fill, classes, window) {
+  places <- fill$data
+  if (fill$geom == "raster") {
+    along <- function(axis, index) axis$limits[1] + diff(axis$limits) * (index - 0.5) / max(index)
+    places <- data.frame(
+      x = along(window$x, c(row(places))), y = along(window$y, c(col(places))),
+      key = fill$keys[places]
+    )
+  }
+  middles <- do.call(rbind, lapply(split(places, places$key), function(region) {
+    # A curved region need not contain its mean, so it takes its most central cell.
+    distance <- abs(rank(region$x) - nrow(region) / 2) + abs(rank(region$y) - nrow(region) / 2)
+    if (fill$geom == "raster") unlist(region[which.min(distance), 1:2]) else colMeans(region[1:2])
+  }))
+  label <- classes[match(rownames(middles), region_key(seq_along(classes)))]
+  mark_layer("text", middles[, 1], middles[, 2], "name", label = label)
 }
 
 drawn_points <- function(slice) {
@@ -48,8 +69,8 @@ describe_points <- function(slice, points, wrong) {
   total <- nrow(slice$points)
   paste0(
     show_count(nrow(wrong)), " of ", count_of(nrow(points), "point"), " misclassified",
-    if (length(slice$held) > 0) ", judged on all their variables",
-    if (nrow(points) < total) paste0("; drawn from ", count_of(total, "row")), "."
+    if (length(slice$held) > 0) " using all variables",
+    if (nrow(points) < total) paste0(" (drawn from ", count_of(total, "row"), ")"), "."
   )
 }
 
@@ -107,7 +128,7 @@ sampled_regions <- function(fit, slice, resolution) {
   scores <- class_scores(grid_scores(fit, slice, grid))
   winner <- max.col(scores, "first")
   present <- which(tabulate(winner) > 0)
-  # Each border is drawn once, as the edge of the later of its two classes.
+  # Every border of the first class is also the edge of another.
   borders <- lapply(present[-1], function(k) {
     rival <- do.call(pmax, lapply(setdiff(present, k), function(j) scores[, j]))
     zero_contours(grid, scores[, k] - rival)

@@ -104,7 +104,7 @@ replay_frame <- function(step, fit, updates, slice, resolution, call) {
   cause <- slice$points[rows[evenly_spaced(length(rows), max_drawn_points)], ]
   size <- point_size(NROW(points))
   styles <- rbind(
-    class_styles(fit$classes, size),
+    class_styles(class_labels(fit), size),
     point_style("cause", "Caused the update", 1, size = size * 1.9 + (length(rows) == 1)),
     line_style("before", "Before", faint_ink, "dashed"), line_style("after", "After")
   )
@@ -125,8 +125,7 @@ describe_update <- function(step, rows, updates) {
     cause <- if (length(rows) == 1) paste("row", show_count(rows)) else count_of(length(rows), "row")
     paste0("Epoch ", show_count(updates$epoch[step]), ", ", cause)
   }
-  result <- if (length(weights) <= 5) describe_weights(weights)
-  if (length(c(where, result)) > 0) paste(c(where, result), collapse = ": ")
+  c(where %||% "Before any update", if (length(weights) <= 5) describe_weights(weights))
 }
 
 describe_weights <- function(weights) {

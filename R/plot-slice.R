@@ -112,13 +112,14 @@ slice_rows <- function(slice, x, y) {
   new_table(c(held, along)[slice$variables], length(x))
 }
 
-describe_slice <- function(slice, shown = 4) {
+describe_slice <- function(slice, shown = 3) {
   if (length(slice$held) == 0) {
     return(NULL)
   }
   named <- utils::head(slice$held, max(shown, slice$n_chosen))
   values <- vapply(named, function(value) toString(short_number(value), width = 30), "")
   rest <- length(slice$held) - length(named)
-  typical <- if (rest > 0) paste(", and", show_count(rest), "more at the mean or commonest level")
+  centre <- if (all(vapply(slice$held, is.double, NA))) "mean" else "mean or commonest level"
+  typical <- if (rest > 0) paste(", and", show_count(rest), "more at the", centre)
   paste0("Slice at ", paste(names(named), "=", values, collapse = ", "), typical, ".")
 }

@@ -1,4 +1,4 @@
-max_constraint_lines <- 60L
+max_constraint_lines <- 40L
 max_path_points <- 5000L
 
 weights_picture <- function(fit, features, xlim, ylim, call) {
@@ -16,19 +16,27 @@ weights_picture <- function(fit, features, xlim, ylim, call) {
   })
   fitted <- t(fit$coefficients[pair, , drop = FALSE])
   seen <- do.call(rbind, c(paths, list(fitted, c(0, 0))))
-  x <- new_axis(weight_label(names, pair[1]), xlim %||% padded_range(seen[, 1], 0.2))
-  y <- new_axis(weight_label(names, pair[2]), ylim %||% padded_range(seen[, 2], 0.2))
+  is_whole_space <- length(learnt) == 2 && length(paths) == 1
+  limits <- apply(seen, 2, padded_range, share = 0.15)
+  # On equal scales, each step is seen to be at right angles to its row's line.
+  spans <- diff(limits)
+  square <- is_whole_space && is.null(c(xlim, ylim)) && max(spans) < 5 * min(spans)
+  if (square) {
+    limits <- limits + outer(c(-0.5, 0.5), max(spans) - c(spans))
+  }
+  x <- new_axis(weight_label(names, pair[1]), xlim %||% limits[, 1])
+  y <- new_axis(weight_label(names, pair[2]), ylim %||% limits[, 2])
 
-  backdrop <- if (length(learnt) == 2 && length(paths) == 1) {
+  backdrop <- if (is_whole_space) {
     constraint_parts(fit, pair, window_corners(x, y))
   } else {
     list(note = if (length(learnt) > 2) paste("Showing 2 of", length(learnt), "weights."))
   }
-  path <- path_parts(paths, fitted, if (length(paths) > 1) fit$classes)
+  path <- path_parts(paths, fitted, if (length(paths) > 1) class_labels(fit))
   subtitle <- paste(c(describe_ending(fit), backdrop$note), collapse = " ")
   new_picture(
     c(backdrop$layers, path$layers), rbind(path$styles, backdrop$styles), x, y,
-    "Path through weight space", subtitle
+    "Path through weight space", subtitle, square
   )
 }
 

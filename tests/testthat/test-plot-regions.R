@@ -64,7 +64,7 @@ test_that("a picture of more than two features says which slice it shows", {
   expect_identical(agreement_with_predict(picture, fit, held), 1)
 
   wide <- perceptron(Matrix::rsparsematrix(40, 30, 0.3), rep(0:1, 20))
-  expect_match(plot(wide)$subtitle[1], "and 24 more at the mean")
+  expect_match(plot(wide)$subtitle[1], "and 25 more at the mean")
 })
 
 test_that("factors can be held or drawn", {
@@ -80,6 +80,18 @@ test_that("factors can be held or drawn", {
 
   logical_gate <- textbook_perceptron(a & b ~ a + b, as.data.frame(gate_inputs() > 0))
   expect_identical(region_at(plot(logical_gate), c(1, 1, 2, 2), c(1, 2, 1, 2)), c(1L, 1L, 1L, 2L))
+})
+
+test_that("with many classes each region is named inside itself", {
+  local_null_device()
+  withr::local_seed(5)
+  wheel <- data.frame(a = cos(1:10 * pi / 5), b = sin(1:10 * pi / 5))
+  for (kernel in list(NULL, kernel_rbf(3))) {
+    picture <- plot(textbook_perceptron(wheel, letters[1:10], kernel = kernel), resolution = 60)
+    names <- drawn(picture, "text")
+    expect_setequal(names$label, letters[1:10])
+    expect_identical(letters[region_at(picture, names$x, names$y)], names$label)
+  }
 })
 
 test_that("one feature is drawn as bands, with a row per class", {
