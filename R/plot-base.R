@@ -87,10 +87,8 @@ tick_labels <- function(at) {
 
 draw_axis <- function(side, axis, line, ...) {
   ticks <- axis_ticks(axis)
-  graphics::axis(
-    side, ticks$at, ticks$labels,
-    las = 1, col = NA, col.ticks = faint_ink, tcl = -0.3, mgp = c(0, 0.6, 0), ...
-  )
+  look <- list(las = 1, col = NA, col.ticks = faint_ink, tcl = -0.3, mgp = c(0, 0.6, 0))
+  do.call(graphics::axis, c(list(side, ticks$at, ticks$labels), utils::modifyList(look, list(...))))
   graphics::mtext(axis$label, side, line, cex = graphics::par("cex"), las = 0)
 }
 

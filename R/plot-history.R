@@ -2,6 +2,7 @@ history_measures <- c(mistakes = "Mistakes", loss = "Loss", validation_error = "
 
 # One picture per measure, as their scales differ.
 history_pictures <- function(fit, xlim, call) {
+  check_limits(xlim, call = call)
   history <- fit$history
   if (!is.null(xlim)) {
     history <- history[history$epoch >= xlim[1] & history$epoch <= xlim[2], ]

@@ -7,7 +7,8 @@
 #'   each misclassified point. It works for every kind of model. With more than two variables it
 #'   shows a slice, and says where the others are held. Points are still judged on all their
 #'   variables, so a point can sit in another class's region of the slice and have no ring.
-#' * `"history"`: the mistakes and loss of each epoch, and the held-out error if there is any.
+#' * `"history"`: the mistakes and loss of each epoch, and the held-out error if there is any. Each
+#'   has a vertical axis of its own, so `ylim` and `ylab` do not apply.
 #' * `"weights"`: the path of the weights, for a fit with a trace. When a two-class model has just
 #'   two weights (an intercept and one feature, or two features and no intercept), each row is
 #'   drawn as the line where its score is 0, and the region that satisfies them all is shaded.
@@ -28,6 +29,7 @@
 #' @param resolution A whole number up to 2,000: the cells along each axis where regions are curved
 #'   or stepped. By default 250, and fewer for very large models. Straight boundaries need no grid
 #'   and are drawn exactly.
+#' @param col A character vector with a colour for each class of a `"regions"` picture.
 #' @param main,sub,xlab,ylab Strings that replace the title, the subtitle and the axis names.
 #' @param ... For `plot()`, graphical parameters for the axes, such as `cex.axis`.
 #' @return `plot()` returns, invisibly, a list of what it drew. `autoplot()` returns a ggplot.
@@ -47,44 +49,43 @@
 #' @export
 plot.perceptron <- function(x, type = c("regions", "history", "weights"), data = NULL, y = NULL,
                             features = NULL, at = NULL, xlim = NULL, ylim = NULL,
-                            resolution = NULL, main = NULL, sub = NULL, xlab = NULL, ylab = NULL,
-                            ...) {
+                            resolution = NULL, col = NULL, main = NULL, sub = NULL, xlab = NULL,
+                            ylab = NULL, ...) {
+  check_model(x)
   type <- rlang::arg_match(type)
-  pictures <- model_pictures(x, type, data, y, features, at, xlim, ylim, resolution, current_env())
-  pictures <- lapply(pictures, relabel, main, sub, xlab, ylab)
   if (type == "history") {
+    pictures <- lapply(history_pictures(x, xlim, current_env()), relabel, main, sub, xlab)
     draw_stack(pictures, ...)
     return(invisible(pictures))
   }
-  draw_picture(pictures[[1]], ...)
-  invisible(pictures[[1]])
+  picture <- model_picture(x, type, data, y, features, at, xlim, ylim, resolution, col)
+  picture <- relabel(picture, main, sub, xlab, ylab)
+  draw_picture(picture, ...)
+  invisible(picture)
 }
 
 #' @rdname plot.perceptron
 #' @exportS3Method ggplot2::autoplot
 autoplot.perceptron <- function(object, type = c("regions", "history", "weights"), data = NULL,
                                 y = NULL, features = NULL, at = NULL, xlim = NULL, ylim = NULL,
-                                resolution = NULL, main = NULL, sub = NULL, xlab = NULL,
-                                ylab = NULL, ...) {
+                                resolution = NULL, col = NULL, ...) {
   rlang::check_installed("ggplot2", "to draw with `autoplot()`.", version = "3.4.0")
   rlang::check_dots_empty()
+  check_model(object)
   type <- rlang::arg_match(type)
-  call <- current_env()
-  pictures <- model_pictures(object, type, data, y, features, at, xlim, ylim, resolution, call)
-  pictures <- lapply(pictures, relabel, main, sub, xlab, ylab)
-  if (type == "history") ggplot_stack(pictures) else ggplot_picture(pictures[[1]])
+  if (type == "history") {
+    return(ggplot_stack(history_pictures(object, xlim, current_env())))
+  }
+  ggplot_picture(model_picture(object, type, data, y, features, at, xlim, ylim, resolution, col))
 }
 
-model_pictures <- function(fit, type, data, y, features, at, xlim, ylim, resolution, call) {
-  check_model(fit, "x", call)
+model_picture <- function(fit, type, data, y, features, at, xlim, ylim, resolution, col,
+                          call = caller_env()) {
   check_limits(xlim, call = call)
   check_limits(ylim, call = call)
-  switch(type,
-    regions = {
-      slice <- new_slice(fit, labelled_rows(fit, data, y, call), features, at, xlim, ylim, call)
-      list(regions_picture(fit, slice, resolution, call))
-    },
-    history = history_pictures(fit, xlim, call),
-    weights = list(weights_picture(fit, features, xlim, ylim, call))
-  )
+  if (type == "weights") {
+    return(weights_picture(fit, features, xlim, ylim, call))
+  }
+  slice <- new_slice(fit, labelled_rows(fit, data, y, call), features, at, xlim, ylim, call)
+  recolour(regions_picture(fit, slice, resolution, call), col, length(fit$classes), call)
 }

@@ -120,6 +120,21 @@ relabel <- function(picture, main = NULL, sub = NULL, xlab = NULL, ylab = NULL) 
   picture
 }
 
+recolour <- function(picture, col, n_classes, call) {
+  if (is.null(col)) {
+    return(picture)
+  }
+  if (length(col) != n_classes) {
+    cli_abort("{.arg col} must have {n_classes} colours, not {length(col)}.", call = call)
+  }
+  index <- seq_len(n_classes)
+  col <- tint(col, strength = 1)
+  fills <- stats::setNames(c(col, tint(col)), c(class_key(index), region_key(index)))
+  changed <- picture$styles$key %in% names(fills)
+  picture$styles$fill[changed] <- fills[picture$styles$key[changed]]
+  picture
+}
+
 check_limits <- function(limits, arg = rlang::caller_arg(limits), call = caller_env()) {
   valid <- is.numeric(limits) && length(limits) == 2 && all(is.finite(limits))
   if (!is.null(limits) && !(valid && limits[1] < limits[2])) {

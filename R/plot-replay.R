@@ -122,7 +122,8 @@ replay_frame <- function(step, fit, updates, slice, resolution, call) {
 describe_update <- function(step, rows, updates) {
   weights <- updates$weights[step + 1, ]
   where <- if (step > 0) {
-    cause <- if (length(rows) == 1) paste("row", show_count(rows)) else count_of(length(rows), "row")
+    n <- length(rows)
+    cause <- if (n == 1) paste("row", show_count(rows)) else count_of(n, "row")
     paste0("Epoch ", show_count(updates$epoch[step]), ", ", cause)
   }
   c(where %||% "Before any update", if (length(weights) <= 5) describe_weights(weights))

@@ -80,7 +80,7 @@ slice_axis <- function(name, values, levels, limits, call) {
     return(category_axis(name, levels))
   }
   if (is.character(values) || is.factor(values)) {
-    cli_abort("{.var {name}} must be numeric to go on an axis, not {describe(values)}.", call = call)
+    cli_abort("{.var {name}} must be numeric on an axis, not {describe(values)}.", call = call)
   }
   if (is.null(limits) && !any(is.finite(values))) {
     abort_no_rows(name, call)

@@ -44,8 +44,8 @@ weight_label <- function(names, position) {
   if (position == 1) "Intercept" else paste("Weight of", names[position])
 }
 
-# `weights` has a row for the start and one for each update. `row` lists the rows that were mistakes,
-# and `update` says which update each one caused: the batch rule has several to an update.
+# `weights` has a row for the start and one for each update. `row` lists the rows that were
+# mistakes, and `update` says which update each one caused: the batch rule has several to each.
 traced_updates <- function(fit, call) {
   if (is.null(fit$coefficients)) {
     cli_abort(c(

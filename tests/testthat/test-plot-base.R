@@ -25,6 +25,14 @@ test_that("drawing leaves the layout as it was, and the data's coordinates for a
   expect_equal(par(settings), before)
 })
 
+test_that("the user's colours and words replace the computed ones", {
+  local_null_device()
+  picture <- plot(and_gate_fit(), col = c("red", "black"), main = "AND", ylab = "B", las = 2)
+  expect_identical(picture$styles$fill[1:4], c("#FF0000", "#000000", "#FFC6C6", "#C6C6C6"))
+  expect_identical(c(picture$title, picture$x$label, picture$y$label), c("AND", "a", "B"))
+  expect_error(plot(and_gate_fit(), col = "red"), "2 colours, not 1")
+})
+
 test_that("many classes and long names fit on a small device", {
   withr::local_pdf(NULL, width = 5, height = 4)
   classes <- paste(strrep("long name ", 3), 1:60)

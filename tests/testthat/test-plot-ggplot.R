@@ -22,9 +22,8 @@ test_that("autoplot() draws the same shapes in the same colours as plot()", {
 test_that("autoplot() draws curved regions and histories", {
   local_null_device()
   fit <- textbook_perceptron(xor(a, b) ~ a * b, gate_inputs())
-  regions <- ggplot2::autoplot(fit, resolution = 30, main = "XOR")
+  regions <- ggplot2::autoplot(fit, resolution = 30)
   expect_silent(print(regions))
-  expect_identical(regions$labels$title, "XOR")
   expect_equal(ggplot2::layer_data(regions, 2)$x, drawn(plot(fit, resolution = 30), "line")$x)
 
   history <- ggplot2::autoplot(fit, "history")

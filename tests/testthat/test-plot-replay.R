@@ -43,7 +43,8 @@ test_that("zero weights have no line, and a vertical line is drawn", {
 test_that("each frame is a page, and long runs are thinned from first to last", {
   folder <- withr::local_tempdir()
   fit <- textbook_perceptron(iris[1:100, 1:2], iris$Species[1:100])
-  shown <- withr::with_pdf(file.path(folder, "%d.pdf"), replay(fit, max_frames = 5), onefile = FALSE)
+  pages <- file.path(folder, "%d.pdf")
+  shown <- withr::with_pdf(pages, replay(fit, max_frames = 5), onefile = FALSE)
   expect_length(list.files(folder), 5)
   expect_equal(range(shown), c(1, fit$updates))
 })

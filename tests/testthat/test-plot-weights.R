@@ -45,5 +45,6 @@ test_that("a model with no path says why", {
   x <- gate_inputs()
   expect_error(plot(perceptron(x, c(0, 0, 0, 1)), "weights"), "trace = TRUE")
   expect_error(plot(perceptron(x, c(0, 1, 1, 0), kernel = kernel_rbf(1)), "weights"), "kernel")
-  expect_error(plot(textbook_perceptron(c(-1, 1), 0:1, intercept = FALSE), "weights"), "two weights")
+  single <- textbook_perceptron(c(-1, 1), 0:1, intercept = FALSE)
+  expect_error(plot(single, "weights"), "two weights")
 })
