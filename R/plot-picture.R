@@ -28,7 +28,7 @@ shape_layer <- function(geom, shapes, key) {
     x = corners[, 1], y = corners[, 2], group = rep(seq_along(shapes), sizes),
     key = rep(rep_len(key, length(shapes)), sizes)
   )
-  list(geom = geom, data = data)
+  list(geom = geom, data = data[rep(sizes > 1, sizes), ])
 }
 
 # "point", "text" (with `label`) or "arrow" (with `xend` and `yend`).
@@ -85,6 +85,12 @@ tint <- function(colours, strength = 0.22) {
 
 point_size <- function(n_points) {
   max(0.55, min(1.7, 2.3 - 0.5 * log10(n_points)))
+}
+
+# Rings go around some of the points, and must not bury them when they are many.
+ring_style <- function(key, label, point_size, n_rings) {
+  scale <- if (n_rings == 1) 2.3 else if (n_rings <= 30) 1.9 else 1.5
+  point_style(key, label, shape = 1, size = scale * point_size)
 }
 
 # A handful of points, such as a gate's four corners, needs room for lines to pass around them.

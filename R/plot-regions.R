@@ -8,7 +8,7 @@ regions_picture <- function(fit, slice, resolution, call) {
   wrong <- points[misclassified(fit, slice, points), ]
   styles <- rbind(
     class_styles(class_labels(fit), size),
-    if (NROW(wrong) > 0) point_style("wrong", "Misclassified", 1, size = size * 1.9),
+    if (NROW(wrong) > 0) ring_style("wrong", "Misclassified", size, nrow(wrong)),
     line_style("boundary", "Boundary"), point_style("name", NA, NA, colour = faint_ink)
   )
   layers <- list(

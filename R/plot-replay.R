@@ -105,13 +105,13 @@ replay_frame <- function(step, fit, updates, slice, resolution, call) {
   size <- point_size(NROW(points))
   styles <- rbind(
     class_styles(class_labels(fit), size),
-    point_style("cause", "Caused the update", 1, size = size * 1.9 + (length(rows) == 1)),
+    ring_style("cause", "Caused the update", size, length(rows)),
     line_style("before", "Before", faint_ink, "dashed"), line_style("after", "After")
   )
   layers <- list(
     after$fill, if (step > 0) shape_layer("line", regions_after(step - 1)$borders, "before"),
-    shape_layer("line", after$borders, "after"), class_layer(points), class_layer(cause),
-    mark_layer("point", cause$x, cause$y, "cause")
+    shape_layer("line", after$borders, "after"), class_layer(points),
+    mark_layer("point", cause$x, cause$y, "cause"), class_layer(cause)
   )
   total <- show_count(length(updates$epoch))
   title <- if (step == 0) "Start" else paste("Update", show_count(step), "of", total)

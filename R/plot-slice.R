@@ -9,14 +9,17 @@ new_slice <- function(fit, rows, features, at, xlim, ylim, call) {
   levels <- variable_levels(fit$blueprint)
   typical <- typical_values(rows, levels)
   single <- setdiff(variables, names(typical)[lengths(typical) > 1])
+  if (length(single) == 0) {
+    cli_abort(c(
+      "The matrix {.var {variables[1]}} cannot go on an axis.",
+      i = "Fit the model without a formula, so that each column is a variable."
+    ), call = call)
+  }
   choices <- if (is.null(features)) setdiff(single, names(at)) else single
   features <- choose_pair(features, choices[order(choices %in% names(levels))], "variable", call, 1)
   check_held_values(at, setdiff(single, features), levels, call)
   others <- setdiff(variables, c(features, names(at)))
-  unknown <- setdiff(others, names(typical)[!is.na(typical)])
-  if (length(unknown) > 0) {
-    abort_no_rows(unknown[1], call)
-  }
+  check_typical_values(typical, others, call)
 
   values <- lapply(features, variable_values, rows = rows)
   limits <- list(xlim, ylim)[seq_along(features)]
@@ -70,6 +73,20 @@ check_held_values <- function(at, holdable, levels, call) {
   }
 }
 
+check_typical_values <- function(typical, needed, call) {
+  unknown <- setdiff(needed, names(typical))
+  if (length(unknown) > 0) {
+    abort_no_rows(unknown[1], call)
+  }
+  usable <- vapply(typical[needed], function(value) !any(is.na(value), is.infinite(value)), NA)
+  if (!all(usable)) {
+    cli_abort(c(
+      "{.var {needed[!usable][1]}} has no finite mean in {.arg data} to be held at.",
+      i = "Give it a value in {.arg at}."
+    ), call = call)
+  }
+}
+
 is_value_of <- function(value, levels) {
   is.atomic(value) && length(value) == 1 &&
     if (is.null(levels)) !is.factor(value) && is.finite(value) else value %in% levels
@@ -86,6 +103,9 @@ slice_axis <- function(name, values, levels, limits, call) {
     abort_no_rows(name, call)
   }
   axis <- new_axis(name, limits %||% data_window(as.double(values)))
+  if (!is.finite(diff(axis$limits))) {
+    cli_abort("The range of {.var {name}} overflows. Rescale it to draw it.", call = call)
+  }
   axis$time <- if (inherits(values, c("Date", "POSIXct"))) attributes(unname(values))
   axis
 }

@@ -59,7 +59,15 @@ traced_updates <- function(fit, call) {
       i = "Fit it with {.code trace = TRUE}, or with {.fn textbook_perceptron}."
     ), call = call)
   }
-  steps <- training_steps(fit, updates_only = TRUE)
+  steps <- rlang::try_fetch(
+    training_steps(fit, updates_only = TRUE),
+    perceptron_limit = function(error) {
+      cli_abort(c(
+        "The {show_count(fit$updates)} updates of this run are too many to follow.",
+        i = "Fit it with fewer {.arg epochs}, or draw {.code type = \"history\"}."
+      ), call = call)
+    }
+  )
   weights <- rbind(c(attr(steps, "start")), as.matrix(steps[-(1:4)]), deparse.level = 0)
   moved <- rep(TRUE, nrow(steps))
   if (fit$settings$rule$name == "batch") {

@@ -15,6 +15,7 @@
   xlim = NULL,
   ylim = NULL,
   resolution = NULL,
+  col = NULL,
   main = NULL,
   sub = NULL,
   xlab = NULL,
@@ -32,10 +33,7 @@ autoplot.perceptron(
   xlim = NULL,
   ylim = NULL,
   resolution = NULL,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
+  col = NULL,
   ...
 )
 }
@@ -61,6 +59,8 @@ each is at its mean or its commonest level in the rows.}
 or stepped. By default 250, and fewer for very large models. Straight boundaries need no grid
 and are drawn exactly.}
 
+\item{col}{A character vector with a colour for each class of a \code{"regions"} picture.}
+
 \item{main, sub, xlab, ylab}{Strings that replace the title, the subtitle and the axis names.}
 
 \item{...}{For \code{plot()}, graphical parameters for the axes, such as \code{cex.axis}.}
@@ -78,7 +78,8 @@ and are drawn exactly.}
 each misclassified point. It works for every kind of model. With more than two variables it
 shows a slice, and says where the others are held. Points are still judged on all their
 variables, so a point can sit in another class's region of the slice and have no ring.
-\item \code{"history"}: the mistakes and loss of each epoch, and the held-out error if there is any.
+\item \code{"history"}: the mistakes and loss of each epoch, and the held-out error if there is any. Each
+has a vertical axis of its own, so \code{ylim} and \code{ylab} do not apply.
 \item \code{"weights"}: the path of the weights, for a fit with a trace. When a two-class model has just
 two weights (an intercept and one feature, or two features and no intercept), each row is
 drawn as the line where its score is 0, and the region that satisfies them all is shaded.

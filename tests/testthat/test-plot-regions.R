@@ -102,6 +102,14 @@ test_that("one feature is drawn as bands, with a row per class", {
   expect_equal(drawn(picture, "point")$y, c(2, 2, 1, 1))
 })
 
+test_that("dates are drawn and labelled as dates", {
+  local_null_device()
+  days <- data.frame(day = as.Date("2020-01-01") + 300 * 0:9, late = 0:9 > 4)
+  picture <- plot(textbook_perceptron(late ~ day, days, standardize = TRUE))
+  expect_true("2024" %in% axis_ticks(picture$x)$labels)
+  expect_identical(region_at(picture, as.double(days$day), rep(1, 10)), 1L + days$late)
+})
+
 test_that("places where a term is undefined stay blank", {
   local_null_device()
   fit <- textbook_perceptron(y ~ log(a) + b, data.frame(a = c(0.1, 9), b = 1:2, y = 0:1))
@@ -134,6 +142,10 @@ test_that("bad arguments are refused with their cause", {
   expect_error(plot(fit, at = list(Sepal.Width = 1), features = names(iris)[1:2]), "on an axis")
   expect_error(plot(fit, xlim = c(2, 1)), "xlim.*2, 1")
   expect_error(plot(fit, resolution = 1e6), "resolution")
+  expect_error(plot(fit, data = transform(iris, Petal.Width = Inf)), "Petal.Width.*finite mean")
+  expect_error(plot(perceptron(c(1e308, -1e308), 0:1)), "overflows")
+  measures <- as.matrix(iris[1:4])
+  expect_error(plot(perceptron(Species ~ measures, iris)), "without a formula")
   expect_error(plot(fit, data = iris[-1]), "Sepal.Length")
   expect_error(plot(fit, data = iris[1, ], y = "rose"), "rose")
 })
