@@ -69,6 +69,10 @@ record_buffer_append <- function(buffer, bytes) {
     .Call(`_myPerceptron_record_buffer_append`, buffer, bytes)
 }
 
+record_buffer_read <- function(buffer, path, offset, most) {
+    .Call(`_myPerceptron_record_buffer_read`, buffer, path, offset, most)
+}
+
 record_buffer_size <- function(buffer) {
     .Call(`_myPerceptron_record_buffer_size`, buffer)
 }
@@ -97,7 +101,7 @@ row_file_append <- function(stem, starts, columns, values, labels, weights) {
     .Call(`_myPerceptron_row_file_append`, stem, starts, columns, values, labels, weights)
 }
 
-row_file_read <- function(stem, firsts, counts, sparse, runtime) {
-    .Call(`_myPerceptron_row_file_read`, stem, firsts, counts, sparse, runtime)
+row_file_read <- function(stem, firsts, counts, sparse, spent, runtime) {
+    .Call(`_myPerceptron_row_file_read`, stem, firsts, counts, sparse, spent, runtime)
 }
 

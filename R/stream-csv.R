@@ -13,7 +13,7 @@
 #' the file and the line. A row may take up to 64 MB.
 #'
 #' @param paths A character vector of file paths. A file may be compressed with gzip, bzip2 or xz.
-#' @param rows A whole number: the most rows in a chunk. `NULL` takes about 8 MB of text at a time.
+#' @param rows A whole number: the most rows in a chunk. `NULL` takes up to 8 MB of text at a time.
 #'   It sets how much memory reading takes, and does not change the model.
 #' @param sep,dec Single characters: the separator and the decimal mark. `"auto"` finds them.
 #' @param header `TRUE` if the file names its columns, `FALSE` to call them `V1`, `V2` and so on,

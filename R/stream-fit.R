@@ -89,8 +89,11 @@ stage_bar <- function(frame) {
     if (stage != current) {
       current <<- stage
       if (!is.null(bar)) cli::cli_progress_done(bar)
-      total <- if (is.null(share)) NA else 1000
-      bar <<- cli::cli_progress_bar(stage, total = total, .envir = frame, current = FALSE)
+      bar <<- cli::cli_progress_bar(
+        stage,
+        total = if (is.null(share)) NA else 1000, .envir = frame, current = FALSE,
+        format = if (is.null(share)) "{cli::pb_spin} {cli::pb_name}{cli::pb_status}"
+      )
     }
     done <- if (!is.null(share)) min(floor(1000 * share), 999)
     cli::cli_progress_update(id = bar, set = done, status = status, .envir = frame)

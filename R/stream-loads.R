@@ -6,10 +6,6 @@
 # the source was cut into chunks.
 most_stretches <- 128
 
-count_loads <- function(cache, load_bytes) {
-  min(ceiling(cache$bytes / load_bytes), cache$rows)
-}
-
 # Each call to advance() copies the weights, so a large model needs large loads.
 load_bytes <- function(n_weights) {
   option_count("myPerceptron.stream_bytes") %||% min(max(2^24, 32 * n_weights), 2^30)
@@ -23,44 +19,56 @@ uniform_numbers <- function(count, seed) {
   Reduce(step, seq_len(count), step(1 + seed %% (modulus - 1)), accumulate = TRUE)[-1] / modulus
 }
 
-# The runs of load `index`: their first rows, from 0, and their lengths. `turns` has a number from
-# 0 to below 1 for each stretch; a single 0 gives the rows in order.
-load_runs <- function(index, n_loads, n_rows, turns) {
-  bounds <- floor(n_rows * seq(0, length(turns)) / length(turns))
-  starts <- bounds[-length(bounds)]
+# How an epoch walks the cache: each of `n_loads` takes `step` rows from every stretch. Without a
+# `seed` there is one stretch, read in order.
+plan_loads <- function(n_rows, load_rows, seed = NULL) {
+  is_shuffled <- !is.null(seed) && load_rows < n_rows
+  n_stretches <- if (is_shuffled) min(most_stretches, load_rows) else 1
+  bounds <- floor(n_rows * seq(0, n_stretches) / n_stretches)
   sizes <- diff(bounds)
-  done <- floor(sizes * (index - 1) / n_loads)
-  counts <- floor(sizes * index / n_loads) - done
-  from <- (done + floor(turns * sizes)) %% sizes
-  before_end <- pmin(counts, sizes - from)
-  runs <- list(firsts = c(starts + from, starts), counts = c(before_end, counts - before_end))
+  step <- load_rows %/% n_stretches
+  list(
+    starts = bounds[-length(bounds)], sizes = sizes, step = step,
+    n_loads = ceiling(max(sizes) / step),
+    turns = if (is_shuffled) floor(sizes * uniform_numbers(n_stretches, seed)) else 0
+  )
+}
+
+# The runs of load `index`: their first rows, from 0, and their lengths.
+load_runs <- function(plan, index) {
+  done <- plan$step * (index - 1)
+  counts <- pmin(plan$step, plan$sizes - done)
+  from <- (done + plan$turns) %% plan$sizes
+  before_end <- pmin(counts, plan$sizes - from)
+  runs <- list(
+    firsts = c(plan$starts + from, plan$starts), counts = c(before_end, counts - before_end)
+  )
   lapply(runs, `[`, runs$counts > 0)
 }
 
 # Folds `visit(value, examples, index, n_loads)` over the loads: shuffled if there is a `seed`.
-# `examples` is what advance() takes, with the rows' own weights and their `positions` in the cache.
+# `examples` is what advance() takes, with the rows' own weights and their `positions()` in the
+# cache. The next load overwrites `examples$x`, so `visit` must not keep it.
 fold_loads <- function(cache, layout, value, visit, seed = NULL, call) {
-  n_loads <- count_loads(cache, layout$load_bytes)
-  n_stretches <- min(most_stretches, cache$rows %/% n_loads)
-  turns <- if (is.null(seed) || n_loads == 1) 0 else uniform_numbers(n_stretches, seed)
-  for (index in seq_len(n_loads)) {
-    runs <- load_runs(index, n_loads, cache$rows, turns)
-    value <- visit(value, read_load(cache, runs, layout, call), index, n_loads)
+  plan <- plan_loads(cache$rows, ceiling(cache$rows * layout$load_bytes / cache$bytes), seed)
+  stem <- file.path(cache$folder, "examples")
+  runtime <- new_runtime(layout$threads)
+  load <- NULL
+  for (index in seq_len(plan$n_loads)) {
+    runs <- load_runs(plan, index)
+    load <- with_core_errors(
+      row_file_read(stem, runs$firsts, runs$counts, cache$sparse, load, runtime),
+      call = call
+    )
+    examples <- list(
+      x = if (cache$sparse) new_sparse_rows(load, layout$width) else load$values,
+      codes = cache$codes[load$labels], positive = layout$positive,
+      weights = if (cache$has_weights) load$weights,
+      positions = function() rep(runs$firsts, runs$counts) + sequence(runs$counts)
+    )
+    value <- visit(value, examples, index, plan$n_loads)
   }
   value
-}
-
-read_load <- function(cache, runs, layout, call) {
-  load <- with_core_errors(call = call, row_file_read(
-    file.path(cache$folder, "examples"), runs$firsts, runs$counts, cache$sparse,
-    new_runtime(layout$threads)
-  ))
-  list(
-    x = if (cache$sparse) new_sparse_rows(load, layout$width) else load$values,
-    codes = cache$codes[load$labels], positive = layout$positive,
-    weights = if (cache$has_weights) load$weights,
-    positions = function() rep(runs$firsts, runs$counts) + sequence(runs$counts)
-  )
 }
 
 # Rows are set aside by their position. Multiples of an irrational number spread evenly over any

@@ -7,31 +7,15 @@ longest_record_bytes <- 2^26
 # `records(count)` reads until `count` records are waiting, or a block's worth for NULL, and gives
 # how many of them to take: 0 at the end of the file. They wait in `buffer`.
 open_text <- function(path, quoted, encoding, call) {
-  is_utf8 <- identical(encoding, "UTF-8")
-  connection <- if (is_utf8) gzfile(path, "rb") else gzfile(path, "rt", encoding = encoding)
   buffer <- record_buffer_new(quoted, longest_record_bytes)
-  bytes_read <- 0
-  last_byte <- raw()
-  at_end <- FALSE
-
-  read_block <- function() {
-    block <- withCallingHandlers(
-      if (is_utf8) readBin(connection, "raw", block_size()) else recoded_block(connection),
-      warning = function(cause) {
-        cli_abort("Can't read {.file {path}} as {encoding} text.", parent = cause, call = call)
-      }
-    )
-    at_end <<- length(block) == 0
-    if (at_end && is_cut_short(path, bytes_read, last_byte)) {
-      cli_abort("{.file {path}} is cut short: its compressed data has no end.", call = call)
-    }
-    bytes_read <<- bytes_read + length(block)
-    last_byte <<- block[length(block)]
-    check_lines(record_buffer_append(buffer, block), path, call)
+  is_utf8 <- encoding == "UTF-8"
+  connection <- if (is_utf8) gzfile(path, "rb") else gzfile(path, "rt", encoding = encoding)
+  read_block <- if (is_utf8 && !is_compressed(path)) {
+    plain_reader(path, buffer, call)
+  } else {
+    connection_reader(connection, path, encoding, buffer, call)
   }
-  # Small files are common, and readBin() allocates all it is asked for.
-  block_size <- function() min(text_block_bytes, max(2^16, bytes_read, file.size(path)))
-
+  at_end <- FALSE
   records <- function(count) {
     repeat {
       waiting <- record_buffer_size(buffer)
@@ -39,7 +23,7 @@ open_text <- function(path, quoted, encoding, call) {
       if (at_end || (if (is.null(count)) filled else waiting$records >= count)) {
         return(min(count, waiting$records))
       }
-      read_block()
+      at_end <<- read_block() == 0
     }
   }
   close_text <- function() {
@@ -47,6 +31,45 @@ open_text <- function(path, quoted, encoding, call) {
     close(connection)
   }
   list(buffer = buffer, records = records, close = close_text)
+}
+
+# On opening, file() turns into the kind of connection that undoes a file's compression.
+is_compressed <- function(path) {
+  connection <- file(path, "rt")
+  on.exit(close(connection))
+  summary(connection)$class != "file"
+}
+
+# A reader appends a block to the buffer at each call, and returns its size. This one leaves no
+# garbage for R to collect.
+plain_reader <- function(path, buffer, call) {
+  offset <- 0
+  size <- min(text_block_bytes, file.size(path) + 1)
+  function() {
+    read <- check_lines(record_buffer_read(buffer, enc2native(path), offset, size), path, call)
+    offset <<- offset + read$bytes
+    read$bytes
+  }
+}
+
+connection_reader <- function(connection, path, encoding, buffer, call) {
+  bytes_read <- 0
+  last_byte <- raw()
+  function() {
+    block <- withCallingHandlers(
+      if (encoding == "UTF-8") readBin(connection, "raw", 2^20) else recoded_block(connection),
+      warning = function(cause) {
+        cli_abort("Can't read {.file {path}} as {encoding} text.", parent = cause, call = call)
+      }
+    )
+    if (length(block) == 0 && is_cut_short(path, bytes_read, last_byte)) {
+      cli_abort("{.file {path}} is cut short: its compressed data has no end.", call = call)
+    }
+    bytes_read <<- bytes_read + length(block)
+    last_byte <<- block[length(block)]
+    check_lines(record_buffer_append(buffer, block), path, call)
+    length(block)
+  }
 }
 
 recoded_block <- function(connection) {

@@ -205,6 +205,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// record_buffer_read
+SEXP record_buffer_read(SEXP buffer, const std::string& path, double offset, int most);
+RcppExport SEXP _myPerceptron_record_buffer_read(SEXP bufferSEXP, SEXP pathSEXP, SEXP offsetSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< double >::type offset(offsetSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_read(buffer, path, offset, most));
+    return rcpp_result_gen;
+END_RCPP
+}
 // record_buffer_size
 SEXP record_buffer_size(SEXP buffer);
 RcppExport SEXP _myPerceptron_record_buffer_size(SEXP bufferSEXP) {
@@ -290,16 +303,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // row_file_read
-SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts, const Rcpp::NumericVector& counts, bool sparse, SEXP runtime);
-RcppExport SEXP _myPerceptron_row_file_read(SEXP stemSEXP, SEXP firstsSEXP, SEXP countsSEXP, SEXP sparseSEXP, SEXP runtimeSEXP) {
+SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts, const Rcpp::NumericVector& counts, bool sparse, SEXP spent, SEXP runtime);
+RcppExport SEXP _myPerceptron_row_file_read(SEXP stemSEXP, SEXP firstsSEXP, SEXP countsSEXP, SEXP sparseSEXP, SEXP spentSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type stem(stemSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type firsts(firstsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< bool >::type sparse(sparseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spent(spentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(row_file_read(stem, firsts, counts, sparse, runtime));
+    rcpp_result_gen = Rcpp::wrap(row_file_read(stem, firsts, counts, sparse, spent, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -322,6 +336,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_record_buffer_new", (DL_FUNC) &_myPerceptron_record_buffer_new, 2},
     {"_myPerceptron_record_buffer_release", (DL_FUNC) &_myPerceptron_record_buffer_release, 1},
     {"_myPerceptron_record_buffer_append", (DL_FUNC) &_myPerceptron_record_buffer_append, 2},
+    {"_myPerceptron_record_buffer_read", (DL_FUNC) &_myPerceptron_record_buffer_read, 4},
     {"_myPerceptron_record_buffer_size", (DL_FUNC) &_myPerceptron_record_buffer_size, 1},
     {"_myPerceptron_record_buffer_peek", (DL_FUNC) &_myPerceptron_record_buffer_peek, 2},
     {"_myPerceptron_record_buffer_text", (DL_FUNC) &_myPerceptron_record_buffer_text, 3},
@@ -329,7 +344,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 5},
     {"_myPerceptron_file_append", (DL_FUNC) &_myPerceptron_file_append, 2},
     {"_myPerceptron_row_file_append", (DL_FUNC) &_myPerceptron_row_file_append, 6},
-    {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 5},
+    {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 6},
     {NULL, NULL, 0}
 };
 

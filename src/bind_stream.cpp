@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstddef>
 #include <cstdint>
+#include <fstream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -63,6 +64,22 @@ SEXP record_buffer_append(SEXP buffer, SEXP bytes) {
     return as_fault(error);
   }
   return R_NilValue;
+}
+
+// Appends a block of an uncompressed file, and returns its size.
+// [[Rcpp::export(rng = false)]]
+SEXP record_buffer_read(SEXP buffer, const std::string& path, double offset, int most) {
+  std::ifstream file(path, std::ios::binary);
+  try {
+    BufferPointer(buffer)->append(most, [&](char* room) {
+      file.seekg(static_cast<std::streamoff>(offset)).read(room, most);
+      if (!file && !file.eof()) Rcpp::stop("Can't read the file %s.", path);
+      return static_cast<std::size_t>(file.gcount());
+    });
+  } catch (const LineError& error) {
+    return as_fault(error);
+  }
+  return Rcpp::List::create(Named("bytes") = static_cast<double>(file.gcount()));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -144,25 +161,35 @@ SEXP row_file_append(const std::string& stem, const Rcpp::IntegerVector& starts,
   try {
     perceptron::RowFile(stem).append(std::move(entries), values.begin(),
                                      Rf_isNull(columns) ? nullptr : INTEGER(columns),
-                                     values.size());
+                                     starts[labels.size()]);
   } catch (const perceptron::DiskError& error) {
     return Rf_mkString(error.what());
   }
   return R_NilValue;
 }
 
-// Reads runs of `counts` rows, each from its row in `firsts`, which counts from 0.
+// Reads runs of `counts` rows, each from its row in `firsts`, which counts from 0. The values and
+// columns of `spent`, an earlier result or NULL, are overwritten if they fit: R would take longer
+// to collect each load than the rows take to learn. Sparse vectors may be longer than their rows.
 // [[Rcpp::export(rng = false)]]
 SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts,
-                   const Rcpp::NumericVector& counts, bool sparse, SEXP runtime) {
+                   const Rcpp::NumericVector& counts, bool sparse, SEXP spent, SEXP runtime) {
   perceptron::Workers workers = from_r::workers(runtime);
   const perceptron::Load load(perceptron::RowFile(stem), firsts.begin(), counts.begin(),
                               firsts.size());
+  const std::size_t room = Rf_isNull(spent) ? 0 : from_r::size_of(from_r::field(spent, "values"));
+  Rcpp::NumericVector values;
+  Rcpp::IntegerVector columns;
+  if (room > 0 && (sparse ? room >= load.values() : room == load.values())) {
+    values = from_r::field(spent, "values");
+    columns = from_r::field(spent, "columns");
+  } else {
+    values = Rcpp::NumericVector(checked_size(load.values() + (sparse ? load.values() / 16 : 0)));
+    columns = Rcpp::IntegerVector(sparse ? values.size() : 0);
+  }
   Rcpp::IntegerVector labels = Rcpp::no_init(checked_size(load.rows()));
   Rcpp::NumericVector weights = Rcpp::no_init(checked_size(load.rows()));
-  Rcpp::NumericVector values = Rcpp::no_init(checked_size(load.values()));
   Rcpp::IntegerVector starts = Rcpp::no_init(sparse ? checked_size(load.rows() + 1) : 0);
-  Rcpp::IntegerVector columns = Rcpp::no_init(sparse ? values.size() : 0);
   load.read_labels(labels.begin(), weights.begin());
   if (sparse) {
     load.read_sparse(starts.begin(), columns.begin(), values.begin(), workers);

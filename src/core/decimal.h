@@ -10,11 +10,32 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 namespace perceptron {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Appends eight digits to `value` at once, if that many start at `at`.
+inline bool read_eight_digits(const char* at, const char* end, std::uint64_t& value) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  if (end - at < 8) return false;
+  std::uint64_t lanes = 0;
+  std::memcpy(&lanes, at, 8);
+  lanes ^= '0' * kEachByte;
+  // A byte above 9 has high bits, or gets them when 6 is added.
+  if (((lanes | (lanes + 6 * kEachByte)) & (0xF0 * kEachByte)) != 0) return false;
+  // Neighbours join into lanes of two, four and then eight digits.
+  lanes = (10 * lanes + (lanes >> 8U)) & 0x00FF00FF00FF00FF;
+  lanes = (100 * lanes + (lanes >> 16U)) & 0x0000FFFF0000FFFF;
+  value = 100'000'000 * value + ((10'000 * lanes + (lanes >> 32U)) & 0xFFFFFFFF);
+  return true;
+#else
+  return false;
+#endif
+}
 
 // The standard library's conversion of an unsigned number whose form has been checked.
 inline double round_decimal(const char* begin, const char* end) {
@@ -32,6 +53,7 @@ inline const char* parse_decimal(const char* at, const char* end, double& value)
   std::uint64_t significand = 0;
   const auto read_digits = [&] {
     const char* const first = at;
+    while (read_eight_digits(at, end, significand)) at += 8;
     for (; at != end && is_digit(*at); ++at) significand = 10 * significand + (*at - '0');
     return at - first;
   };

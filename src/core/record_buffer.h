@@ -32,17 +32,26 @@ class RecordBuffer {
   RecordBuffer(bool quoted, std::size_t longest_record)
       : quoted_(quoted), longest_record_(longest_record) {}
 
-  // Appending no bytes marks the end of the input. Invalidates the records handed out so far.
-  void append(std::string_view bytes) {
+  // `fill(room)` writes up to `most` bytes and returns how many: none marks the end of the input.
+  // Invalidates the records handed out so far.
+  template <typename Fill>
+  void append(std::size_t most, const Fill& fill) {
     forget_consumed();
-    text_.append(bytes);
-    at_end_ = bytes.empty();
+    const std::size_t held = text_.size();
+    if (storage_.size() < held + most) storage_.resize(held + most);
+    const std::size_t added = fill(storage_.data() + held);
+    text_ = std::string_view(storage_.data(), held + added);
+    at_end_ = added == 0;
     while (cut_record()) {
     }
     if (text_.size() - scanned_ > longest_record_) {
       throw LineError(line_, "starts a row of more than " + std::to_string(longest_record_ >> 20) +
                                  " MB. Is a quote left open?");
     }
+  }
+
+  void append(std::string_view bytes) {
+    append(bytes.size(), [bytes](char* room) { return bytes.copy(room, bytes.size()); });
   }
 
   std::size_t records() const { return spans_.size(); }
@@ -52,8 +61,7 @@ class RecordBuffer {
   std::vector<Record> peek(std::size_t count) const {
     std::vector<Record> records(std::min(count, spans_.size()));
     for (std::size_t i = 0; i < records.size(); ++i) {
-      records[i] = {std::string_view(text_).substr(spans_[i].begin, spans_[i].size),
-                    spans_[i].line};
+      records[i] = {text_.substr(spans_[i].begin, spans_[i].size), spans_[i].line};
     }
     return records;
   }
@@ -73,7 +81,9 @@ class RecordBuffer {
 
   void forget_consumed() {
     const std::size_t consumed = spans_.empty() ? scanned_ : spans_.front().begin;
-    text_.erase(0, consumed);
+    if (consumed == 0) return;
+    std::copy(text_.begin() + consumed, text_.end(), storage_.begin());
+    text_.remove_suffix(consumed);
     scanned_ -= consumed;
     for (Span& span : spans_) span.begin -= consumed;
   }
@@ -109,7 +119,7 @@ class RecordBuffer {
   bool cut_record() {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (line_ == 1 && text_.compare(scanned_, 3, kByteOrderMark) == 0) scanned_ += 3;
-    const std::string_view rest = std::string_view(text_).substr(scanned_);
+    const std::string_view rest = text_.substr(scanned_);
     if (rest.empty()) return false;
 
     std::size_t end = 0;
@@ -139,7 +149,8 @@ class RecordBuffer {
   bool quoted_;
   std::size_t longest_record_;
   bool at_end_ = false;
-  std::string text_;
+  std::vector<char> storage_;
+  std::string_view text_;    // The part of the storage in use.
   std::size_t scanned_ = 0;  // Everything before this has been cut into records.
   std::int64_t line_ = 1;    // The line that starts at `scanned_`.
   std::deque<Span> spans_;

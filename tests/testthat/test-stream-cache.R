@@ -2,12 +2,13 @@ test_that("an epoch's loads hold every row once", {
   set.seed(1)
   for (case in 1:50) {
     n_rows <- sample(2000, 1)
-    n_loads <- sample(min(n_rows, 30), 1)
-    turns <- uniform_numbers(min(128, n_rows %/% n_loads), case)
-    rows <- lapply(seq_len(n_loads), function(index) {
-      runs <- load_runs(index, n_loads, n_rows, turns)
+    load_rows <- sample(20:600, 1)
+    plan <- plan_loads(n_rows, load_rows, case)
+    rows <- lapply(seq_len(plan$n_loads), function(index) {
+      runs <- load_runs(plan, index)
       sequence(runs$counts, runs$firsts + 1)
     })
+    expect_true(all(lengths(rows) %in% seq_len(load_rows)))
     expect_identical(sort(unlist(rows)), seq_len(n_rows))
   }
 })
