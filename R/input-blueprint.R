@@ -16,8 +16,7 @@ new_blueprint <- function(variables, named = TRUE, sparse = FALSE) {
 }
 
 encode_predictors <- function(x, levels = NULL, call = caller_env()) {
-  is_category_vector <- is.factor(x) || (is.character(x) && is.null(dim(x)))
-  if (is_category_vector) {
+  if (is.null(dim(x)) && !input_kind(x) %in% c("numeric", NA)) {
     x <- new_table(list(x), length(x))
   } else if (!is.data.frame(x)) {
     x <- as_features(x, "x", call)
@@ -49,8 +48,11 @@ encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env())
   newdata <- as_rows(newdata, length(blueprint$variables), arg, call)
   positions <- variable_positions(blueprint, newdata, arg, call)
   is_plain <- is.null(blueprint$design) && !has_computed_inputs(blueprint$formula)
+  in_place <- is_plain && identical(positions, seq_len(ncol(newdata)))
+  if (isS4(newdata) && !in_place) {
+    check_slots(newdata, arg, call)
+  }
   if (is_plain && !is.data.frame(newdata)) {
-    in_place <- identical(positions, seq_len(ncol(newdata)))
     return(as_features(if (in_place) newdata else newdata[, positions, drop = FALSE], arg, call))
   }
   inputs <- stats::setNames(select_columns(newdata, positions), blueprint$variables)
@@ -75,7 +77,7 @@ as_rows <- function(newdata, n_variables, arg, call) {
   if (rlang::is_bare_list(newdata)) {
     return(list_as_table(newdata, arg, call))
   }
-  if (is.null(newdata) || !is.atomic(newdata) || length(dim(newdata)) > 1L) {
+  if (!rlang::is_atomic(newdata) || length(dim(newdata)) > 1L) {
     return(as_features(newdata, arg, call))
   }
   if (n_variables == 1L) {

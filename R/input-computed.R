@@ -61,20 +61,44 @@ replay_inputs <- function(record, columns, n_rows, arg, call) {
   if (!has_computed_inputs(record)) {
     return(columns)
   }
-  # Calls such as as.integer(grade) must see the codes that they saw in training.
-  read_by_calls <- columns
-  for (name in names(record$factors)) {
-    trained <- record$factors[[name]]
-    codes <- level_codes(columns[[name]], "categorical", levels(trained), name, arg, call)
-    read_by_calls[[name]] <- structure(codes, levels = levels(trained), class = class(trained))
-  }
+  read <- names(record$kinds)
+  sources <- Map(function(x, kind, name) {
+    conform_source(x, kind, record$factors[[name]], name, arg, call)
+  }, columns[read], record$kinds, read)
   # poly(a, b) would take a lone value of `b` for its degree.
   if (n_rows == 1L) {
-    read_by_calls <- take_rows(read_by_calls, c(1L, 1L))
+    sources <- take_rows(sources, c(1L, 1L))
   }
   env <- restore_scope(record$scope)
-  values <- lapply(
-    record$computed, evaluate_input, read_by_calls, env, NROW(read_by_calls[[1L]]), call
-  )
+  values <- Map(function(expression, result) {
+    replay_call(expression, result, sources, env, call)
+  }, record$computed, record$results)
   c(if (n_rows == 1L) take_rows(values, 1L) else values, columns)[record$labels]
+}
+
+# Calls such as as.integer(grade) and I(a > 2) must see the codes and types of training.
+conform_source <- function(x, kind, trained, name, arg, call) {
+  if (is.factor(trained)) {
+    codes <- level_codes(x, kind, levels(trained), name, arg, call)
+    return(structure(codes, levels = levels(trained), class = class(trained)))
+  }
+  if (identical(kind, "categorical")) {
+    return(as.character(x))
+  }
+  if (!identical(input_kind(x), kind) && !all(is.na(x))) {
+    abort_changed_kind(x, kind, name, arg, call)
+  }
+  x
+}
+
+# Splines fail when no value is known, but those rows are due an NA like any other.
+replay_call <- function(expression, result, sources, env, call) {
+  n_rows <- NROW(sources[[1L]])
+  rlang::try_fetch(evaluate_input(expression, sources, env, n_rows, call), error = function(error) {
+    own <- sources[names(sources) %in% all.vars(expression)]
+    if (!any(vapply(own, function(x) all(is.na(x)), NA))) {
+      return(rlang::zap())
+    }
+    take_rows(list(result), rep(NA_integer_, n_rows))[[1L]]
+  })
 }

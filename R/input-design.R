@@ -5,10 +5,13 @@
 #   suffixes  per input: its levels, a matrix's column names, or "" for a single column
 #   terms     per term: the positions of the inputs that it multiplies
 #   full      per term and input: whether the first level has a column too
+#   through   per term: the position of its input if that is one numeric column, else NA
 #   sparse    whether the features are mostly zeros, and so are built as a sparse matrix
 new_design <- function(inputs, layout, levels, in_formula, arg, call) {
   labels <- names(inputs)
-  kinds <- vapply(inputs, input_kind, "", USE.NAMES = FALSE)
+  is_plain <- are_plain_numbers(inputs)
+  kinds <- rep("numeric", length(inputs))
+  kinds[!is_plain] <- vapply(inputs[!is_plain], input_kind, "")
   if (anyNA(kinds)) {
     j <- which(is.na(kinds))[1L]
     cli_abort(c(
@@ -18,10 +21,14 @@ new_design <- function(inputs, layout, levels, in_formula, arg, call) {
   }
   declared <- match(labels, names(levels))
   kinds[!is.na(declared) | (in_formula & are_logical_vectors(inputs))] <- "categorical"
-  suffixes <- lapply(seq_along(inputs), function(j) {
+  is_plain <- is_plain & kinds == "numeric"
+  suffixes <- rep(list(""), length(inputs))
+  suffixes[!is_plain] <- lapply(which(!is_plain), function(j) {
     if (is.na(declared[j])) input_suffixes(inputs[[j]], kinds[j]) else levels[[declared[j]]]
   })
   design <- list(kinds = kinds, suffixes = suffixes, terms = layout$terms, full = layout$full)
+  firsts <- first_inputs(design)
+  design$through <- replace(firsts, lengths(design$terms) > 1L | !is_plain[firsts], NA)
   if (!layout$intercept) {
     design$full <- absorb_intercept(design)
   }
@@ -46,6 +53,11 @@ learn_encoding <- function(blueprint, inputs, n_rows, levels, arg, call, layout 
   blueprint$columns <- feature_names(design, names(inputs))
   values <- conform_inputs(blueprint, inputs, arg, call)
   list(x = expand_inputs(blueprint, values, n_rows), blueprint = blueprint)
+}
+
+first_inputs <- function(design) {
+  sizes <- lengths(design$terms)
+  unlist(design$terms)[cumsum(sizes) - sizes + 1L]
 }
 
 main_effects <- function(n_inputs, intercept) {
@@ -94,14 +106,19 @@ coded_positions <- function(design, j, full) {
 }
 
 # Applies `piece(j, positions)` to each input of each term and multiplies the pieces out.
-map_terms <- function(design, piece, multiply) {
-  Map(function(term, full) {
+# Wide tables are mostly numeric columns, so `pass(js)` gives all those terms in one list.
+map_terms <- function(design, piece, multiply, pass) {
+  passes <- !is.na(design$through)
+  results <- vector("list", length(passes))
+  results[passes] <- pass(design$through[passes])
+  results[!passes] <- Map(function(term, full) {
     result <- piece(term[1L], coded_positions(design, term[1L], full[1L]))
     for (k in seq_along(term)[-1L]) {
       result <- multiply(result, piece(term[k], coded_positions(design, term[k], full[k])))
     }
     result
-  }, design$terms, design$full)
+  }, design$terms[!passes], design$full[!passes])
+  results
 }
 
 max_encoded_columns <- 1e7
@@ -111,7 +128,8 @@ is_mostly_zeros <- function(design, call) {
     width <- as.double(length(positions))
     c(width, if (design$kinds[j] == "categorical") 1 else width)
   }
-  total <- Reduce(`+`, map_terms(design, size, `*`))
+  sizes <- map_terms(design, size, `*`, pass = function(js) list(c(1, 1)))
+  total <- rowSums(matrix(unlist(sizes), 2L))
   if (total[1L] > max_encoded_columns) {
     counts <- format(c(total[1L], max_encoded_columns), big.mark = ",", scientific = FALSE)
     cli_abort(c(
@@ -128,8 +146,8 @@ feature_names <- function(design, labels) {
     paste0(labels[j], suffixes[pmin.int(positions, length(suffixes))])
   }
   join <- function(a, b) paste(a, rep(b, each = length(a)), sep = ":")
-  by_term <- map_terms(design, name, join)
+  by_term <- map_terms(design, name, join, pass = function(js) as.list(labels[js]))
   names <- unlist(by_term)
-  own_label <- labels[vapply(design$terms, `[`, 1L, 1L)]
+  own_label <- labels[first_inputs(design)]
   distinct_names(names, keep = names == rep(own_label, lengths(by_term)))
 }

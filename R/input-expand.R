@@ -3,10 +3,13 @@
 conform_inputs <- function(blueprint, inputs, arg, call) {
   design <- blueprint$design
   labels <- names(inputs)
-  lapply(seq_along(inputs), function(j) {
+  ready <- design$kinds == "numeric" & lengths(design$suffixes) == 1L & are_plain_numbers(inputs)
+  values <- lapply(unname(inputs), list)
+  values[!ready] <- lapply(which(!ready), function(j) {
     conform <- if (design$kinds[j] == "categorical") level_codes else input_numbers
     conform(inputs[[j]], design$kinds[j], design$suffixes[[j]], labels[j], arg, call)
   })
+  values
 }
 
 level_codes <- function(x, kind, levels, label, arg, call) {
@@ -26,7 +29,7 @@ level_codes <- function(x, kind, levels, label, arg, call) {
       i = "Those rows give NA."
     ), class = "perceptron_unseen_level")
   }
-  positions[found$codes]
+  if (identical(positions, seq_along(positions))) found$codes else positions[found$codes]
 }
 
 # A list of numeric columns: one, or one for each column of a matrix.
@@ -74,7 +77,7 @@ expand_dense <- function(design, values) {
     if (is.list(values[[j]])) values[[j]] else lapply(positions, `==`, values[[j]])
   }
   multiply <- function(a, b) Map(`*`, lapply(a, as.double), rep(b, each = length(a)))
-  unlist(map_terms(design, columns, multiply), recursive = FALSE)
+  unlist(map_terms(design, columns, multiply, function(js) values[js]), recursive = FALSE)
 }
 
 # A block is `width` columns, held as entries: each gives every row one value and its column.
@@ -87,7 +90,7 @@ expand_sparse <- function(design, values, n_rows, names) {
     }
     list(width = length(positions), entries = entries)
   }
-  blocks <- map_terms(design, block, multiply_blocks)
+  blocks <- map_terms(design, block, multiply_blocks, function(js) lapply(js, block, 1L))
   offsets <- cumsum(c(0L, vapply(blocks, `[[`, 1L, "width")))
   triplets <- unlist(recursive = FALSE, lapply(seq_along(blocks), function(k) {
     lapply(blocks[[k]]$entries, stored_cells, offset = offsets[k])

@@ -3,7 +3,7 @@
 
 as_features <- function(x, arg = "x", call = caller_env()) {
   if (is_matrix_package_object(x)) {
-    return(standard_matrix(x))
+    return(standard_matrix(x, arg, call))
   }
   if (is.data.frame(x)) {
     return(numeric_table(x, arg, call))
@@ -36,15 +36,23 @@ is_matrix_package_object <- function(x) {
   isS4(x) && methods::is(x, "Matrix")
 }
 
-standard_matrix <- function(x) {
+standard_matrix <- function(x, arg, call) {
   loadNamespace("Matrix")
   if (class(x) %in% c("dgCMatrix", "dgRMatrix")) {
     return(x)
   }
+  check_slots(x, arg, call)
   if (!methods::is(x, "sparseMatrix")) {
     return(methods::as(x, "matrix"))
   }
   methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+}
+
+# The core checks what it reads, but Matrix trusts the slots when it converts or subsets.
+check_slots <- function(x, arg, call) {
+  rlang::try_fetch(methods::validObject(x), error = function(error) {
+    cli_abort("{.arg {arg}} is a damaged sparse matrix.", parent = error, call = call)
+  })
 }
 
 is_number_like <- function(x) {

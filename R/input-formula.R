@@ -33,7 +33,8 @@ encode_response <- function(blueprint, data, call = caller_env()) {
 #
 #   written             the formula as a bare call
 #   labels, computed    the name of every input, and the calls behind those that are not columns
-#   factors             empty copies of the factors that those calls read
+#   kinds, factors      the kind of each column that those calls read, and the factors, emptied
+#   results             the calls' values, emptied
 #   response_variables  the columns that the left side reads
 #   scope               see capture_scope()
 read_formula <- function(formula, data, call) {
@@ -63,7 +64,9 @@ read_formula <- function(formula, data, call) {
   learnt <- learn_computed(computed, read_by_calls, restore_scope(scope), n_rows, call)
   record <- list(
     written = as.call(as.list(unclass(formula))), labels = names(layout$inputs),
-    computed = learnt$calls, factors = take_rows(Filter(is.factor, read_by_calls), 0L),
+    computed = learnt$calls, kinds = vapply(read_by_calls, input_kind, ""),
+    factors = take_rows(Filter(is.factor, read_by_calls), 0L),
+    results = take_rows(learnt$values, 0L),
     response_variables = intersect(left$variables, names(columns)), scope = scope
   )
   list(

@@ -24,7 +24,7 @@ label_vector <- function(y, n_rows, arg, call) {
   if (is.data.frame(y) && length(y) == 1L) {
     y <- y[[1L]]
   }
-  if (!(is.factor(y) || is.character(y) || is_number_like(y)) || NCOL(y) != 1L) {
+  if (!input_kind(y) %in% c("categorical", "numeric") || NCOL(y) != 1L) {
     cli_abort(
       "{.arg {arg}} must be a factor, or text, logical or whole-number labels, not {describe(y)}.",
       call = call

@@ -16,7 +16,7 @@ test_that("only a standardised, averaged fit with no rule gets a margin", {
 })
 
 test_that("the scale of the row weights does not change the default model", {
-  fit <- function(weights) withr::with_seed(1, perceptron(iris[1:4], iris$Species, weights = weights))
+  fit <- function(w) withr::with_seed(1, perceptron(iris[1:4], iris$Species, weights = w))
   expect_equal(coef(fit(rep(1e-4, 150))) * 1e4, coef(fit(NULL)))
 })
 

@@ -105,3 +105,12 @@ test_that("every Matrix class is accepted, and sparse ones stay sparse", {
   colnames(general) <- c("a", "b", "c")
   expect_identical(encode_new(encode_predictors(general)$blueprint, general[, 3:1]), general)
 })
+
+test_that("a damaged sparse matrix is refused before Matrix reads it", {
+  x <- Matrix::sparseMatrix(1:2, 1:2, x = c(1, 2), dimnames = list(NULL, c("a", "b")))
+  blueprint <- encode_predictors(x[, 2:1])$blueprint
+  triplets <- methods::as(x, "TsparseMatrix")
+  x@i[2] <- triplets@i[2] <- 100000000L
+  expect_error(encode_predictors(triplets), "`x` is a damaged sparse matrix")
+  expect_error(encode_new(blueprint, x), "`newdata` is a damaged sparse matrix")
+})

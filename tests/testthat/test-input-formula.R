@@ -84,10 +84,27 @@ test_that("a term that cannot be replayed is refused when fitting", {
   state <- new.env()
   state$k <- 2
   expect_error(encode_formula(y ~ I(a * state$k), data), "`state`, which a model cannot keep")
-  terms <- c("I(a - mean(a))", "cut(a, 3)", "I(a > median(a))", "I(b / max(b))", "log(scale(b) + 9)")
+  terms <- c("I(a - mean(a))", "cut(a, 3)", "I(a > median(a))", "I(b / max(b))", "exp(scale(b))")
   for (term in terms) {
     expect_error(encode_formula(reformulate(term, "y"), data), "depends on other rows")
   }
   expect_error(encode_formula(y ~ log(town), data), "Cannot compute `log(town)`", fixed = TRUE)
   expect_error(encode_formula(y ~ diff(a), data), "59 values for 60 rows")
+})
+
+test_that("a computed term sees its columns as it did in training", {
+  blueprint <- encode_formula(y ~ I(b > 1.5) + nchar(town), mixed_table())$blueprint
+  features <- encode_new(blueprint, data.frame(b = 10, town = factor("Perth")))
+  expect_equal(unlist(features, use.names = FALSE), c(1, 5))
+  expect_error(encode_new(blueprint, data.frame(b = "10", town = "Ayr")), "`b` .* must be numeric")
+})
+
+test_that("a spline gives NA when no value is known", {
+  data <- mixed_table()
+  blueprint <- encode_formula(y ~ splines::bs(a, 3) + b, data)$blueprint
+  features <- encode_new(blueprint, data.frame(a = NA, b = 1))
+  expect_equal(unlist(features, use.names = FALSE), c(NA, NA, NA, 1))
+  expect_identical(dim(encode_new(blueprint, data[0, ])), c(0L, 4L))
+  blueprint <- encode_formula(y ~ relevel(factor(town), "Cork"), data)$blueprint
+  expect_error(encode_new(blueprint, data.frame(town = "Ayr")), "Cannot compute")
 })
