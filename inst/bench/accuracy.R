@@ -97,8 +97,7 @@ measure_fashion <- function() {
     share_right(predict(perceptron(train$x, train$y, ...), test$x), test$y)
   }
   linear <- report("Fashion-MNIST", accuracy(), 0.84)
-  rbf <- accuracy(kernel = kernel_rbf(0.02), standardize = FALSE, epochs = 3)
-  report("Fashion-MNIST, kernel_rbf(0.02), 3 epochs", rbf, 0.89) && linear
+  report("Fashion-MNIST, kernel_rbf()", accuracy(kernel = kernel_rbf()), 0.89) && linear
 }
 
 parts <- list(
