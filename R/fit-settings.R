@@ -2,17 +2,18 @@
 fit_options <- function(..., call = caller_env()) {
   defaults <- formals(perceptron.default)
   defaults <- lapply(defaults[setdiff(names(defaults), c("x", "y", "..."))], eval)
+  check_no_extras(..., allowed = names(defaults), call = call)
   given <- list(...)
-  check_no_extras(given[!rlang::names2(given) %in% names(defaults)], call)
   defaults[names(given)] <- given
   defaults
 }
 
-check_no_extras <- function(extras, call) {
-  if (length(extras) == 0L) {
+# Looks at the names alone, because an argument meant for another function may not evaluate.
+check_no_extras <- function(..., allowed = character(), call = caller_env()) {
+  name <- setdiff(...names() %||% character(...length()), allowed)[1L]
+  if (is.na(name)) {
     return(invisible())
   }
-  name <- rlang::names2(extras)[1L]
   cli_abort(c(
     if (nzchar(name)) "There is no argument {.arg {name}}." else "Options must be given by name.",
     i = if (name %in% c("rate", "margin", "ties")) "Give it to the rule: see {.fn rule_online}."

@@ -48,10 +48,14 @@ myPerceptron.train <- function(data, t, w.first = NULL, rho = 1, its = 1000) {
     epochs = floor(its), history = FALSE, arg = "data"
   )
   if (run$stopped != "converged" && its >= 1) {
-    cli_warn(c(
-      "Training ran out of passes ({.arg its} = {show_count(its)}) before one with no mistake.",
-      i = "{.fn separability} tells whether more passes would help."
-    ), class = "myPerceptron_not_converged")
+    # A cli warning takes longer to format than most of these runs take to train.
+    warning(warningCondition(
+      sprintf(
+        "Training ran out of passes (`its` = %.0f) before one with no mistake.\n%s", floor(its),
+        "`separability()` tells whether more passes would help."
+      ),
+      class = "myPerceptron_not_converged", call = quote(myPerceptron.train())
+    ))
   }
   columns <- column_names(x)
   stats::setNames(run$state$weights, names(w.first) %||% if (!is.null(columns)) c("", columns))

@@ -75,9 +75,10 @@ inline double round_to_head(double value) {
   return from_bits((to_bits(value) + kHalfOfTail) & kHeadMask);
 }
 
-// As shares of a score's summed magnitudes: how far that rounding can move it, and how far a
-// filter on heads can be from the definition, this band and the summation included.
+// As shares of a score's summed magnitudes: how far that rounding can move it, how far dropping
+// the tails can, and a bound on the two together with the error of the sum.
 constexpr double kRoundingBand = 1.25 * 0x1p-21;
+constexpr double kTruncation = 0x1p-20;
 constexpr double kHeadTolerance = 0x1p-19;
 
 // An upper bound on a row's summed magnitudes. The constant covers subnormal values, whose heads

@@ -76,6 +76,10 @@ class SparseCursor {
       }
     }
     for (std::size_t column = 0; column < next_.size(); ++column) {
+      // The columns' stretches lie far apart, which the hardware does not foresee.
+      const int ahead = next_[std::min(column + kColumnsAhead, next_.size() - 1)];
+      __builtin_prefetch(m.indices + ahead);
+      __builtin_prefetch(m.values + ahead);
       int k = next_[column];
       const int last = m.starts[column + 1];
       for (; k < last && static_cast<std::size_t>(m.indices[k]) < end; ++k) {
@@ -87,6 +91,8 @@ class SparseCursor {
   }
 
  private:
+  static constexpr std::size_t kColumnsAhead = 12;
+
   const Features* x_;
   std::size_t row_;
   std::vector<int> next_;

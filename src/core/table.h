@@ -57,6 +57,12 @@ class Table {
   }
 
   double largest_weight() const { return largest_weight_; }
+  // For copies of the table: a count of the changes so far, and its value at a unit's last one.
+  void mark_changed(std::size_t unit) { changed_at_[unit] = ++changes_; }
+  std::size_t changes() const { return changes_; }
+  std::size_t changed_at(std::size_t unit) const { return changed_at_[unit]; }
+
+  // For use after changes to every unit.
   void measure_bounds();
 
  private:
@@ -65,6 +71,8 @@ class Table {
   Layout layout_;
   Buffer<double> cells_;
   std::vector<double> biases_;
+  std::vector<std::size_t> changed_at_;
+  std::size_t changes_ = 0;
   double largest_weight_ = 0;
   double largest_bias_ = 0;
   double bias_error_ = 0;

@@ -83,6 +83,7 @@ void Weights::truncate() {
     if (lags != nullptr) lags[i] += product(mass, shrunk - cells[i]);
     cells[i] = shrunk;
   }
+  for (std::size_t k = 0; k < current.layout().units; ++k) current.mark_changed(k);
   rows_until_truncation_ = truncation_period_;
 }
 

@@ -15,7 +15,8 @@ template <class Rows>
 std::unique_ptr<Learner> learner_over(const State& state, const Job& job, Expansion& expansion) {
   if (state.units == 1)
     return std::make_unique<LinearLearner<Rows, TwoClass>>(state, job, expansion);
-  return std::make_unique<LinearLearner<Rows, Multiclass>>(state, job, expansion);
+  return std::make_unique<LinearLearner<Rows, Multiclass<typename Rows::ManyUnits>>>(state, job,
+                                                                                     expansion);
 }
 
 inline std::unique_ptr<Learner> linear_learner(const State& state, const Job& job,

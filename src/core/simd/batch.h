@@ -59,6 +59,7 @@ class Batch {
       const double change = product(rate, std::exchange(pending.bias(unit), 0));
       current.cover(0, std::abs(current.bias(unit) += change));
       if (!lag.is_empty()) lag.bias(unit) += product(change, clock.rows + offset);
+      current.mark_changed(unit);
       is_due_[unit] = false;
     }
     listed_.clear();

@@ -11,12 +11,13 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class ColumnRows {
  public:
   static constexpr bool kIsSparse = false;
-  static constexpr bool kCanBeScreened = false;
+  static constexpr bool kIsDenseCopy = false;
+  static constexpr bool kSweeps = true;
 
   struct Row : EntryWise<Row> {
     Row(const ColumnRows& rows, std::size_t index) : rows(rows), index(index) {}
 
-    double target() const { return rows.targets_[index]; }
+    double target() const { return rows.examples_.target(index, 1); }
     double size() const { return rows.size_; }
 
     template <class Visit>
@@ -41,15 +42,14 @@ class ColumnRows {
     const Features& x = job.examples.x;
     const auto is_real = [](const Column& column) { return column.reals != nullptr; };
     return !x.is_sparse() && x.columns <= (job.plan.epochs > 30 ? 8 : 32) && units == 1 &&
-           !job.settings.shuffle && job.settings.l2 == 0 && job.plan.training.rows == nullptr &&
-           !job.examples.scaling.is_active() &&
+           is_plain(job) && !job.examples.scaling.is_active() &&
            std::all_of(x.dense.begin(), x.dense.end(), is_real);
   }
 
-  ColumnRows(const Examples& examples, std::size_t units, Workers& workers)
-      : rows_(examples.x.rows), targets_(rows_) {
+  ColumnRows(const Examples& examples, std::size_t /*units*/, Workers& workers)
+      : examples_(examples) {
     for (const Column& column : examples.x.dense) columns_.push_back(column.reals);
-    for (std::size_t row = 0; row < rows_; ++row) targets_[row] = examples.target(row, units);
+
     for (const ColumnSummary& column : summarise_columns(examples.x, summarise_column, workers)) {
       size_ += column.largest;
     }
@@ -57,46 +57,130 @@ class ColumnRows {
 
   Row operator[](std::size_t index) const { return {*this, index}; }
   double tolerance() const { return summation_tolerance(columns_.size()); }
-  void prefetch(const Order& /*order*/, std::size_t /*position*/) const {}
+  Row visit(const Order& /*order*/, std::size_t position) const { return {*this, position}; }
 
-  MYPERCEPTRON_HOT Suspect next_suspect(const Trial& trial, const Order& order,
-                                        std::size_t position, std::size_t end) const {
-    const double* weights = trial.table.unit(0);
-    const double bound = trial.table.error_bound(size_, tolerance());
-    const Doubles safe_above = splat(trial.criterion.margin + bound);
-    const Doubles wrong_below = splat(trial.criterion.margin - bound);
-    for (; position < end && position + kWindow <= rows_; position += kWindow) {
-      Doubles scores[kVectors];
+  // Learns from rows for as long as the filter is sure of them, and returns the first that it is
+  // not. Each mistake costs one sweep of the columns, which both updates and scores again.
+  __attribute__((noinline)) std::size_t sweep(Table& table, const Rule& rule, std::size_t position,
+                                              std::size_t end, double& mistakes) const {
+    const std::size_t count = columns_.size();
+    if (count == 2) return sweep_columns<2, kLongWindow>(table, rule, position, end, mistakes);
+    if (count == 3) return sweep_columns<3, kLongWindow>(table, rule, position, end, mistakes);
+    if (count <= 12) return sweep_columns<0, kLongWindow>(table, rule, position, end, mistakes);
+    return sweep_columns<0, kShortWindow>(table, rule, position, end, mistakes);
+  }
+
+ private:
+  // A longer window is more often cut short by a mistake, which wastes more on wider rows.
+  static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 8;
+  static constexpr std::size_t kShortWindow = 8;
+
+  // The rule and nothing else: no summary, weights, penalty or history to keep up.
+  static bool is_plain(const Job& job) {
+    const Settings& settings = job.settings;
+    return settings.rule.kind == Rule::Kind::kOnline && settings.combine == Combine::kLast &&
+           settings.intercept && !settings.shuffle && !settings.is_penalised() &&
+           job.examples.weights == nullptr && job.plan.training.rows == nullptr &&
+           !job.plan.keeps_history && job.recorder.first_epoch == HUGE_VAL;
+  }
+
+  // The scores of a window of rows, in two partial sums to shorten the chain of additions.
+  template <std::size_t kVectors>
+  struct Window {
+    MYPERCEPTRON_HOT void add(std::size_t half, Doubles weight, const double* values) {
       MYPERCEPTRON_UNROLL
-      for (Doubles& score : scores) score = splat(trial.table.bias(0));
-      for (std::size_t j = 0; j < columns_.size(); ++j) {
-        const double* values = columns_[j] + position;
-        MYPERCEPTRON_UNROLL
-        for (std::size_t v = 0; v < kVectors; ++v)
-          scores[v] += weights[j] * load(values + v * kLanes);
+      for (std::size_t v = 0; v < kVectors; ++v)
+        sums[half][v] += weight * load(values + v * kLanes);
+    }
+    Doubles sums[2][kVectors];
+  };
+
+  template <std::size_t kColumns, std::size_t kVectors, bool kUpdates>
+  MYPERCEPTRON_HOT Window<kVectors> score(double* weights, Doubles bias, Doubles step,
+                                          std::size_t position) const {
+    const std::size_t count = kColumns > 0 ? kColumns : columns_.size();
+    const double* const* columns = columns_.data();
+    Window<kVectors> window;
+    MYPERCEPTRON_UNROLL
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      window.sums[0][v] = bias;
+      window.sums[1][v] = -Doubles{};
+    }
+    const auto add_column = [&](std::size_t j, std::size_t half) __attribute__((always_inline)) {
+      const double* values = columns[j] + position;
+      Doubles weight = splat(weights[j]);
+      if (kUpdates) {
+        weight += times(step, splat(values[-1]));
+        weights[j] = weight[0];
+      }
+      if (kColumns == 0) __builtin_prefetch(values + 8 * kBlock);
+      window.add(half, weight, values);
+    };
+    std::size_t j = 0;
+    for (; j + 2 <= count; j += 2) {
+      add_column(j, 0);
+      add_column(j + 1, 1);
+    }
+    if (j < count) add_column(j, 0);
+    return window;
+  }
+
+  // kColumns is 0 when the count is not known until run time.
+  template <std::size_t kColumns, std::size_t kWindow>
+  MYPERCEPTRON_HOT std::size_t sweep_columns(Table& table, const Rule& rule, std::size_t position,
+                                             std::size_t end, double& mistakes) const {
+    constexpr std::size_t kVectors = kWindow / kLanes;
+    if (position + 2 * kWindow > end) return position;
+    // The bound allows in advance for an update at every row.
+    const double growth = rule.rate * static_cast<double>(end - position);
+    const double bound = table.error_bound(size_, tolerance()) +
+                         (4 * growth * (size_ * size_ + 1)) * (tolerance() / 2);
+    const Doubles safe_above = splat(rule.criterion.margin + bound);
+    const Doubles wrong_below = splat(rule.criterion.margin - bound);
+    const Doubles rate = splat(rule.rate);
+    // Labels are 1 or 2, so one shift puts the negative label's bit in the place of the sign.
+    const auto* labels = reinterpret_cast<const std::uint32_t*>(examples_.labels);
+    const Bits to_sign = Bits{} + (examples_.positive == 1 ? 62U : 63U);
+    double* weights = table.unit(0);
+    Doubles bias = splat(table.bias(0));
+    std::size_t count = 0;
+    Window<kVectors> window = score<kColumns, kVectors, false>(weights, bias, rate, position);
+    while (position + 2 * kWindow <= end) {
+      __builtin_prefetch(labels + position + 8 * kWindow);
+      Doubles margins[kVectors];
+      MYPERCEPTRON_UNROLL
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        margins[v] = with_sign(window.sums[0][v] + window.sums[1][v],
+                               load_tails(labels + position + v * kLanes) << to_sign);
       }
       unsigned safe = 0;
       unsigned wrong = 0;
       MYPERCEPTRON_UNROLL
       for (std::size_t v = 0; v < kVectors; ++v) {
-        const Doubles margins = scores[v] * load(&targets_[position + v * kLanes]);
-        safe |= lanes_above(margins, safe_above) << (v * kLanes);
-        wrong |= lanes_above(wrong_below, margins) << (v * kLanes);
+        safe |= lanes_above(margins[v], safe_above) << (v * kLanes);
+        wrong |= lanes_above(wrong_below, margins[v]) << (v * kLanes);
       }
-      if (safe == (1U << kWindow) - 1) continue;
-      const unsigned lane = __builtin_ctz(~safe);
-      return {position + lane, ((wrong >> lane) & 1U) != 0};
+      const std::size_t lane = __builtin_ctz(~safe);
+      position += lane;
+      if (__builtin_expect((wrong >> lane) & 1U, 1) != 0) {
+        const Doubles step = with_sign(rate, splat_word(labels[position]) << to_sign);
+        bias += step;
+        window = score<kColumns, kVectors, true>(weights, bias, step, ++position);
+        ++count;
+      } else if (lane == kWindow) {
+        window = score<kColumns, kVectors, false>(weights, bias, rate, position);
+      } else {
+        break;
+      }
     }
-    return next_suspect_by_row(*this, trial, order, position, end);
+    mistakes += static_cast<double>(count);
+    table.bias(0) = bias[0];
+    if (count > 0) table.measure_bounds();
+    return position;
   }
 
- private:
-  static constexpr std::size_t kWindow = kLanes > 2 ? 16 : 8;
-  static constexpr std::size_t kVectors = kWindow / kLanes;
-
-  std::size_t rows_;
+  const Examples& examples_;
   std::vector<const double*> columns_;
-  Buffer<double> targets_;
   double size_ = 0;
 };
 

@@ -15,7 +15,7 @@ class DenseCopy {
 
   DenseCopy(const Examples& examples, std::size_t units, Workers& workers)
       : stride(round_up(examples.x.columns + kTargetFromEnd, kBlock)),
-        heads(examples.x.rows * stride),
+        heads(examples.x.rows * stride + kBlock),  // The float filter reads two blocks at a time.
         tails(examples.scaling.is_active() ? 0 : examples.x.rows * stride) {
     // Each thread fills whole huge pages, so that the two do not wait on one fault.
     const std::size_t grain = round_up(4 * grain_for(stride), kRowsAtOnce);
@@ -74,7 +74,10 @@ class DenseCopy {
       const Column column = examples.x.dense[first + c];
       const double centre = kScales ? examples.scaling.centres[first + c] : 0;
       const double multiplier = kScales ? examples.scaling.multipliers[first + c] : 1;
+      // The runs are too short for the hardware's prefetcher to get going.
+      const double* ahead = examples.x.dense[std::min(first + c + 2, examples.x.columns - 1)].reals;
       for (std::size_t i = 0; i < count; i += kLanes) {
+        if (ahead != nullptr) __builtin_prefetch(ahead + begin + i);
         Doubles values = load_column(column, begin + i, count - i);
         if (kScales) values = (values - centre) * multiplier;
         store(&sizes[i], load(&sizes[i]) + magnitude(values));

@@ -2,6 +2,7 @@
 #define MYPERCEPTRON_CORE_SIMD_DENSE_ROWS_H_
 
 #include "dense_copy.h"
+#include "float_filter.h"
 #include "rows.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
@@ -10,7 +11,10 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class DenseRows {
  public:
   static constexpr bool kIsSparse = false;
-  static constexpr bool kCanBeScreened = true;
+  static constexpr bool kIsDenseCopy = true;
+  static constexpr bool kSweeps = false;
+
+  using ManyUnits = FloatFilter;
 
   struct Row {
     double target() const { return join(heads[rows.copy_.stride - DenseCopy::kTargetFromEnd]); }
@@ -25,45 +29,24 @@ class DenseRows {
 
     // The weights past the last column are zero, so the estimates need not mask the record's end.
     MYPERCEPTRON_HOT double estimate(const double* weights) const {
-      constexpr std::size_t kSums = 4;
       const std::size_t width = rows.width_;
+      const std::size_t long_part = rows.long_part_;
       Doubles sum{};
       std::size_t j = 0;
-      if (width >= 2 * kSums * kLanes) {
-        Doubles sums[kSums] = {};
-        for (; j + kSums * kLanes <= width; j += kSums * kLanes) {
+      if (long_part > 0) {
+        Doubles sums[4] = {};
+        for (; j < long_part; j += kWordsAtOnce) {
+          __builtin_prefetch(ahead + j);
+          __builtin_prefetch(ahead + j + kWordsPerLine);
           MYPERCEPTRON_UNROLL
-          for (std::size_t v = 0; v < kSums; ++v) {
-            sums[v] += load(weights + j + v * kLanes) * load_heads(heads + j + v * kLanes);
+          for (std::size_t v = 0; v < kWordsAtOnce / kLanes; ++v) {
+            sums[v % 4] += load(weights + j + v * kLanes) * load_heads(heads + j + v * kLanes);
           }
         }
         sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
       }
       for (; j < width; j += kLanes) sum += load(weights + j) * load_heads(heads + j);
       return total(sum);
-    }
-
-    MYPERCEPTRON_HOT void estimate_all(const Table& table, double* dots) const {
-      const std::size_t units = table.layout().units;
-      std::size_t unit = 0;
-      for (; unit + 5 <= units; unit += 5) estimate_group<5>(table, unit, dots);
-      for (; unit + 3 <= units; unit += 3) estimate_group<3>(table, unit, dots);
-      for (; unit < units; ++unit) dots[unit] = estimate(table.unit(unit));
-    }
-
-    template <std::size_t kUnits>
-    MYPERCEPTRON_HOT void estimate_group(const Table& table, std::size_t first,
-                                         double* dots) const {
-      const double* weights = table.unit(first);
-      const std::size_t stride = table.layout().unit_stride;
-      Doubles sums[kUnits] = {};
-      for (std::size_t j = 0; j < rows.width_; j += kLanes) {
-        const Doubles values = load_heads(heads + j);
-        MYPERCEPTRON_UNROLL
-        for (std::size_t k = 0; k < kUnits; ++k) sums[k] += load(weights + k * stride + j) * values;
-      }
-      MYPERCEPTRON_UNROLL
-      for (std::size_t k = 0; k < kUnits; ++k) dots[first + k] = total(sums[k]);
     }
 
     MYPERCEPTRON_HOT double steady_dot(const double* weights, std::size_t /*stride*/) const {
@@ -115,6 +98,7 @@ class DenseRows {
     const DenseRows& rows;
     const std::uint32_t* heads;
     const std::uint32_t* tails;
+    const std::uint32_t* ahead = heads;
   };
 
   DenseRows(const Examples& examples, std::size_t units, Workers& workers)
@@ -122,8 +106,11 @@ class DenseRows {
         columns_(examples.x.columns),
         width_(round_up(columns_, kLanes)),
         tails_(copy_.has_tails ? copy_.tails.data() : nullptr),
-        lookahead_(1 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)),
-        is_cached_(examples.x.rows * copy_.stride < kCachedWords) {
+        long_part_(width_ < 2 * kWordsAtOnce ? 0 : width_ / kWordsAtOnce * kWordsAtOnce),
+        lookahead_(4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)),
+        is_cached_(examples.x.rows * copy_.stride < kCachedWords),
+        anticipates_(tails_ != nullptr && long_part_ > 0 &&
+                     examples.x.rows * copy_.stride > kUncachedWords) {
     const std::size_t last_block = round_up(columns_, kBlock) - kBlock;
     for (std::size_t j = last_block; j < columns_; ++j)
       last_mask_[j - last_block] = ~std::uint64_t{0};
@@ -134,35 +121,54 @@ class DenseRows {
     return {*this, copy_.heads.data() + offset, tails_ != nullptr ? tails_ + offset : nullptr};
   }
 
-  double tolerance() const { return kHeadTolerance; }
+  // Heads are cut short or they were rounded, but never both.
+  double tolerance() const { return kTruncation + summation_tolerance(columns_); }
 
-  MYPERCEPTRON_HOT void prefetch(const Order& order, std::size_t position) const {
-    if (is_cached_ || position + lookahead_ >= order.size) return;
-    const Row row = (*this)[order[position + lookahead_]];
-    const std::size_t words = std::min(copy_.stride, kWordsAhead);
-    for (std::size_t j = 0; j < words; j += kWordsPerLine) __builtin_prefetch(row.heads + j);
-    __builtin_prefetch(row.heads + words - 1);
-    if (row.tails == nullptr || words > 4 * kWordsPerLine) return;
-    for (std::size_t j = 0; j < words; j += kWordsPerLine) __builtin_prefetch(row.tails + j);
-    __builtin_prefetch(row.tails + words - 1);
+  // A row, with a later one on its way. A long one is asked for bit by bit while this one is
+  // scored, because a burst of requests would stall until most had arrived.
+  MYPERCEPTRON_HOT Row visit(const Order& order, std::size_t position) const {
+    Row row = (*this)[order[position]];
+    if (is_cached_ || position + lookahead_ >= order.size) return row;
+    const Row next = (*this)[order[position + lookahead_]];
+    const std::size_t last = copy_.stride - 1;
+    row.ahead = next.heads;
+    for (std::size_t j = long_part_; j < last; j += kWordsPerLine)
+      __builtin_prefetch(next.heads + j);
+    __builtin_prefetch(next.heads + last);
+    if (next.tails == nullptr || long_part_ > 0) return row;
+    for (std::size_t j = 0; j < last; j += kWordsPerLine) __builtin_prefetch(next.tails + j);
+    __builtin_prefetch(next.tails + last);
+    return row;
   }
 
-  MYPERCEPTRON_HOT Suspect next_suspect(const Trial& trial, const Order& order,
-                                        std::size_t position, std::size_t end) const {
-    return next_suspect_by_row(*this, trial, order, position, end);
+  // Long tails are too costly to fetch for every row, and slow to fetch once a row has proved
+  // wrong. So a row is scored early too, and its tails are sent for if it looks like a mistake.
+  MYPERCEPTRON_HOT void anticipate(const Trial& trial, const Order& order, std::size_t position,
+                                   const Row& present) const {
+    if (!anticipates_ || position + 2 >= order.size) return;
+    Row row = (*this)[order[position + 2]];
+    row.ahead = present.ahead;
+    const double score = trial.scale * row.estimate(trial.table.unit(0)) + trial.table.bias(0);
+    if (row.target() * score > trial.criterion.margin) return;
+    const std::size_t words = std::min(columns_, kWordsAhead);
+    for (std::size_t j = 0; j < words; j += kWordsPerLine) __builtin_prefetch(row.tails + j);
   }
 
  private:
   static constexpr std::size_t kWordsPerLine = 16;
+  static constexpr std::size_t kWordsAtOnce = 2 * kWordsPerLine;
   static constexpr std::size_t kWordsAhead = 1024;
   static constexpr std::size_t kCachedWords = 1U << 16U;
+  static constexpr std::size_t kUncachedWords = 1U << 22U;
 
   DenseCopy copy_;
   std::size_t columns_;
   std::size_t width_;
   const std::uint32_t* tails_;
+  std::size_t long_part_;  // The columns that estimate() takes kWordsAtOnce at a time.
   std::size_t lookahead_;
   bool is_cached_;
+  bool anticipates_;
   std::array<std::uint64_t, kBlock> last_mask_{};
 };
 

@@ -17,13 +17,13 @@ class LinearLearner final : public Learner {
         rule_(job.settings.rule),
         expansion_(expansion),
         rows_(job.examples, state.units, job.workers),
-        model_(state.units, job.examples.scaling.is_active()),
         weights_(state, job.settings, Rows::kIsSparse),
+        model_(weights_.current.layout(), job.examples.scaling.is_active()),
         constant_(job.settings.intercept ? 1 : 0),
         longest_stretch_(
             16 * grain_for(job.examples.x.entries() / (job.examples.x.rows + 1) * state.units)),
         needs_margin_(job.plan.keeps_history || rule_.is_passive_aggressive()),
-        is_screened_(Rows::kCanBeScreened && !Model::kHasRival && job.plan.epochs > 10 &&
+        is_screened_(Rows::kIsDenseCopy && !Model::kHasRival && job.plan.epochs > 10 &&
                      !job.settings.shuffle && !job.settings.is_penalised() &&
                      job.plan.training.rows == nullptr && rule_.kind == Rule::Kind::kOnline &&
                      rule_.criterion.margin == 0),
@@ -57,7 +57,7 @@ class LinearLearner final : public Learner {
 
   void end_epoch() override {
     if (pocket_) pocket_->end_epoch();
-    if constexpr (Rows::kCanBeScreened && !Model::kHasRival) {
+    if constexpr (Rows::kIsDenseCopy && !Model::kHasRival) {
       if (!is_screened_) return;
       screen_.review(rows_, job_.plan.training.size, weights_.current, tally_.mistakes);
     }
@@ -110,6 +110,9 @@ class LinearLearner final : public Learner {
     const double batch_left = rows_left_in_batch(order.size - begin);
     const Trial now = trial();
     for (std::size_t position = begin; position < end; ++position) {
+      if constexpr (Rows::kSweeps) {
+        position = rows_.sweep(weights_.current, rule_, position, end, tally_.mistakes);
+      }
       const Mistake mistake = next_mistake(now, order, position, end);
       position = mistake.position;
       if (position >= end) break;
@@ -124,7 +127,7 @@ class LinearLearner final : public Learner {
 
   MYPERCEPTRON_HOT Mistake next_mistake(const Trial& now, const Order& order, std::size_t position,
                                         std::size_t end) {
-    if (!Rows::kCanBeScreened || Model::kHasRival || !screen_.holds()) {
+    if (!Rows::kIsDenseCopy || Model::kHasRival || !screen_.holds()) {
       return model_.next(rows_, now, order, position, end);
     }
     const std::size_t last = screen_.place_of(end);
@@ -163,7 +166,7 @@ class LinearLearner final : public Learner {
     begin_change(next_scale, offset);
     move(row, mistake.up, step, offset);
     if (Model::kHasRival) move(row, mistake.down, -step, offset);
-    if (Rows::kCanBeScreened && !Model::kHasRival) screen_.notice_update(weights_.current);
+    if (Rows::kIsDenseCopy && !Model::kHasRival) screen_.notice_update(weights_.current);
   }
 
   template <class Row>
@@ -186,6 +189,7 @@ class LinearLearner final : public Learner {
     const std::size_t stride = table.layout().column_stride;
     Destination to{table.unit(unit), step, nullptr, 0, table.largest_weight()};
     if (__builtin_expect(clock.scale != 1, 0)) to.step = product(step, 1 / clock.scale);
+    if (Model::kHasRival) table.mark_changed(unit);
     const double bias_step = job_.settings.intercept ? step : 0;
     const double bias = table.bias(unit) += bias_step;
     if (weights_.lag.is_empty()) {
@@ -211,7 +215,7 @@ class LinearLearner final : public Learner {
     std::vector<double> counts(order.size / grain + 1);
     job_.workers.run_ranges(order.size, grain,
                             [&](std::size_t begin, std::size_t end, std::size_t) {
-                              Model model(table.layout().units, job_.examples.scaling.is_active());
+                              Model model(table.layout(), job_.examples.scaling.is_active());
                               const Trial plain{table, 1, Criterion()};
                               double count = 0;
                               for (std::size_t position = begin;; ++position) {
@@ -228,8 +232,8 @@ class LinearLearner final : public Learner {
   const Rule rule_;
   Expansion& expansion_;
   const Rows rows_;
-  Model model_;
   Weights weights_;
+  Model model_;
   const double constant_;
   const std::size_t longest_stretch_;
   const bool needs_margin_;

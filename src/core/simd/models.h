@@ -20,20 +20,26 @@ class TwoClass {
  public:
   static constexpr bool kHasRival = false;
 
-  TwoClass(std::size_t /*units*/, bool is_rounded) : is_rounded_(is_rounded) {}
+  TwoClass(const Layout& /*layout*/, bool is_rounded) : is_rounded_(is_rounded) {}
 
   template <class Rows>
   MYPERCEPTRON_HOT Mistake next(const Rows& rows, const Trial& trial, const Order& order,
                                 std::size_t position, std::size_t end) const {
-    while (true) {
-      const Suspect suspect = rows.next_suspect(trial, order, position, end);
-      if (suspect.position >= end) return {end};
-      const std::size_t index = order[suspect.position];
-      if (__builtin_expect(suspect.is_surely_wrong, 1) || is_wrong(rows, index, trial)) {
-        return {suspect.position, rows[index].target()};
+    const double* weights = trial.table.unit(0);
+    const double bias = trial.table.bias(0);
+    const double tolerance = rows.tolerance() * trial.scale;
+    for (; position < end; ++position) {
+      const auto row = rows.visit(order, position);
+      if constexpr (Rows::kIsDenseCopy) rows.anticipate(trial, order, position, row);
+      const double score = trial.scale * row.estimate(weights) + bias;
+      const double excess = row.target() * score - trial.criterion.margin;
+      const double bound = trial.table.error_bound(row.size(), tolerance);
+      if (excess > bound) continue;
+      if (__builtin_expect(excess < -bound, 1) || is_wrong(rows, order[position], trial)) {
+        return {position, row.target()};
       }
-      position = suspect.position + 1;
     }
+    return {end};
   }
 
   template <class Row>
@@ -54,22 +60,25 @@ class TwoClass {
 };
 
 // A weight vector per class. The true class should outscore its best rival, the first of equals.
+template <class Filter>
 class Multiclass {
  public:
   static constexpr bool kHasRival = true;
 
-  Multiclass(std::size_t units, bool is_rounded)
-      : units_(units), is_rounded_(is_rounded), scores_(round_up(units, kBlock)) {}
+  Multiclass(const Layout& layout, bool is_rounded)
+      : units_(layout.units),
+        is_rounded_(is_rounded),
+        filter_(layout),
+        scores_(round_up(units_, kBlock)) {}
 
   template <class Rows>
   MYPERCEPTRON_HOT Mistake next(const Rows& rows, const Trial& trial, const Order& order,
                                 std::size_t position, std::size_t end) {
     for (; position < end; ++position) {
-      rows.prefetch(order, position);
-      const auto row = rows[order[position]];
+      const auto row = rows.visit(order, position);
       const int truth = static_cast<int>(row.target());
-      const Ranking ranking = rank(row, trial, truth);
-      const double bound = 2 * trial.table.error_bound(row.size(), rows.tolerance() * trial.scale);
+      const double bound = 2 * filter_.estimate(row, trial.table, trial.scale, scores_.data());
+      const Ranking ranking = rank(trial, truth);
       const double excess = ranking.own - ranking.best - trial.criterion.margin;
       if (excess > bound) continue;
       if (excess < -bound && ranking.best - ranking.second > bound) {
@@ -104,10 +113,8 @@ class Multiclass {
     double band;
   };
 
-  template <class Row>
-  MYPERCEPTRON_HOT Ranking rank(const Row& row, const Trial& trial, int truth) {
+  MYPERCEPTRON_HOT Ranking rank(const Trial& trial, int truth) {
     double* scores = scores_.data();
-    row.estimate_all(trial.table, scores);
     Ranking ranking{trial.scale * scores[truth] + trial.table.bias(truth)};
     scores[truth] = -HUGE_VAL;
     for (std::size_t k = 0; k < units_; ++k) {
@@ -142,6 +149,7 @@ class Multiclass {
 
   std::size_t units_;
   bool is_rounded_;
+  Filter filter_;
   std::vector<double> scores_;
 };
 

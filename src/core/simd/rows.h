@@ -6,12 +6,6 @@
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
-// A row that the filter could not pass. Its position is the end of the search if there is none.
-struct Suspect {
-  std::size_t position;
-  bool is_surely_wrong;
-};
-
 // The weights that rows are scored against, and what counts as a mistake.
 struct Trial {
   const Table& table;
@@ -27,25 +21,6 @@ struct Destination {
   double lag_step;
   double covered;  // A magnitude that the table's error bound already allows for.
 };
-
-// For rows that are stored one after another: scores them until one might be a mistake.
-template <class Rows>
-MYPERCEPTRON_HOT Suspect next_suspect_by_row(const Rows& rows, const Trial& trial,
-                                             const Order& order, std::size_t position,
-                                             std::size_t end) {
-  const double* weights = trial.table.unit(0);
-  const double bias = trial.table.bias(0);
-  const double tolerance = rows.tolerance() * trial.scale;
-  for (; position < end; ++position) {
-    rows.prefetch(order, position);
-    const auto row = rows[order[position]];
-    const double score = trial.scale * row.estimate(weights) + bias;
-    const double excess = row.target() * score - trial.criterion.margin;
-    const double bound = trial.table.error_bound(row.size(), tolerance);
-    if (!(excess > bound)) return {position, excess < -bound};
-  }
-  return {end, false};
-}
 
 // For rows without vector code: the same sum as SteadySum's of term(column, value).
 template <class Row, class Term>

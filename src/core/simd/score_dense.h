@@ -37,7 +37,7 @@ MYPERCEPTRON_HOT void add_columns(const Features& x, const LinearModel& model, s
 }
 
 inline void sum_dense_block(const Features& x, const LinearModel& model, ScoreBlock& block) {
-  constexpr std::size_t kColumnsAtOnce = 6;
+  constexpr std::size_t kColumnsAtOnce = 8;
   std::fill_n(block.sums, (model.units + 1) * block.unit_stride, 0);
   std::size_t j = 0;
   for (; j + kColumnsAtOnce <= x.columns; j += kColumnsAtOnce) {

@@ -9,7 +9,8 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class SparseRows {
  public:
   static constexpr bool kIsSparse = true;
-  static constexpr bool kCanBeScreened = false;
+  static constexpr bool kIsDenseCopy = false;
+  static constexpr bool kSweeps = false;
 
   struct Row : EntryWise<Row> {
     Row(const SparseCopy& copy, const SparseCopy::Header& header)
@@ -44,27 +45,33 @@ class SparseRows {
       return (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
 
-    // Writes a whole number of blocks.
-    MYPERCEPTRON_HOT void estimate_all(const Table& table, double* dots) const {
+    const SparseCopy& copy;
+    const SparseCopy::Header& header;
+    const std::uint64_t* entries;
+  };
+
+  // Estimates every unit's dot product at once: see FloatFilter. A column's units lie together.
+  struct ManyUnits {
+    explicit ManyUnits(const Layout& /*layout*/) {}
+
+    MYPERCEPTRON_HOT static double estimate(const Row& row, const Table& table, double scale,
+                                            double* dots) {
       const std::size_t units = table.layout().units;
       for (std::size_t first = 0; first < units; first += kBlock) {
         Doubles sums[kVectorsPerBlock] = {};
-        for (std::size_t k = 0; k < header.count; ++k) {
-          const double* weights = table.unit(first) + SparseCopy::column_of(entries[k]) * units;
+        for (std::size_t k = 0; k < row.header.count; ++k) {
+          const double* weights = table.unit(first) + SparseCopy::column_of(row.entries[k]) * units;
           MYPERCEPTRON_UNROLL
           for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
-            sums[v] += load(weights + v * kLanes) * load<double>(entries + k);
+            sums[v] += load(weights + v * kLanes) * load<double>(row.entries + k);
           }
         }
         MYPERCEPTRON_UNROLL
         for (std::size_t v = 0; v < kVectorsPerBlock; ++v)
           store(dots + first + v * kLanes, sums[v]);
       }
+      return table.error_bound(row.size(), kHeadTolerance * scale);
     }
-
-    const SparseCopy& copy;
-    const SparseCopy::Header& header;
-    const std::uint64_t* entries;
   };
 
   SparseRows(const Examples& examples, std::size_t units, Workers& workers)
@@ -78,22 +85,19 @@ class SparseRows {
   Row operator[](std::size_t index) const { return {copy_, copy_.headers[index]}; }
   double tolerance() const { return kHeadTolerance; }
 
-  // A row's header must have arrived before its entries can be asked for.
-  MYPERCEPTRON_HOT void prefetch(const Order& order, std::size_t position) const {
+  // A row, with the next ones on their way. Their headers must arrive before their entries can.
+  MYPERCEPTRON_HOT Row visit(const Order& order, std::size_t position) const {
     constexpr std::size_t kAhead = 8;
     constexpr std::size_t kEntriesPerLine = 8;
     constexpr std::size_t kMostEntries = 128;
-    if (position + 2 * kAhead >= order.size) return;
-    __builtin_prefetch(&copy_.headers[order[position + 2 * kAhead]]);
-    const Row row = (*this)[order[position + kAhead]];
-    const std::size_t count = std::min<std::size_t>(row.header.count, kMostEntries);
-    for (std::size_t k = 0; k < count; k += kEntriesPerLine) __builtin_prefetch(row.entries + k);
-    __builtin_prefetch(row.entries + count);
-  }
-
-  MYPERCEPTRON_HOT Suspect next_suspect(const Trial& trial, const Order& order,
-                                        std::size_t position, std::size_t end) const {
-    return next_suspect_by_row(*this, trial, order, position, end);
+    if (position + 2 * kAhead < order.size) {
+      __builtin_prefetch(&copy_.headers[order[position + 2 * kAhead]]);
+      const Row next = (*this)[order[position + kAhead]];
+      const std::size_t count = std::min<std::size_t>(next.header.count, kMostEntries);
+      for (std::size_t k = 0; k < count; k += kEntriesPerLine) __builtin_prefetch(next.entries + k);
+      __builtin_prefetch(next.entries + count);
+    }
+    return (*this)[order[position]];
   }
 
  private:

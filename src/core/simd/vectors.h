@@ -36,7 +36,28 @@ MYPERCEPTRON_HOT Doubles doubles_of(Bits bits) { return reinterpret_cast<Doubles
 MYPERCEPTRON_HOT Doubles magnitude(Doubles values) {
   return doubles_of(bits_of(values) & 0x7FFFFFFFFFFFFFFFU);
 }
-MYPERCEPTRON_HOT Doubles larger(Doubles a, Doubles b) { return a > b ? a : b; }
+// `values`, negated where the top bit of `signs` is set.
+MYPERCEPTRON_HOT Doubles with_sign(Doubles values, Bits signs) {
+  return doubles_of(bits_of(values) ^ (signs & 0x8000000000000000U));
+}
+
+// The word in both halves of every lane.
+MYPERCEPTRON_HOT Bits splat_word(std::uint32_t word) {
+  using Halves = std::uint32_t __attribute__((vector_size(8 * kLanes)));
+  return reinterpret_cast<Bits>(Halves{} + word);
+}
+// `b` where either is NaN.
+MYPERCEPTRON_HOT Doubles larger(Doubles a, Doubles b) {
+#if MYPERCEPTRON_LANES == 8
+  return _mm512_maskz_max_pd(0xFF, a, b);
+#elif MYPERCEPTRON_LANES == 4
+  return _mm256_max_pd(a, b);
+#elif defined(__x86_64__)
+  return _mm_max_pd(a, b);
+#else
+  return a > b ? a : b;
+#endif
+}
 
 // Lane by lane, the scalar product() of arithmetic.h. A plain `*` may be fused, so only the
 // filters use one.

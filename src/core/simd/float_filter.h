@@ -1,0 +1,113 @@
+#ifndef MYPERCEPTRON_CORE_SIMD_FLOAT_FILTER_H_
+#define MYPERCEPTRON_CORE_SIMD_FLOAT_FILTER_H_
+
+#include "vectors.h"
+
+namespace perceptron::MYPERCEPTRON_WIDTH {
+
+// Estimates a dense row's dot product with every unit. With many units the weights are the
+// traffic, so it keeps a copy of them as floats, which is twice as likely to stay in cache.
+class FloatFilter {
+ public:
+  explicit FloatFilter(const Layout& layout)
+      : units_(layout.units),
+        width_(round_up(layout.columns, kFloats)),
+        stride_(round_up(layout.columns, 2 * kBlock)),
+        weights_(stride_ * units_),
+        tolerance_(kHeadTolerance +
+                   FLT_EPSILON *
+                       static_cast<double>(4 + std::min(width_, kColumnsPerSum) / kFloats)) {}
+
+  // Returns a bound on the error of `scale` times any of the estimates.
+  template <class Row>
+  MYPERCEPTRON_HOT double estimate(const Row& row, const Table& table, double scale, double* dots) {
+    if (table.changes() != copied_at_) refresh(table);
+    std::size_t unit = 0;
+    for (; unit + 10 <= units_; unit += 10) estimate_units<10>(row, unit, dots);
+    for (; unit + 4 <= units_; unit += 4) estimate_units<4>(row, unit, dots);
+    if (unit + 3 == units_) estimate_units<3>(row, unit, dots);
+    if (unit + 2 == units_) estimate_units<2>(row, unit, dots);
+    if (unit + 1 == units_) estimate_units<1>(row, unit, dots);
+    // Within these limits nothing overflows a float, and underflow is far inside the bound.
+    const bool is_in_range = std::max(row.size(), table.largest_weight()) < 0x1p60;
+    const double underflow = 0x1p-64 * static_cast<double>(width_);
+    return is_in_range ? table.error_bound(row.size(), tolerance_ * scale) + underflow : HUGE_VAL;
+  }
+
+ private:
+  static constexpr std::size_t kFloats = 2 * kLanes;
+  // Longer float sums would loosen the bound.
+  static constexpr std::size_t kColumnsPerSum = 1024;
+
+  using Floats = float __attribute__((vector_size(8 * kLanes)));
+  using HalfFloats = float __attribute__((vector_size(4 * kLanes)));
+  using Heads = std::int32_t __attribute__((vector_size(8 * kLanes)));
+  using HeadBits = std::uint32_t __attribute__((vector_size(8 * kLanes)));
+
+  // Moves the exponent to a float's bias and place. Values too small for a float become zero.
+  MYPERCEPTRON_HOT static Floats to_floats(Heads heads) {
+    const Heads rebiased = (heads & 0x7FFFFFFF) - 0x38000000;
+    const auto bits = reinterpret_cast<HeadBits>(rebiased > 0xFFFFF ? rebiased : Heads{}) << 3U;
+    return reinterpret_cast<Floats>(bits | (reinterpret_cast<HeadBits>(heads) & 0x80000000U));
+  }
+
+  // Past the row's last column the weights are zero. A head there can give NaN, but no number.
+  template <std::size_t kUnits, class Row>
+  MYPERCEPTRON_HOT void estimate_units(const Row& row, std::size_t first, double* dots) const {
+    const float* weights = weights_.data() + first * stride_;
+    for (std::size_t begin = 0; begin < width_; begin += kColumnsPerSum) {
+      Floats sums[kUnits] = {};
+      for (std::size_t j = begin; j < std::min(width_, begin + kColumnsPerSum); j += kFloats) {
+        __builtin_prefetch(row.ahead + j);
+        const Floats values = to_floats(load<Heads>(row.heads + j));
+        MYPERCEPTRON_UNROLL
+        for (std::size_t k = 0; k < kUnits; ++k) {
+          sums[k] += load<Floats>(weights + k * stride_ + j) * values;
+        }
+      }
+      MYPERCEPTRON_UNROLL
+      for (std::size_t k = 0; k < kUnits; ++k) {
+        dots[first + k] = (begin > 0 ? dots[first + k] : 0) + total_of_floats(sums[k]);
+      }
+    }
+  }
+
+  MYPERCEPTRON_HOT static float total_of_floats(Floats v) {
+    using Four = float __attribute__((vector_size(16)));
+#if MYPERCEPTRON_LANES == 8
+    const HalfFloats h = HalfFloats{v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]} +
+                         HalfFloats{v[8], v[9], v[10], v[11], v[12], v[13], v[14], v[15]};
+    Four four = Four{h[0], h[1], h[2], h[3]} + Four{h[4], h[5], h[6], h[7]};
+#elif MYPERCEPTRON_LANES == 4
+    Four four = Four{v[0], v[1], v[2], v[3]} + Four{v[4], v[5], v[6], v[7]};
+#else
+    Four four = v;
+#endif
+    four += Four{four[2], four[3], four[2], four[3]};
+    return four[0] + four[1];
+  }
+
+  void refresh(const Table& table) {
+    for (std::size_t k = 0; k < units_; ++k) {
+      if (table.changed_at(k) <= copied_at_) continue;
+      const double* source = table.unit(k);
+      float* target = weights_.data() + k * stride_;
+      const std::size_t width = table.layout().unit_stride;
+      for (std::size_t j = 0; j < width; j += kLanes) {
+        store(target + j, __builtin_convertvector(load(source + j), HalfFloats));
+      }
+    }
+    copied_at_ = table.changes();
+  }
+
+  std::size_t units_;
+  std::size_t width_;
+  std::size_t stride_;
+  Buffer<float> weights_;
+  double tolerance_;
+  std::size_t copied_at_ = 0;
+};
+
+}  // namespace perceptron::MYPERCEPTRON_WIDTH
+
+#endif  // MYPERCEPTRON_CORE_SIMD_FLOAT_FILTER_H_
