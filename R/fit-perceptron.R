@@ -98,7 +98,13 @@
 #'
 #' perceptron(mtcars[c("wt", "hp")], mtcars$am, class_weights = "balanced")
 perceptron <- function(x, ...) {
-  UseMethod("perceptron")
+  UseMethod("perceptron", dispatch_object(x, ...))
+}
+
+# A formula given by name decides the method wherever it stands, as in a pipe.
+dispatch_object <- function(x, ...) {
+  position <- match("formula", ...names())
+  if (is.na(position)) x else ...elt(position)
 }
 
 #' @rdname perceptron
@@ -109,7 +115,7 @@ perceptron.default <- function(x, y, rule = NULL, combine = c("average", "last",
                                kernel = NULL, validation = 0, patience = 5, probability = FALSE,
                                positive = NULL, classes = NULL, trace = FALSE, threads = NULL,
                                ...) {
-  check_no_extras(list(...), current_env())
+  check_no_extras(...)
   options <- mget(setdiff(names(formals()), c("x", "y", "...")))
   with_call(fit_predictors(x, y, options), match.call(), "perceptron")
 }

@@ -26,7 +26,7 @@
 #'   rule = rule_online(rate = 0.01, ties = "predict"), start = c(0.2, 0.3, 0.4), positive = 1
 #' ))
 textbook_perceptron <- function(x, ...) {
-  UseMethod("textbook_perceptron")
+  UseMethod("textbook_perceptron", dispatch_object(x, ...))
 }
 
 #' @rdname textbook_perceptron

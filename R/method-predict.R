@@ -29,7 +29,7 @@
 #' round(predict(fit, flowers, type = "prob"), 2)
 predict.perceptron <- function(object, newdata = NULL, type = c("class", "score", "prob"),
                                threads = NULL, ...) {
-  check_no_extras(list(...), current_env())
+  check_no_extras(...)
   check_model(object, "object")
   type <- rlang::arg_match0(type, c("class", "score", "prob"))
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")

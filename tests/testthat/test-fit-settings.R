@@ -32,6 +32,13 @@ test_that("bad options name themselves", {
   expect_error(kernel_polynomial(0), "`degree`")
 })
 
+test_that("a formula may be named, and an unknown argument is not evaluated", {
+  expected <- coef(textbook_perceptron(am ~ wt, mtcars))
+  expect_identical(coef(mtcars |> textbook_perceptron(formula = am ~ wt)), expected)
+  expect_identical(coef(textbook_perceptron(data = mtcars, formula = am ~ wt)), expected)
+  expect_error(perceptron(am ~ wt, mtcars, subset = cyl > 4), "no argument `subset`")
+})
+
 test_that("class weights are row weights, and weights follow dropped rows", {
   fit <- function(data, ...) withr::with_seed(1, perceptron(am ~ wt, data, ...))$coefficients
   expect_identical(fit(mtcars, class_weights = c("1" = 3)), fit(mtcars, weights = 1 + 2 * am))
