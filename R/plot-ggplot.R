@@ -1,7 +1,6 @@
 # Draws pictures with ggplot2.
 
-utils::globalVariables(".data")
-
+#' @importFrom rlang .data
 ggplot_picture <- function(picture) {
   styles <- picture$styles
   ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +

@@ -19,7 +19,7 @@ csv_chunks(
 \arguments{
 \item{paths}{A character vector of file paths. A file may be compressed with gzip, bzip2 or xz.}
 
-\item{rows}{A whole number: the most rows in a chunk. \code{NULL} takes about 8 MB of text at a time.
+\item{rows}{A whole number: the most rows in a chunk. \code{NULL} takes up to 8 MB of text at a time.
 It sets how much memory reading takes, and does not change the model.}
 
 \item{sep, dec}{Single characters: the separator and the decimal mark. \code{"auto"} finds them.}

@@ -9,7 +9,7 @@ libsvm_chunks(paths, rows = NULL, zero_based = FALSE, max_index = 2^24)
 \arguments{
 \item{paths}{A character vector of file paths. A file may be compressed with gzip, bzip2 or xz.}
 
-\item{rows}{A whole number: the most rows in a chunk. \code{NULL} takes about 8 MB of text at a time.
+\item{rows}{A whole number: the most rows in a chunk. \code{NULL} takes up to 8 MB of text at a time.
 It sets how much memory reading takes, and does not change the model.}
 
 \item{zero_based}{\code{TRUE} or \code{FALSE}: whether indices start at 0, as scikit-learn writes them,

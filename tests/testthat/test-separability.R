@@ -133,6 +133,12 @@ test_that("wide data is separable until two rows clash", {
   }
 })
 
+test_that("nearly empty rows, which take the solver many steps, get a verdict", {
+  withr::local_seed(1)
+  x <- Matrix::rsparsematrix(16000, 80, nnz = 48000)
+  expect_true(expect_verdict(x, as.vector(x %*% rnorm(80) > 0), TRUE)$widest)
+})
+
 test_that("a gap of one rounding error is left open", {
   y <- c(FALSE, FALSE, TRUE, TRUE)
   result <- separability(c(0, 1, 1 + 2^-52, 2), y)
