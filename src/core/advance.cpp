@@ -33,7 +33,7 @@ class Schedule {
 
  private:
   void prepare(double epoch) {
-    shuffle(job_.plan.training, job_.plan.seed, epoch, next_);
+    shuffle(job_.plan.training, job_.plan.seed, epoch, next_, job_.workers);
     shuffled_epoch_ = epoch;
   }
 

@@ -38,10 +38,14 @@ void Table::measure_bounds() {
     }
     return result;
   };
-  changed_at_.assign(layout_.units, ++changes_);
-  largest_weight_ = 0;
+  scale_bounds(0);
   largest_bias_ = 0;
   raise_bounds(largest(cells_.data(), layout_.cells), largest(biases_.data(), biases_.size()));
+}
+
+void Table::scale_bounds(double factor) {
+  changed_at_.assign(layout_.units, ++changes_);
+  largest_weight_ *= factor;
 }
 
 void Table::raise_bounds(double weight, double bias) {

@@ -62,8 +62,9 @@ class Table {
   std::size_t changes() const { return changes_; }
   std::size_t changed_at(std::size_t unit) const { return changed_at_[unit]; }
 
-  // For use after changes to every unit.
+  // For use after changes to every unit: any changes, or ones that grew no weight beyond `factor`.
   void measure_bounds();
+  void scale_bounds(double factor);
 
  private:
   void raise_bounds(double weight, double bias);

@@ -83,7 +83,7 @@ void Weights::truncate() {
     if (lags != nullptr) lags[i] += product(mass, shrunk - cells[i]);
     cells[i] = shrunk;
   }
-  for (std::size_t k = 0; k < current.layout().units; ++k) current.mark_changed(k);
+  current.scale_bounds(1);
   rows_until_truncation_ = truncation_period_;
 }
 
@@ -94,9 +94,9 @@ void Weights::rescale() {
     if (lags != nullptr) lags[i] -= product(clock.mass, cells[i]);
     cells[i] *= clock.scale;
   }
+  current.scale_bounds(clock.scale);
   clock.scale = 1;
   clock.mass = 0;
-  current.measure_bounds();
 }
 
 Coefficients summarise(const Weights& weights, const Coefficients& pocket, Combine combine) {

@@ -29,13 +29,16 @@ class Weights {
   double rows_until_penalty() const { return decay_ < 1 ? 1 : rows_until_truncation_; }
 
   // Counts rows as visited, and applies the penalties that have fallen due.
-  void pass_rows(double count, double scale) {
+  // Returns whether that took a sweep of the weights.
+  bool pass_rows(double count, double scale) {
     clock.scale = scale;
     clock.rows += count;
     clock.mass += product(count, scale);
     rows_until_truncation_ -= count;
+    if (rows_until_truncation_ > 0 && scale >= kSmallestScale) return false;
     if (rows_until_truncation_ == 0) truncate();
     if (scale < kSmallestScale) rescale();
+    return true;
   }
 
   Clock clock;

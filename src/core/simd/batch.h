@@ -44,6 +44,7 @@ class Batch {
     const std::size_t stride = current.layout().column_stride;
     const auto apply_cell = [&](std::size_t unit, std::size_t column) {
       const std::size_t cell = column * stride;
+      if (pending.unit(unit)[cell] == 0) return;
       const double change = product(stored_rate, std::exchange(pending.unit(unit)[cell], 0));
       current.cover(std::abs(current.unit(unit)[cell] += change), 0);
       if (!lag.is_empty()) lag.unit(unit)[cell] += product(change, clock.mass + offset);
@@ -52,10 +53,14 @@ class Batch {
       rows[listed.row].for_each(
           [&](std::size_t column, double) { apply_cell(listed.unit, column); });
     }
+    // Sweeps follow the order in memory.
+    const std::size_t columns = needs_sweep_ ? current.layout().columns : 0;
+    for (std::size_t j = 0; Rows::kIsSparse && j < columns; ++j) {
+      for (std::size_t unit = 0; unit < is_due_.size(); ++unit) apply_cell(unit, j);
+    }
     for (std::size_t unit = 0; unit < is_due_.size(); ++unit) {
       if (!is_due_[unit]) continue;
-      for (std::size_t j = 0; needs_sweep_ && j < current.layout().columns; ++j)
-        apply_cell(unit, j);
+      for (std::size_t j = 0; !Rows::kIsSparse && j < columns; ++j) apply_cell(unit, j);
       const double change = product(rate, std::exchange(pending.bias(unit), 0));
       current.cover(0, std::abs(current.bias(unit) += change));
       if (!lag.is_empty()) lag.bias(unit) += product(change, clock.rows + offset);

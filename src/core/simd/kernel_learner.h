@@ -18,8 +18,7 @@ class KernelLearner final : public Learner {
         reader_(job.examples.x, job.examples.scaling, job.workers),
         kept_(job.examples.x.rows * 2 * units_),
         stored_as_(job.examples.x.rows, kNotStored),
-        tiles_(kTilesPerThread * job.workers.threads(),
-               Tile(expansion.support, job.settings.kernel)),
+        tiles_(count_tiles(job), Tile(expansion.support, job.settings.kernel)),
         memory_(tiles_.size() * TileScores::size_for(units_)) {
     check_finite(job.examples.x, job.workers);
   }
@@ -85,7 +84,15 @@ class KernelLearner final : public Learner {
 
  private:
   static constexpr int kNotStored = -1;
-  static constexpr std::size_t kTilesPerThread = 256 / kTileRows;
+  static constexpr double kFragile = 0x1p-44;
+  // A few hundred rows a thread, or fewer if they are very wide.
+  static std::size_t count_tiles(const Job& job) {
+    constexpr std::size_t kMostBytes = std::size_t{1} << 26U;
+    const std::size_t bytes_per_column =
+        job.plan.sparse_support ? sizeof(int) : sizeof(double) * kTileRows;
+    const std::size_t affordable = kMostBytes / (bytes_per_column * job.examples.x.columns);
+    return job.workers.threads() * std::clamp<std::size_t>(affordable, 1, 256 / kTileRows);
+  }
 
   TileScores scores_of(std::size_t tile) {
     return {&memory_[tile * TileScores::size_for(units_)], units_, job_.settings.combine,
@@ -183,8 +190,6 @@ class KernelLearner final : public Learner {
     }
     return scores.score(move.up, lane) - scores.score(move.down, lane);
   }
-
-  static constexpr double kFragile = 0x1p-44;
 
   const Job job_;
   Expansion& expansion_;

@@ -76,6 +76,8 @@ class LinearLearner final : public Learner {
   }
 
  private:
+  static constexpr std::size_t kLongSweep = 10000;
+
   Coefficients best() { return pocket_ ? pocket_->best() : Coefficients(); }
   Trial trial() const { return {weights_.current, weights_.clock.scale, rule_.criterion}; }
 
@@ -122,7 +124,9 @@ class LinearLearner final : public Learner {
     const auto length = static_cast<double>(end - begin);
     if (rule_.is_batch()) weights_.clock.batch_rows += length;
     if (rule_.is_batch() && length == batch_left) finish_batch(next_scale, length - 1);
-    weights_.pass_rows(length, next_scale);
+    if (weights_.pass_rows(length, next_scale) && weights_.current.layout().cells > kLongSweep) {
+      job_.workers.checkpoint();
+    }
   }
 
   MYPERCEPTRON_HOT Mistake next_mistake(const Trial& now, const Order& order, std::size_t position,
@@ -211,7 +215,7 @@ class LinearLearner final : public Learner {
 
   double errors_of(const Coefficients& coefficients, const Order& order) {
     const Table table(weights_.current.layout(), coefficients);
-    const std::size_t grain = longest_stretch_ / 16;
+    const std::size_t grain = std::max<std::size_t>(longest_stretch_ / 16, 32);
     std::vector<double> counts(order.size / grain + 1);
     job_.workers.run_ranges(order.size, grain,
                             [&](std::size_t begin, std::size_t end, std::size_t) {
