@@ -73,7 +73,7 @@ perceptron_mix <- function(sources, formula = NULL, ..., weights = NULL,
       abort_shard(shard, error, if (!is.null(fit)) finish(fit), call)
     })
     has_own_caches <<- has_own_caches || !all(vapply(results, `[[`, NA, "is_shared"))
-    if (!is.null(job$epoch)) bar("Mixing", job$epoch / job$settings$epochs)
+    if (!is.null(job$epoch)) bar(stage_of(job), job$epoch / job$settings$epochs)
     values <- lapply(results, `[[`, "value")
     if (is.null(job)) warn_if_lopsided(values, shards)
     values
@@ -108,12 +108,12 @@ abort_shard <- function(shard, error, fit, call) {
 check_resumable <- function(resume, data, job, call) {
   changeable <- c("epochs", "threads")
   fixed <- function(settings) settings[setdiff(names(settings), changeable)]
-  is_same <- identical(resume$progress$rows, data$rows) &&
-    identical(resume$blueprint$columns, data$blueprint$columns) &&
-    identical(resume$classes, data$labels$classes) &&
-    identical(positive_of(resume), data$labels$positive) &&
-    isTRUE(all.equal(resume$scaling, job$scaling)) &&
-    isTRUE(all.equal(fixed(resume$settings), fixed(job$settings)))
+  is_same <- isTRUE(all.equal(
+    list(resume$progress$rows, resume$blueprint$columns, resume$classes, positive_of(resume),
+         resume$scaling, fixed(resume$settings)),
+    list(data$rows, data$blueprint$columns, data$labels$classes, data$labels$positive,
+         job$scaling, fixed(job$settings))
+  ))
   if (!is_same) {
     cli_abort(c(
       "{.arg resume} must come from a broken run on the same shards with the same options.",

@@ -74,7 +74,7 @@ open_csv <- function(path, source, wanted, threads, call) {
     columns <- lapply(take_rows(columns, lead$n_rows + seq_len(count)), tidy_cells, source$na)
     list(
       x = new_table(columns, count), guessed = setdiff(names(columns), lead$labels[lead$as_text]),
-      place = line_places(path, lines)
+      dec = source$dec, place = line_places(path, lines)
     )
   }
   list(next_chunk = next_chunk, close = text$close)

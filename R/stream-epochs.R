@@ -93,7 +93,8 @@ add_epoch <- function(run, results, job, call) {
   total <- function(part) sum(vapply(results, `[[`, 1, part))
   check_some_weight(total("weight"), call)
   states <- lapply(results, `[[`, "state")
-  run$state <- if (length(states) > 1) mix_states(run$state, states, job$layout$rows) else states[[1]]
+  is_mixed <- length(states) > 1
+  run$state <- if (is_mixed) mix_states(run$state, states, job$layout$rows) else states[[1]]
   run$epochs <- job$epoch
   run$mistakes <- c(run$mistakes, total("mistakes"))
   run$loss <- c(run$loss, total("loss"))

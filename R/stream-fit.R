@@ -74,11 +74,15 @@ perceptron_stream <- function(source, formula = NULL, ..., weights = NULL,
     report_rows = function(rows) bar("Reading", status = paste(show_count(rows), "rows"))
   )
   on_shard <- function(task, job) {
-    stage <- if (is.null(job$epoch)) "Encoding" else if (is.null(job$fold)) "Training" else "Calibrating"
-    shard$report_share <- function(share) bar(stage, share)
+    shard$report_share <- function(share) bar(stage_of(job), share)
     list(task(shard, job, call))
   }
-  with_call(fit_shards(on_shard, list(source), reading, options, call), match.call(), "perceptron_stream")
+  fit <- fit_shards(on_shard, list(source), reading, options, call)
+  with_call(fit, match.call(), "perceptron_stream")
+}
+
+stage_of <- function(job) {
+  if (is.null(job$epoch)) "Encoding" else if (is.null(job$fold)) "Training" else "Calibrating"
 }
 
 # A progress bar for one stage after another. A stage without a `share` done has no known end.
@@ -107,7 +111,7 @@ stream_options <- function(..., call) {
     kernel = "A kernel model keeps rows, so it grows with the stream.",
     trace = "A trace keeps all the rows.",
     vote = "The vote keeps every update, so it grows with the stream. The average is close to it.",
-    best = "The pocket scores all the rows for each candidate. Use `validation` to keep a best epoch."
+    best = "The pocket scores all the rows for each candidate. `validation` keeps a best epoch."
   )
   in_use <- c(
     kernel = !is.null(options$kernel), trace = isTRUE(options$trace),

@@ -17,7 +17,10 @@ open_cache <- function(shard, layout, call) {
   if (has("cache")) {
     return(load_object(shard$folder, "cache"))
   }
-  survey <- if (has("survey")) load_object(shard$folder, "survey") else survey_task(shard, NULL, call)
+  if (!has("survey")) {
+    survey_task(shard, NULL, call)
+  }
+  survey <- load_object(shard$folder, "survey")
   if (survey$rows != layout$rows[shard$index]) {
     cli_abort(
       "The source gave {show_count(layout$rows[shard$index])} rows at first, and now

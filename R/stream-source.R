@@ -5,7 +5,7 @@
 #   y        the labels, when they are not a column of `x`
 #   weights  the row weights, likewise
 #   place    a function that says where a row came from, for messages
-#   guessed  the columns whose type the reader guessed from text
+#   guessed  the columns whose type the reader guessed from text, with `dec` as the decimal mark
 #   ragged   TRUE when `x` is only as wide as its last entry
 #
 # `wanted` names the `columns` to look for in a header, those `required` and, in prediction, those
@@ -135,10 +135,11 @@ as_chunk <- function(value, count, call) {
   )
 }
 
-abort_empty_source <- function(source, call, dropped = 0) {
+abort_empty_source <- function(source, call, dropped = 0, empty = NULL) {
   is_spent <- dropped == 0 && source$kind == "function"
   cli_abort(c(
     if (dropped > 0) "Every row of the source has a missing value." else "The source has no rows.",
+    x = if (length(empty) > 0) "Column {.var {empty[1]}} is empty. Leave it out of the formula.",
     i = if (is_spent) "A function that has reached its end must be made anew."
   ), call = call)
 }

@@ -17,7 +17,7 @@ survey_source <- function(source, reading, folder, report, call) {
     report(survey$rows)
   }, call)
   if (survey$rows == 0) {
-    abort_empty_source(source, call, survey$dropped)
+    abort_empty_source(source, call, survey$dropped, names(which(is.na(survey$types))))
   }
   survey
 }
@@ -123,7 +123,7 @@ add_rows <- function(survey, chunk, x, y, rows, reading, append, call) {
   check_labels(y, tally, reading$classes, chunk, rows, call)
   survey$classes <- merge_tallies(survey$classes, tally)
   if (length(survey$classes$values) > most_levels) {
-    cli_abort("There are over {show_count(most_levels)} classes. Are the labels an Id?", call = call)
+    cli_abort("There are over {show_count(most_levels)} classes. Are they Ids?", call = call)
   }
   labels <- match(tally$values, survey$classes$values)[tally$codes]
   weights <- chunk_weights(chunk, rows, reading, call)
@@ -165,8 +165,10 @@ chunk_weights <- function(chunk, rows, reading, call) {
   }
   check_weight_count(weights, nrow(chunk$x), call)
   weights <- weights[rows]
-  is_bad <- if (is.numeric(weights)) !is.finite(weights) | weights < 0 else !is_plain_number(weights)
-  for (row in utils::head(which(is_bad), 1)) {
+  numbers <- suppressWarnings(as.numeric(weights))
+  is_fine <- is.finite(numbers) & numbers >= 0
+  if (!all(is_fine)) {
+    row <- which(!is_fine)[1]
     problem <- sprintf("has the weight %s.", quote_text(weights[row]))
     abort_row(chunk, rows[row], problem, "A weight must be a number, 0 or more.", call)
   }

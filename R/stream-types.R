@@ -25,31 +25,40 @@ check_types <- function(types, columns, chunk, call) {
 # Guessed text that is mostly numbers is numbers, or an error. `settled` columns are known text.
 resolve_text <- function(columns, settled, chunk, call) {
   is_text <- vapply(columns, is.character, NA) & names(columns) %in% setdiff(chunk$guessed, settled)
+  has_fractions <- function() {
+    any(vapply(columns[!is_text], function(x) is.numeric(x) && any(x %% 1 != 0, na.rm = TRUE), NA))
+  }
   for (j in which(is_text)) {
     tally <- new_tally(columns[[j]])
     if (length(tally$values) == 0) {
       columns[[j]] <- rep(NA, length(tally$codes))
     } else if (sum(tally$counts[is_like_number(tally$values)]) > sum(tally$counts) / 2) {
-      columns[[j]] <- text_as_numbers(tally, function(row) {
+      is_odd <- is_doubtful_number(tally$values, chunk$dec, has_fractions)
+      if (any(is_odd)) {
+        row <- which(is_odd[tally$codes])[1]
         abort_cell(chunk, row, columns[j], "otherwise looks like numbers", call)
-      })
+      }
+      # fread() gives up on a column for the sake of a quoted "NA", or of a word in another chunk.
+      columns[[j]] <- as.numeric(chartr(",", ".", tally$values))[tally$codes]
     }
   }
   columns
 }
 
-# fread() gives up on a column for the sake of a quoted "NA", or of a word in another chunk.
-text_as_numbers <- function(tally, refuse) {
-  values <- tally$values
-  is_odd <- !is_plain_number(values)
-  has_comma <- grepl(",", values, fixed = TRUE)
-  if (!any(is_odd) && (any(grepl(".", values, fixed = TRUE)) || could_be_thousands(values))) {
-    is_odd <- has_comma
+# A comma is no decimal mark if other columns, which `has_fractions()`, may have used the point.
+is_doubtful_number <- function(values, dec, has_fractions) {
+  is_word <- !is_plain_number(values)
+  has <- function(mark) grepl(mark, values, fixed = TRUE)
+  if (any(is_word)) {
+    return(is_word)
   }
-  if (any(is_odd)) {
-    refuse(which(is_odd[tally$codes])[1])
+  if (dec != "auto") {
+    return(has(setdiff(c(".", ","), dec)))
   }
-  as.numeric(chartr(",", ".", values))[tally$codes]
+  if (any(has(","))) {
+    return(has(",") & (any(has(".")) || could_be_thousands(values) || has_fractions()))
+  }
+  has(".") & could_be_thousands(chartr(".", ",", values))
 }
 
 # Whether every comma within a number stands where a thousands separator would.
@@ -70,14 +79,13 @@ is_plain_number <- function(text) {
 
 abort_cell <- function(chunk, row, column, problem, call) {
   hint <- paste(
-    "Write plain numbers, or tell `csv_chunks()`: `na` lists the marks for a missing value, `dec`",
-    "is the decimal mark, and `categorical` names the columns that are not numbers."
+    "Write numbers without units or thousands separators, or tell `csv_chunks()`: `na` lists the",
+    "marks for a missing value, `dec` is the decimal mark, and `categorical` names the columns",
+    "that are not numbers."
   )
-  abort_row(
-    chunk, row,
-    sprintf("has %s in column `%s`, which %s.", quote_text(column[[1]][row]), names(column), problem),
-    if (!is.null(chunk$guessed)) hint, call
-  )
+  cell <- quote_text(column[[1]][row])
+  problem <- sprintf("has %s in column `%s`, which %s.", cell, names(column), problem)
+  abort_row(chunk, row, problem, if (!is.null(chunk$guessed)) hint, call)
 }
 
 # `x` is features, and `rows` are their rows in the chunk.

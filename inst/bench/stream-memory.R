@@ -26,6 +26,7 @@ write_table <- function(table, path, times = 1) {
 }
 
 report <- function(what, value, target, is_met) {
+  is_met <- isTRUE(is_met)
   cat(sprintf("%-52s %8.3f   %-14s %s\n", what, value, target, if (is_met) "ok" else "MISSED"))
   is_met
 }
@@ -56,9 +57,9 @@ check_memory <- function(folder) {
   growth <- runs[[2]] / runs[[1]]
   peak <- runs[[2]][["peak"]]
   c(
-    report("Peak resident memory, MB", peak / 1e6, "under 500", isTRUE(peak < memory_cap)),
+    report("Peak resident memory, MB", peak / 1e6, "under 500", peak < memory_cap),
     report("Ten times the rows: time", growth[["seconds"]], "under 12", growth[["seconds"]] < 12),
-    report("Ten times the rows: peak", growth[["peak"]], "under 1.2", isTRUE(growth[["peak"]] < 1.2))
+    report("Ten times the rows: peak", growth[["peak"]], "under 1.2", growth[["peak"]] < 1.2)
   )
 }
 

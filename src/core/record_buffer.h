@@ -117,8 +117,9 @@ class RecordBuffer {
   }
 
   bool cut_record() {
+    // On any line, since joining files leaves their marks in the middle.
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (line_ == 1 && text_.compare(scanned_, 3, kByteOrderMark) == 0) scanned_ += 3;
+    while (text_.substr(scanned_, 3) == kByteOrderMark) scanned_ += 3;
     const std::string_view rest = text_.substr(scanned_);
     if (rest.empty()) return false;
 

@@ -23,7 +23,8 @@ libsvm_lines <- function(x, y) {
 read_chunks <- function(source, columns = character(), threads = 2) {
   chunks <- list()
   keep <- function(chunk) chunks[[length(chunks) + 1]] <<- chunk
-  each_chunk(as_source(source, "source"), list(columns = columns, required = columns), threads, keep, NULL)
+  wanted <- list(columns = columns, required = columns)
+  each_chunk(as_source(source, "source"), wanted, threads, keep, NULL)
   chunks
 }
 
@@ -42,7 +43,8 @@ pieces_of <- function(data, ends = c(seq_len(nrow(data) %/% 40) * 40, nrow(data)
     }
     rows <- seq(done + 1, min(ends[ends > done]))
     done <<- max(rows)
-    if (is.null(y)) data[rows, , drop = FALSE] else list(x = data[rows, , drop = FALSE], y = y[rows])
+    x <- data[rows, , drop = FALSE]
+    if (is.null(y)) x else list(x = x, y = y[rows])
   }
 }
 

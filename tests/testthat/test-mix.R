@@ -4,7 +4,8 @@ skip_without_csv()
 data <- withr::with_seed(1, stream_table(8000, n_classes = 3))
 
 local_shards <- function(data, n = 4, env = parent.frame()) {
-  lapply(split(data, seq_len(nrow(data)) %% n), function(rows) csv_chunks(local_csv_file(rows, env)))
+  parts <- split(data, seq_len(nrow(data)) %% n)
+  lapply(parts, function(rows) csv_chunks(local_csv_file(rows, env)))
 }
 
 local_plan <- function(strategy, env = parent.frame()) {
@@ -14,6 +15,7 @@ local_plan <- function(strategy, env = parent.frame()) {
 }
 
 mix <- function(sources, ..., formula = y ~ .) {
+  withr::local_options(cli.progress_show_after = Inf)
   withr::with_seed(2, perceptron_mix(sources, formula, epochs = 3, ...))
 }
 
@@ -58,6 +60,23 @@ test_that("four shards on two processes match one process, and nearly the fit in
   expect_gt(accuracy(alone), accuracy(perceptron(y ~ ., data, epochs = 3)) - 0.01)
 })
 
+test_that("a function source takes its global variables to the worker", {
+  assign(".rows_per_shard", 50, globalenv())
+  withr::defer(rm(".rows_per_shard", envir = globalenv()))
+  simulate <- local(envir = new.env(parent = globalenv()), function() {
+    is_done <- FALSE
+    function() {
+      x <- matrix(stats::rnorm(2 * .rows_per_shard), ncol = 2)
+      on.exit(is_done <<- TRUE)
+      if (!is_done) list(x = x, y = x[, 1] > 0)
+    }
+  })
+  alone <- mix(list(simulate(), simulate()), formula = NULL)
+  local_plan(future::multisession)
+  expect_identical(coef(mix(list(simulate(), simulate()), formula = NULL)), coef(alone))
+  expect_equal(alone$nobs, 100)
+})
+
 test_that("a lost worker names its shard, and the run resumes to the same model", {
   shards <- local_shards(data, 2)
   unbroken <- mix(shards)
@@ -66,7 +85,7 @@ test_that("a lost worker names its shard, and the run resumes to the same model"
   # After two rounds, shard 2 loses its cache; the worker that reads it again dies.
   flag <- file.path(folder, "doomed")
   read <- pieces_of(read_table(shards[[2]]), 4000)
-  doomed <- function() if (file.exists(flag)) tools::pskill(Sys.getpid(), tools::SIGKILL) else read()
+  doomed <- function() if (file.exists(flag)) tools::pskill(Sys.getpid()) else read()
   environment(doomed) <- list2env(list(flag = flag, read = read), parent = baseenv())
   doom <- function() {
     file.create(flag)

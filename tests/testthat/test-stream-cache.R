@@ -24,7 +24,7 @@ test_that("the cache goes after success, an error and an interrupt", {
       }
     }
   }
-  fit <- function(end) perceptron_stream(ending_in(end), Species ~ ., epochs = 1, cache_dir = folder)
+  fit <- function(end) perceptron_stream(ending_in(end), Species ~ ., cache_dir = folder)
   expect_s3_class(fit(function() NULL), "perceptron")
   expect_error(fit(function() stop("cable cut")), "cable cut")
   expect_true(tryCatch(fit(rlang::interrupt), interrupt = function(condition) TRUE))

@@ -64,7 +64,7 @@ test_that("formulas, weights, missing values and starts mean what they do in mem
 })
 
 test_that("a stream converges or cycles when the fit in memory does", {
-  gates <- data.frame(a = c(0, 0, 1, 1), b = c(0, 1, 0, 1), and = c(0, 0, 0, 1), xor = c(0, 1, 1, 0))
+  gates <- transform(expand.grid(b = 0:1, a = 0:1), and = a * b, xor = (a + b) %% 2)
   local_small_loads(50)
   stops <- NULL
   for (formula in list(and ~ a + b, xor ~ a + b)) {
@@ -139,7 +139,7 @@ test_that("a streamed model can be saved and continued", {
   given <- list(shuffle = FALSE, epochs = 1, classes = c("a", "b", "c"))
   fit <- do.call(perceptron_stream, c(list(pieces_of(data), y ~ .), given))
   twice <- do.call(perceptron, c(list(y ~ ., data), replace(given, "epochs", 2)))
-  expect_equal(partial_fit(unserialize(serialize(fit, NULL)), data)$coefficients, twice$coefficients)
+  expect_equal(coef(partial_fit(unserialize(serialize(fit, NULL)), data)), coef(twice))
   expect_lt(length(serialize(fit, NULL)), 1e4)
 })
 

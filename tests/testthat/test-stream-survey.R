@@ -13,12 +13,26 @@ test_that("a stray cell is refused with its line, early or late", {
       paste("Line", row + 1, "of"), "\"n/a\" in column `b`", "`na`"
     )
   }
-  expect_equal(perceptron_stream(csv_with("b", 70, "n/a", na = "n/a"), y ~ ., epochs = 1)$dropped, 1)
+  expect_equal(perceptron_stream(csv_with("b", 70, "n/a", na = "n/a"), y ~ .)$dropped, 1)
   expect_equal(perceptron_stream(csv_with("b", 70, "n/a"), y ~ . - b, epochs = 1)$nobs, 240)
   expect_refusal(perceptron_stream(csv_with("b", 1:240, "1,200.5"), y ~ .), "Line 2 of")
   expect_refusal(perceptron_stream(csv_with("b", 1:240, "1,200"), y ~ .), "Line 2 of")
   expect_refusal(perceptron_stream(csv_with("b", 181:240, "low"), y ~ .), "Line 182 of", "numeric")
   expect_refusal(perceptron_stream(csv_with("b", 200, Inf), y ~ .), "Line 201 of", "Inf in column")
+})
+
+test_that("thousands separators are never read as decimal marks", {
+  skip_without_csv()
+  fit <- function(...) perceptron_stream(csv_chunks(local_text_file(c(...))), y ~ .)
+  expect_refusal(fit("a;b;c;y", "0,5;0,25;3.175;p", "1,5;2,5;316;q"), "Line 2 of")
+  expect_refusal(fit("a;b;c;y", "0,5;1.200;3.175;p", "1,5;2.500;4.316;q"), "Line 2 of")
+  quoted <- fit("a,y", "\"0,5\",p", "\"1,5\",q")
+  expect_equal(quoted$scaling$centres, 1)
+})
+
+test_that("a column with nothing in it is named", {
+  skip_without_csv()
+  expect_refusal(perceptron_stream(csv_with("b", 1:240, NA), y ~ .), "Column `b` is empty")
 })
 
 test_that("a type, level or class that shows late is read as in the whole file", {
@@ -36,7 +50,7 @@ test_that("a type, level or class that shows late is read as in the whole file",
 })
 
 test_that("terms that learn from the data are not fitted on one chunk", {
-  formulas <- list(y ~ poly(a, 2), y ~ scale(a), y ~ I(a - mean(a)), y ~ cut(a, 3), a > median(a) ~ b)
+  formulas <- c(y ~ poly(a, 2), y ~ scale(a), y ~ I(a - mean(a)), y ~ cut(a, 3), a > median(a) ~ b)
   for (formula in formulas) {
     expect_refusal(perceptron_stream(pieces_of(data), formula), "depends on (which|other) rows")
   }
