@@ -6,7 +6,7 @@ new_shards <- function(sources, reading, folder) {
   lapply(seq_along(sources), function(index) {
     source <- sources[[index]]
     label <- c(rlang::names2(sources)[index], basename(as.character(source$paths)))
-    label <- utils::head(label[nzchar(label)], 1)
+    label <- utils::head(setdiff(label, c("", index)), 1)
     list(
       source = source, index = index, folder = file.path(folder, index), reading = reading,
       name = paste(c(index, sprintf("(%s)", label)), collapse = " "), seed = seeds[index],
@@ -18,8 +18,8 @@ new_shards <- function(sources, reading, folder) {
 # The global variables and the packages that a user's function relies on.
 function_needs <- function(fn) {
   found <- future::getGlobalsAndPackages(quote(.source()), envir = rlang::env(.source = fn))
-  is_global <- vapply(attr(found$globals, "where"), identical, NA, globalenv())
-  list(globals = unclass(found$globals)[is_global], packages = found$packages)
+  globals <- mget(intersect(names(found$globals), names(globalenv())), globalenv())
+  list(globals = globals, packages = found$packages)
 }
 
 # Runs on the worker.

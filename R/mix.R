@@ -9,8 +9,9 @@
 #' `probability = TRUE` the scores of about 20,000 rows. Every worker needs myPerceptron, and must
 #' be able to read any shard. Each uses one thread, unless `threads` says otherwise.
 #'
-#' Mixing works best when each shard is a fair sample of the data. A shard that lacks a class
-#' pulls the weights its own way in every round, and gets a warning.
+#' Mixing works best when each shard is a fair sample of the data. Rows cannot be shuffled between
+#' shards, so one that is short of a class pulls the weights its own way in every round and costs
+#' accuracy. It gets a warning.
 #'
 #' # Caches
 #'
@@ -98,7 +99,8 @@ abort_shard <- function(shard, error, fit, call) {
     c(
       if (is_lost) "The worker for shard {shard$name} was lost." else "Shard {shard$name} failed.",
       i = if (!is.null(fit)) {
-        "Round {fit$epochs} is kept. Repeat the call with {.code resume = rlang::last_error()$fit}."
+        "Round {fit$epochs} is kept. Set up {.fn future::plan} afresh, and repeat the call with
+         {.code resume = rlang::last_error()$fit}."
       }
     ),
     class = "perceptron_shard_error", shard = shard$index, fit = fit, parent = error, call = call
@@ -127,10 +129,13 @@ warn_if_lopsided <- function(surveys, shards) {
   whole <- Reduce(merge_tallies, lapply(surveys, `[[`, "classes"))
   for (i in seq_along(surveys)) {
     expected <- whole$counts / sum(whole$counts) * surveys[[i]]$rows
-    absent <- setdiff(whole$values[expected >= 20], surveys[[i]]$classes$values)
-    if (length(absent) > 0) {
+    own <- surveys[[i]]$classes
+    found <- own$counts[match(whole$values, own$values)]
+    scarce <- whole$values[expected >= 20 & (is.na(found) | found < expected / 4)]
+    if (length(scarce) > 0) {
       cli_warn(c(
-        "Shard {shards[[i]]$name} has no rows of class {.val {absent[1]}}, which can spoil mixing.",
+        "Shard {shards[[i]]$name} has few or no rows of class {.val {scarce[1]}}, which can spoil
+         mixing.",
         i = "Deal the rows out to the shards at random, or use {.fn perceptron_stream}."
       ), class = "perceptron_lopsided_shard")
       return(invisible())

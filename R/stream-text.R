@@ -85,7 +85,8 @@ is_cut_short <- function(path, bytes_read, last_byte) {
   seek(connection, max(0, file.size(path) - 11))
   ending <- readBin(connection, "raw", 11)
   if (startsWith(magic, "1f8b")) {
-    # A gzip file ends with the length of its last member, which is usually its only one.
+    # A gzip file ends with the length of its last member, which is usually its only one. Otherwise
+    # the length must be possible, at up to four bytes a character, and the last line whole.
     stated <- sum(as.integer(utils::tail(ending, 4)) * 256^(0:3))
     ends_a_line <- identical(last_byte, charToRaw("\n"))
     return(stated != bytes_read %% 2^32 && !(stated <= 4 * bytes_read && ends_a_line))

@@ -39,7 +39,7 @@ inline bool read_eight_digits(const char* at, const char* end, std::uint64_t& va
 
 // The standard library's conversion of an unsigned number whose form has been checked.
 inline double round_decimal(const char* begin, const char* end) {
-#if defined(__cpp_lib_to_chars) && !defined(PERCEPTRON_NO_FROM_CHARS)
+#ifdef __cpp_lib_to_chars
   double value = 0;
   if (std::from_chars(begin, end, value).ec == std::errc()) return value;
 #endif

@@ -7,10 +7,10 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <fstream>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -37,7 +37,7 @@ std::int64_t append_items(const std::string& path, const T* items, std::size_t c
   const std::int64_t bytes_before = file.tellp();
   file.write(reinterpret_cast<const char*>(items), static_cast<std::streamsize>(count * sizeof(T)));
   file.close();
-  if (!file) throw DiskError(errno != 0 ? std::strerror(errno) : "The write failed");
+  if (!file) throw DiskError(std::generic_category().message(errno != 0 ? errno : EIO));
   return bytes_before / static_cast<std::int64_t>(sizeof(T));
 }
 

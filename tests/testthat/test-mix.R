@@ -125,7 +125,7 @@ test_that("shards that do not belong together are named", {
   expect_refusal(two(data[-1]), "Shards 1 and 2", "`a`")
   expect_refusal(two(transform(data, b = "text")), "Shards 1 and 2", "`b`")
   expect_refusal(two(data[1:99, ], formula = y ~ scale(a)), "depends on which rows")
-  expect_warning(two(data[data$y == "a", ]), "Shard 2 has no rows of class")
+  expect_warning(two(data[data$y == "a", ]), "Shard 2 has few or no rows")
   broken <- libsvm_chunks(local_text_file(c("1 1:1", "1 x")))
   expect_refusal(mix(list(broken), formula = NULL), "Shard 1 .* failed", "Line 2 of")
   expect_refusal(perceptron_mix(broken), "must be a list with a source for each shard")
