@@ -47,8 +47,9 @@ Workers read their own shards. Only weights, counts and column summaries travel,
 \code{probability = TRUE} the scores of about 20,000 rows. Every worker needs myPerceptron, and must
 be able to read any shard. Each uses one thread, unless \code{threads} says otherwise.
 
-Mixing works best when each shard is a fair sample of the data. A shard that lacks a class
-pulls the weights its own way in every round, and gets a warning.
+Mixing works best when each shard is a fair sample of the data. Rows cannot be shuffled between
+shards, so one that is short of a class pulls the weights its own way in every round and costs
+accuracy. It gets a warning.
 }
 \section{Caches}{
 Each shard is read once, into a cache under \code{cache_dir}: see \code{\link[=perceptron_stream]{perceptron_stream()}}. A worker that
