@@ -86,7 +86,7 @@ with_training <- function(fit, examples, predictors, threads, call) {
   x <- examples$x
   rows <- rows_to_assess(fit, nrow(x), examples$training)
   is_whole <- is.null(rows) || identical(rows, examples$training)
-  predicted <- predict_codes(fit, if (is_whole) x else x[rows, , drop = FALSE], threads, call = call)
+  predicted <- predict_codes(fit, if (is_whole) x else x[rows, , drop = FALSE], threads, call)
   if (is_whole) {
     fit$fitted <- as_classes(predicted, fit$classes)
   }
@@ -101,7 +101,7 @@ with_training <- function(fit, examples, predictors, threads, call) {
   if (fit$stopped == "converged" && any(predicted != truth & (take(examples$weights) %||% 1) > 0)) {
     fit$stopped <- "epochs"
   }
-  if (count_cells(x) <= 5e4 || !is.null(fit$trace)) {
+  if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     fit$training <- list(
       predictors = predictors, x = x, y = as_classes(examples$codes, fit$classes)
     )

@@ -48,10 +48,7 @@ partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = 
     return(fit)
   }
   labels <- encode_labels(chunk$y, nrow(chunk$x), fit$classes, fit$positive, chunk$arg, call)
-  examples <- list(
-    x = chunk$x, codes = labels$codes, positive = labels$positive, scaling = fit$scaling,
-    weights = row_weights(chunk$weights, settings$class_weights, labels$codes)
-  )
+  examples <- new_examples(chunk$x, labels, fit$scaling, chunk$weights, settings, call)
   blueprint <- fit$blueprint
   blueprint$excluded <- NULL
   is_traced <- wants_trace(list(trace = if (isFALSE(settings$trace)) FALSE), chunk$x, call)

@@ -49,7 +49,7 @@ unscale_weights <- function(weights, n_columns, scaling) {
 }
 
 scale_weights <- function(weights, scaling) {
-  if (is.null(scaling)) {
+  if (is.null(weights) || is.null(scaling)) {
     return(weights)
   }
   slopes <- weights[-1L, , drop = FALSE]

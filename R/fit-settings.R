@@ -47,7 +47,7 @@ check_settings <- function(settings, call) {
   check_number(settings$l2, min = 0, arg = "l2", call = call)
   check_number(settings$validation, min = 0, below = 1, arg = "validation", call = call)
   check_number(settings$patience, min = 1, whole = TRUE, arg = "patience", call = call)
-  check_number(settings$epochs %||% 1, min = 1, max = 1e8, whole = TRUE, arg = "epochs", call = call)
+  check_number(settings$epochs %||% 1, 1, 1e8, whole = TRUE, arg = "epochs", call = call)
   check_number(settings$threads %||% 1, min = 1, whole = TRUE, arg = "threads", call = call)
   check_flag(settings$trace %||% FALSE, "trace", call)
   check_made_by(settings$rule, "rule", "rule_online", call)
@@ -96,9 +96,10 @@ check_combination <- function(settings, has_start, call) {
       cli_abort(c("Cannot combine {pair[1]} with {pair[2]}.", i = "{pair[3]}"), call = call)
     }
   }
-  if (settings$l2 > 0 && settings$l2 * settings$rule$rate >= 1) {
+  decay <- settings$l2 * (settings$rule$rate %||% 0)
+  if (decay >= 1) {
     cli_abort(c(
-      "{.arg l2} times the rule's {.arg rate} must be below 1, not {settings$l2 * settings$rule$rate}.",
+      "{.arg l2} times the rule's {.arg rate} must be below 1, not {decay}.",
       i = "Each row multiplies the weights by {.code 1 - rate * l2}."
     ), call = call)
   }
@@ -115,7 +116,8 @@ check_model_size <- function(settings, n_rows, n_columns, n_classes, call) {
   }
   n_units <- count_units(n_classes)
   check_limit(n_classes, 1e4, "The number of classes", "Are the labels a quantity, or an Id?")
-  check_limit((n_columns + 1) * n_units, 1e8, "The number of weights", "Use fewer columns or classes.")
+  n_weights <- (n_columns + 1) * n_units
+  check_limit(n_weights, 1e8, "The number of weights", "Use fewer columns or classes.")
   if (!is.null(settings$kernel)) {
     advice <- "Use a sample of the rows, or a linear model."
     check_limit(n_rows, 1e6, "A kernel model's number of rows", advice)

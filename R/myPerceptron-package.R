@@ -1,4 +1,46 @@
-#' @keywords internal
+#' Fast, exact perceptrons
+#'
+#' One C++ core trains every model here. Its vectorised paths only filter: whenever rounding could
+#' change a decision, it computes the score as R's `sum()` does. So a result never depends on the
+#' processor's vector width or on the number of threads.
+#'
+#' # Where to start
+#'
+#' | To | Use | Read |
+#' | --- | --- | --- |
+#' | Work with plain weight vectors | [myPerceptron.train()] | `vignette("myPerceptron")` |
+#' | Teach | [textbook_perceptron()], [replay()], [separability()] | `vignette("teaching")` |
+#' | Classify tables or text | [perceptron()] | `vignette("real-data")` |
+#' | Go beyond memory | [perceptron_stream()], [perceptron_mix()] | `vignette("large-data")` |
+#'
+#' # Options
+#'
+#' * `myPerceptron.threads`: a whole number of threads, for calls that are not given `threads`.
+#'   The default is the number of processors, up to 8. Under `R CMD check` it is at most 2.
+#' * `myPerceptron.vector_bits`: 128, 256 or 512, the widest vectors to use. The default is the
+#'   widest that the processor has. Windows and processors other than x86-64 use 128.
+#'
+#' # Limits
+#'
+#' Input past a limit is refused with a message that says what to change. A dense matrix may have
+#' more than 2^31 cells. The limits of files, pictures and [separability()] are on their own pages.
+#'
+#' | What | Limit |
+#' | --- | --- |
+#' | Classes | 10,000 |
+#' | Weights: columns times classes | 100 million |
+#' | Epochs of a model | 100 million |
+#' | Data kept by a trace | 1 million values |
+#' | Table of steps | 100 million cells |
+#' | Grid | 500 million cells |
+#' | Rows of a kernel model | 1 million, and 100 million rows times classes |
+#' | Kernel or voted model, checked as it grows | 30 million updates, 250 million stored values |
+#'
+#' # Saved models
+#'
+#' A model is plain data, so [saveRDS()] stores it whole. Its `format` element is the version of
+#' its layout. Later releases open every earlier format; a newer one gets an error.
+#'
 #' @useDynLib myPerceptron, .registration = TRUE
 #' @importFrom Rcpp evalCpp
 #' @importFrom rlang %||% caller_env current_env

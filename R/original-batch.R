@@ -90,10 +90,8 @@ as_signs <- function(t, n_rows, call) {
   signs <- if (is.numeric(t)) as.double(t) else c(-1, 1)[match(t, c("-1", "1"))]
   if (!isTRUE(all(abs(signs) == 1))) {
     row <- which(!signs %in% c(-1, 1))[1L]
-    cli_abort(
-      "{.arg t} must code the classes as -1 and 1, but row {row} is {show_value(as.vector(t[row]))}.",
-      call = call
-    )
+    label <- show_value(as.vector(t[row]))
+    cli_abort("{.arg t} must code the classes as -1 and 1, but row {row} is {label}.", call = call)
   }
   signs
 }

@@ -66,8 +66,9 @@ ones_and_twos <- function(t, n_rows, call = caller_env()) {
   codes <- if (is.numeric(t)) core_ones_and_twos(t) else match(t, c("1", "2"))
   if (is.null(codes) || anyNA(codes)) {
     row <- which(is.na(match(t, if (is.numeric(t)) 1:2 else c("1", "2"))))[1L]
+    label <- show_value(as.vector(t[row]))
     cli_abort(c(
-      "{.arg t} must code the classes as 1 and 2, but row {row} is {show_value(as.vector(t[row]))}.",
+      "{.arg t} must code the classes as 1 and 2, but row {row} is {label}.",
       i = "{.fn perceptron} takes labels of any kind."
     ), call = call)
   }

@@ -90,7 +90,10 @@ step_weight_names <- function(fit) {
     return(character())
   }
   terms <- c("(Intercept)", fit$blueprint$columns)
-  if (length(fit$classes) == 2L) terms else paste0(rep(fit$classes, each = length(terms)), ":", terms)
+  if (length(fit$classes) == 2L) {
+    return(terms)
+  }
+  paste0(rep(fit$classes, each = length(terms)), ":", terms)
 }
 
 check_table_size <- function(fit, span, updates_only, n_weights, call = caller_env()) {

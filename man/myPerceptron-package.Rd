@@ -4,12 +4,52 @@
 \name{myPerceptron-package}
 \alias{myPerceptron}
 \alias{myPerceptron-package}
-\title{myPerceptron: Fast, Exact Perceptrons for Teaching and for Large Data}
+\title{Fast, exact perceptrons}
 \description{
-Trains perceptron classifiers on dense, sparse and streamed data: online, batch and passive-aggressive rules, with averaged, pocket, voted and kernel variants for two or many classes. The vectorised, threaded core makes the same decisions as the rule written as plain R loops. Step tables, pictures, replays and a test of linear separability support teaching.
+One C++ core trains every model here. Its vectorised paths only filter: whenever rounding could
+change a decision, it computes the score as R's \code{sum()} does. So a result never depends on the
+processor's vector width or on the number of threads.
 }
+\section{Where to start}{
+\tabular{lll}{
+   To \tab Use \tab Read \cr
+   Work with plain weight vectors \tab \code{\link[=myPerceptron.train]{myPerceptron.train()}} \tab \code{vignette("myPerceptron")} \cr
+   Teach \tab \code{\link[=textbook_perceptron]{textbook_perceptron()}}, \code{\link[=replay]{replay()}}, \code{\link[=separability]{separability()}} \tab \code{vignette("teaching")} \cr
+   Classify tables or text \tab \code{\link[=perceptron]{perceptron()}} \tab \code{vignette("real-data")} \cr
+   Go beyond memory \tab \code{\link[=perceptron_stream]{perceptron_stream()}}, \code{\link[=perceptron_mix]{perceptron_mix()}} \tab \code{vignette("large-data")} \cr
+}
+}
+
+\section{Options}{
+\itemize{
+\item \code{myPerceptron.threads}: a whole number of threads, for calls that are not given \code{threads}.
+The default is the number of processors, up to 8. Under \verb{R CMD check} it is at most 2.
+\item \code{myPerceptron.vector_bits}: 128, 256 or 512, the widest vectors to use. The default is the
+widest that the processor has. Windows and processors other than x86-64 use 128.
+}
+}
+
+\section{Limits}{
+Input past a limit is refused with a message that says what to change. A dense matrix may have
+more than 2^31 cells. The limits of files, pictures and \code{\link[=separability]{separability()}} are on their own pages.\tabular{ll}{
+   What \tab Limit \cr
+   Classes \tab 10,000 \cr
+   Weights: columns times classes \tab 100 million \cr
+   Epochs of a model \tab 100 million \cr
+   Data kept by a trace \tab 1 million values \cr
+   Table of steps \tab 100 million cells \cr
+   Grid \tab 500 million cells \cr
+   Rows of a kernel model \tab 1 million, and 100 million rows times classes \cr
+   Kernel or voted model, checked as it grows \tab 30 million updates, 250 million stored values \cr
+}
+}
+
+\section{Saved models}{
+A model is plain data, so \code{\link[=saveRDS]{saveRDS()}} stores it whole. Its \code{format} element is the version of
+its layout. Later releases open every earlier format; a newer one gets an error.
+}
+
 \author{
 \strong{Maintainer}: myPerceptron developers \email{developers@example.org} [copyright holder]
 
 }
-\keyword{internal}

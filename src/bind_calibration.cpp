@@ -1,9 +1,6 @@
 // Platt scaling for any number of classes: probabilities are softmax(slope * scores + offsets).
 // Scores have a column per class, and the parameters are the slope and then the offsets.
-#define ARMA_DONT_USE_BLAS
-#define ARMA_DONT_USE_LAPACK
-#define ARMA_64BIT_WORD
-#include <RcppArmadillo/Lightest>
+#include <RcppArmadillo.h>
 
 namespace {
 

@@ -21,7 +21,7 @@ struct Column {
   const int* integers = nullptr;
 
   double operator[](std::size_t row) const {
-    if (reals != nullptr) return reals[row];
+    if (integers == nullptr) return reals[row];
     return integers[row] == kMissingInteger ? double{NAN} : integers[row];
   }
 };

@@ -3,7 +3,8 @@ for_each_machine <- function(check) {
   widths <- vapply(c(128, 256, 512), function(bits) core_vector_bits(list(vector_bits = bits)), 1L)
   for (bits in unique(widths)) {
     for (threads in 1:2) {
-      withr::with_options(list(myPerceptron.vector_bits = bits, myPerceptron.threads = threads), check())
+      machine <- list(myPerceptron.vector_bits = bits, myPerceptron.threads = threads)
+      withr::with_options(machine, check())
     }
   }
 }
@@ -42,6 +43,10 @@ in_sparse_form <- function(x, form = "CsparseMatrix") {
 # Rows in order and raw units, as the references have them.
 ordered_fit <- function(problem, ..., epochs = 3, x = problem$x) {
   perceptron(x, problem$y, ..., epochs = epochs, shuffle = FALSE, standardize = FALSE)
+}
+
+seeded_fit <- function(problem, ..., seed = 1) {
+  withr::with_seed(seed, perceptron(problem$x, problem$y, ...))
 }
 
 bare_weights <- function(fit) {

@@ -32,11 +32,12 @@ test_that("each rule and summary matches its plain reference, dense and sparse",
 
 test_that("many classes break ties as the plain reference does", {
   withr::local_seed(2)
-  for (kind in c("whole", "tenths", "cancelling")) {
+  for (kind in awkward_kinds) {
     for (ties in c("update", "predict")) {
-      problem <- list(x = awkward_matrix(50, 9, kind), y = factor(rep_len(1:11, 50)))
+      x <- awkward_matrix(50, sample(c(3, 9, 70, 1030), 1), kind)
+      problem <- list(x = x, y = factor(rep_len(seq_len(sample(c(3, 6, 11, 17), 1)), 50)))
       expected <- plain_path(problem$x, problem$y, rule_online(0.1, ties = ties))[[150]]
-      classes <- apply(problem$x, 1, function(p) which.max(apply(expected, 2, plain_score, point = p)))
+      classes <- plain_classes(apply(expected, 2, function(w) apply(problem$x, 1, plain_score, w)))
       for (x in list(problem$x, in_sparse_form(problem$x))) {
         for_each_machine(function() {
           fit <- ordered_fit(problem, rule_online(0.1, ties = ties), "last", x = x)
@@ -57,8 +58,8 @@ test_that("penalties match the plain reference, and L1 gives exact zeros", {
         path <- plain_path(problem$x, problem$y, rule, l1 = penalty[1], l2 = penalty[2])
         amount <- 10 * rule$rate * penalty[1]
         for (x in list(problem$x, in_sparse_form(problem$x))) {
-          fit <- function(combine) {
-            bare_weights(ordered_fit(problem, rule, combine, l1 = penalty[1], l2 = penalty[2], x = x))
+          fit <- function(...) {
+            bare_weights(ordered_fit(problem, rule, ..., l1 = penalty[1], l2 = penalty[2], x = x))
           }
           expect_equal(fit("last"), plain_truncate(path[[180]], amount))
           expect_equal(fit("average"), plain_truncate(plain_average(path), amount))
@@ -93,8 +94,8 @@ test_that("vector width and threads never change a model", {
       perceptron(large$x, large$y, epochs = 2),
       perceptron(large$x, large$y, epochs = 2, combine = "best", validation = 0.1),
       perceptron(sparse, large$y, rule_passive_aggressive(), epochs = 2),
-      textbook_perceptron(large$x, large$y, rule = rule_passive_aggressive(), epochs = 1, trace = FALSE),
-      perceptron(small$x, small$y, rule_passive_aggressive(type = 2), l1 = 0, probability = TRUE),
+      ordered_fit(large, rule_passive_aggressive(), "last", epochs = 1),
+      perceptron(small$x, small$y, rule_passive_aggressive(type = 2), probability = TRUE),
       perceptron(small$x, small$y, kernel = kernel_rbf()),
       perceptron(in_sparse_form(small$x), small$y, kernel = kernel_rbf(), combine = "vote")
     )
@@ -105,7 +106,7 @@ test_that("vector width and threads never change a model", {
 
 test_that("shuffling follows the seed, and visits each row once an epoch", {
   problem <- withr::with_seed(7, noisy_problem())
-  fit <- function(seed) withr::with_seed(seed, perceptron(problem$x, problem$y, epochs = 2, trace = TRUE))
+  fit <- function(seed) seeded_fit(problem, epochs = 2, trace = TRUE, seed = seed)
   expect_identical(fit(1), fit(1))
   expect_false(identical(fit(1)$coefficients, fit(2)$coefficients))
   rows <- matrix(training_steps(fit(1))$row, 60)
@@ -130,15 +131,14 @@ test_that("early stopping returns the best epoch's model", {
   withr::local_seed(9)
   problem <- noisy_problem(400, 8, 3)
   for (kernel in list(NULL, kernel_rbf())) {
-    fit <- function(epochs) {
-      withr::with_seed(1, perceptron(problem$x, problem$y, validation = 0.25, epochs = epochs, kernel = kernel))
-    }
+    fit <- function(epochs) seeded_fit(problem, validation = 0.25, epochs = epochs, kernel = kernel)
     stopped <- fit(500)
     errors <- stopped$history$validation_error
     expect_identical(stopped$stopped, "validation")
     expect_equal(stopped$epochs, which.min(errors) + 5)
     expect_identical(sum(stopped$confusion), 300L)
-    expect_equal((sum(stopped$fitted != problem$y) - 300 + sum(diag(stopped$confusion))) / 100, min(errors))
+    held_out_right <- sum(stopped$fitted == problem$y) - sum(diag(stopped$confusion))
+    expect_equal(1 - held_out_right / 100, min(errors))
     expect_equal(predict(stopped, type = "score"), predict(fit(stopped$kept_epoch), type = "score"))
   }
 })
@@ -146,8 +146,8 @@ test_that("early stopping returns the best epoch's model", {
 test_that("the pocket of a large problem beats the last weights", {
   withr::local_seed(10)
   problem <- noisy_problem(5000, 10)
-  accuracy <- function(combine) mean(ordered_fit(problem, combine = combine, epochs = 10)$fitted == problem$y)
-  expect_gt(accuracy("best"), accuracy("last") + 0.02)
+  accuracy <- function(...) mean(ordered_fit(problem, ..., epochs = 10)$fitted == problem$y)
+  expect_gt(accuracy(combine = "best"), accuracy(combine = "last") + 0.02)
 })
 
 test_that("mixing one state changes nothing, and two give their mean", {

@@ -15,7 +15,7 @@ test_that("kernel models match the plain reference, dense and sparse", {
           fits <- lapply(list(problem$x, sparse), function(x) {
             ordered_fit(problem, rule, combine, kernel = case[[1]], x = x)
           })
-          scores <- c(lapply(fits, predict, problem$x, "score"), lapply(fits, predict, sparse, "score"))
+          scores <- Map(predict, rep(fits, each = 2), list(problem$x, sparse), "score")
           expect_equal(lapply(scores, unname), rep(list(drop(expected[[combine]])), 4))
         }
       }
@@ -28,8 +28,9 @@ test_that("a linear kernel equals the linear model", {
   for (n_classes in 2:3) {
     problem <- noisy_problem(1100, 7, n_classes)
     for (combine in c("average", "last", "vote")) {
-      scores <- lapply(list(NULL, kernel_polynomial(1), kernel_polynomial(1, offset = 0)), function(kernel) {
-        fit <- withr::with_seed(3, perceptron(problem$x, problem$y, combine = combine, kernel = kernel, epochs = 3))
+      kernels <- list(NULL, kernel_polynomial(1), kernel_polynomial(1, offset = 0))
+      scores <- lapply(kernels, function(kernel) {
+        fit <- seeded_fit(problem, combine = combine, kernel = kernel, epochs = 3)
         predict(fit, problem$x, "score")
       })
       expect_equal(scores[[2]], scores[[1]])
@@ -42,7 +43,7 @@ test_that("the RBF kernel is accurate over its whole range, and far from the ori
   x <- c(0, 100) + 1e9
   fit <- textbook_perceptron(x, c(1, 0), kernel = kernel_rbf(1), intercept = FALSE)
   distances <- c(0, 2^(-20:4), 26)
-  expect_equal(predict(fit, 1e9 - distances, "score") / exp(-distances^2), rep(1, 27), tolerance = 1e-14)
+  expect_lt(max(abs(predict(fit, 1e9 - distances, "score") / exp(-distances^2) - 1)), 1e-15)
   expect_identical(predict(fit, c(1e9 - 40, NA), "score"), c(0, NA))
 })
 

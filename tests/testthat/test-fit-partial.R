@@ -2,13 +2,15 @@ test_that("any split into chunks gives the model of one fit on all the rows", {
   withr::local_seed(1)
   options <- list(
     list(), list(combine = "last"), list(combine = "vote"), list(l1 = 0.01, l2 = 0.2),
-    list(rule = rule_passive_aggressive()), list(rule = rule_online(0.1, 1), class_weights = c(a = 2))
+    list(rule = rule_passive_aggressive()),
+    list(rule = rule_online(0.1, 1), class_weights = c(a = 2))
   )
   for (case in 1:36) {
     problem <- noisy_problem(80, sample(c(2, 11, 40), 1), sample(2:4, 1))
     fit_rows <- function(rows) {
       part <- list(x = problem$x[rows, , drop = FALSE], y = problem$y[rows])
-      do.call(ordered_fit, c(list(part, epochs = 1, classes = levels(problem$y)), options[[1 + case %% 6]]))
+      arguments <- list(part, epochs = 1, classes = levels(problem$y))
+      do.call(ordered_fit, c(arguments, options[[1 + case %% 6]]))
     }
     chunks <- split(1:80, sort(sample(6, 80, TRUE, runif(6)^3)))
     fit <- fit_rows(chunks[[1]])
@@ -26,7 +28,7 @@ test_that("any split into chunks gives the model of one fit on all the rows", {
 
 test_that("a formula fit takes its labels from the chunk, and is not changed", {
   withr::local_seed(2)
-  fit <- perceptron(Species ~ ., iris[seq(2, 100, 2), ], classes = levels(iris$Species), trace = TRUE)
+  fit <- perceptron(Species ~ ., iris[2 * (1:50), ], classes = levels(iris$Species), trace = TRUE)
   before <- serialize(fit, NULL)
   chunk <- iris
   chunk$Petal.Width[3] <- NA

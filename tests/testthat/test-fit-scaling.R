@@ -7,7 +7,8 @@ test_that("column summaries match R's, dense and sparse, whole and merged", {
   )
   for (form in list(identity, in_sparse_form)) {
     whole <- summarise_columns(form(x))
-    merged <- merge_summaries(summarise_columns(form(x[1:30, ])), summarise_columns(form(x[-(1:30), ])))
+    parts <- lapply(list(1:30, 31:101), function(rows) summarise_columns(form(x[rows, ])))
+    merged <- Reduce(merge_summaries, parts)
     expect_equal(whole, expected)
     expect_equal(merged, expected, tolerance = 1e-6)
     expect_identical(c(whole$spreads[6:7], merged$spreads[6:7]), numeric(4))

@@ -42,7 +42,8 @@ test_that("a formula may be named, and an unknown argument is not evaluated", {
 test_that("class weights are row weights, and weights follow dropped rows", {
   fit <- function(data, ...) withr::with_seed(1, perceptron(am ~ wt, data, ...))$coefficients
   expect_identical(fit(mtcars, class_weights = c("1" = 3)), fit(mtcars, weights = 1 + 2 * am))
-  expect_identical(fit(mtcars, class_weights = "balanced"), fit(mtcars, class_weights = 16 / c(19, 13)))
+  balanced <- 16 / c(19, 13)
+  expect_identical(fit(mtcars, class_weights = "balanced"), fit(mtcars, class_weights = balanced))
   holed <- replace(mtcars, "wt", list(c(NA, mtcars$wt[-1])))
   expect_identical(fit(holed, weights = cyl), fit(mtcars[-1, ], weights = cyl))
 })

@@ -8,7 +8,8 @@ test_that("the 200 points follow the reference steps, with or without the consta
       gradients[[step]] <- myPerceptron.grad(points$t, x, w)
       w <- myPerceptron.update(w, gradients[[step]])
     }
-    expect_equal(gradients[1:2], list(c(5, 225.81531709, 332.56056004), c(4, 37.07200501, 94.28825842)))
+    expect_equal(gradients[[1]], c(5, 225.81531709, 332.56056004))
+    expect_equal(gradients[[2]], c(4, 37.07200501, 94.28825842))
     expect_equal(w, c(-0.039, -1.34672437, 0.13553265))
   }
   fit <- textbook_perceptron(t ~ x1 + x2, points, rule = rule_batch(0.001), start = c(0, -1, 1))

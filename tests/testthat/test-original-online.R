@@ -41,22 +41,32 @@ test_that("Sonar converges in the reference epoch", {
 test_that("the weights have the plain rule's bits on awkward problems, on every machine", {
   withr::local_seed(1)
   problems <- lapply(1:180, function(i) {
-    n <- sample(c(2, 7, 17, 40), 1)
+    n <- sample(c(2, 7, 17, 45, 90), 1)
     d <- sample(c(1:4, 6:9, 15, 33, 70, 130), 1)
     problem <- list(
       data = awkward_matrix(n, d, awkward_kinds[1 + i %% 6]), t = sample(2, n, TRUE),
       w.first = sample(c(0, 0.1), 1) * sample(-2:2, d + 1, TRUE),
-      rho = sample(c(1, 0.1, 0.3), 1), its = sample(c(3, 12, 35), 1)
+      rho = sample(c(1, 0.1, 0.3), 1), its = sample(c(3, 12, 32), 1)
     )
     c(problem, expected = list(do.call(plain_train, unname(problem))))
   })
   expected <- lapply(problems, `[[`, "expected")
   for (form in list(identity, in_sparse_form)) {
     inputs <- lapply(problems, function(problem) form(problem$data))
-    for_each_machine(function() {
-      trained <- Map(function(p, x) train_quietly(x, p$t, p$w.first, p$rho, p$its), problems, inputs)
-      expect_identical(trained, expected)
-    })
+    train <- function(p, x) train_quietly(x, p$t, p$w.first, p$rho, p$its)
+    for_each_machine(function() expect_identical(Map(train, problems, inputs), expected))
+  }
+})
+
+test_that("narrow rows scanned in place keep the plain rule's bits", {
+  withr::local_seed(4)
+  for (kind in awkward_kinds) {
+    for (d in c(1, 2, 3, 7, 13, 32)) {
+      x <- awkward_matrix(600, d, kind)
+      t <- 1 + ((x[, 1] > 0) != (runif(600) < 0.1))
+      expected <- plain_train(x, t, numeric(d + 1), 0.1, 3)
+      for_each_machine(function() expect_identical(train_quietly(x, t, NULL, 0.1, 3), expected))
+    }
   }
 })
 
@@ -96,7 +106,8 @@ test_that("every form of data and labels gives the same weights", {
 test_that("bad input names its cause", {
   x <- cbind(a = c(1, 2, 3), b = c(3, 1, 2))
   for (label in list(0, -1, 3, 1.5, "yes", NA)) {
-    expect_error(myPerceptron.train(x, c(1, 2, label)), paste0("1 and 2.*row 3.*", label, ".*perceptron"))
+    message <- paste0("1 and 2.*row 3.*", label, ".*perceptron")
+    expect_error(myPerceptron.train(x, c(1, 2, label)), message)
   }
   expect_error(myPerceptron.train(x, 1:2), "2 for 3 points")
   expect_error(myPerceptron.train(x, c(1, 2, 1), 1:2), "length 3, not 2")

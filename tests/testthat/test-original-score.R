@@ -37,8 +37,9 @@ test_that("the grid is outer() of the plain rule, ties included", {
     for_each_machine(function() expect_identical(myPerceptron.grid(w, tx, ty), expected))
   }
   axis <- seq(0, 9, length.out = 900)
-  expected <- outer(axis, axis, function(x, y) myPerceptron.predict(cbind(x, y), c(0, 1, -1)))
-  for_each_machine(function() expect_identical(myPerceptron.grid(c(0, 1, -1), axis, axis), expected))
+  w <- c(0, 1, -1)
+  expected <- 2 - outer(axis, axis, ">")
+  for_each_machine(function() expect_identical(myPerceptron.grid(w, axis, axis), expected))
 })
 
 test_that("a vector is one point, or a point per element for one feature", {

@@ -49,7 +49,8 @@ test_that("scores come before the step, and add up to the history's loss", {
 })
 
 test_that("a shuffled, standardised run is shown in the data's units", {
-  fit <- withr::with_seed(3, perceptron(Species ~ ., iris, combine = "last", trace = TRUE, epochs = 4))
+  withr::local_seed(3)
+  fit <- perceptron(Species ~ ., iris, combine = "last", trace = TRUE, epochs = 4)
   steps <- training_steps(fit)
   expect_equal(unlist(steps[600, -(1:4)], use.names = FALSE), c(fit$coefficients))
   some <- training_steps(fit, epochs = c(2, 4), updates_only = TRUE)
@@ -59,7 +60,8 @@ test_that("a shuffled, standardised run is shown in the data's units", {
 
 test_that("a kernel's table has scores and no weights", {
   fit <- textbook_perceptron(gates, c(0, 0, 0, 1), kernel = kernel_polynomial(1))
-  expect_identical(training_steps(fit), training_steps(textbook_perceptron(gates, c(0, 0, 0, 1)))[1:4])
+  linear <- textbook_perceptron(gates, c(0, 0, 0, 1))
+  expect_identical(training_steps(fit), training_steps(linear)[1:4])
 })
 
 test_that("a missing or oversized trace is refused", {
