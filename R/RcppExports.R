@@ -89,8 +89,8 @@ record_buffer_consume <- function(buffer, count) {
     .Call(`_myPerceptron_record_buffer_consume`, buffer, count)
 }
 
-libsvm_take <- function(buffer, count, first_index, last_index, runtime) {
-    .Call(`_myPerceptron_libsvm_take`, buffer, count, first_index, last_index, runtime)
+libsvm_take <- function(buffer, count, first_index, last_index, spent, runtime) {
+    .Call(`_myPerceptron_libsvm_take`, buffer, count, first_index, last_index, spent, runtime)
 }
 
 file_append <- function(path, bytes) {

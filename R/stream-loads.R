@@ -8,7 +8,7 @@ most_stretches <- 128
 
 # Each call to advance() copies the weights, so a large model needs large loads.
 load_bytes <- function(n_weights) {
-  option_count("myPerceptron.stream_bytes") %||% min(max(2^24, 32 * n_weights), 2^30)
+  option_count("myPerceptron.stream_bytes") %||% min(max(3e7, 32 * n_weights), 2^30)
 }
 
 # Workers draw nothing from R's generator, so that a model does not depend on where they run.
@@ -48,18 +48,22 @@ load_runs <- function(plan, index) {
 
 # Folds `visit(value, examples, index, n_loads)` over the loads: shuffled if there is a `seed`.
 # `examples` is what advance() takes, with the rows' own weights and their `positions()` in the
-# cache. The next load overwrites `examples$x`, so `visit` must not keep it.
+# cache. The environment `cache$spare` keeps a load's memory for the next to overwrite, so `visit`
+# must not keep `examples$x`.
 fold_loads <- function(cache, layout, value, visit, seed = NULL, call) {
   plan <- plan_loads(cache$rows, ceiling(cache$rows * layout$load_bytes / cache$bytes), seed)
   stem <- file.path(cache$folder, "examples")
   runtime <- new_runtime(layout$threads)
-  load <- NULL
+  spare <- cache$spare
   for (index in seq_len(plan$n_loads)) {
     runs <- load_runs(plan, index)
     load <- with_core_errors(
-      row_file_read(stem, runs$firsts, runs$counts, cache$sparse, load, runtime),
+      row_file_read(stem, runs$firsts, runs$counts, cache$sparse, spare$load, runtime),
       call = call
     )
+    if (length(load$values) >= length(spare$load$values)) {
+      spare$load <- load
+    }
     examples <- list(
       x = if (cache$sparse) new_sparse_rows(load, layout$width) else load$values,
       codes = cache$codes[load$labels], positive = layout$positive,

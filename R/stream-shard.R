@@ -37,7 +37,9 @@ open_cache <- function(shard, layout, call) {
 }
 
 fold_shard <- function(shard, job, value, visit, seed = NULL, call) {
-  fold_loads(open_cache(shard, job$layout, call), job$layout, value, visit, seed, call)
+  cache <- open_cache(shard, job$layout, call)
+  cache$spare <- shard$spare %||% new.env()
+  fold_loads(cache, job$layout, value, visit, seed, call)
 }
 
 # The columns' summary, and the sum and count of the weights above 0.

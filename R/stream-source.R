@@ -6,7 +6,7 @@
 #   weights  the row weights, likewise
 #   place    a function that says where a row came from, for messages
 #   guessed  the columns whose type the reader guessed from text, with `dec` as the decimal mark
-#   ragged   TRUE when `x` is only as wide as its last entry
+#   ragged   TRUE when `x` is only as wide as its last entry; the next chunk overwrites it
 #
 # `wanted` names the `columns` to look for in a header, those `required` and, in prediction, those
 # to keep as `text`.

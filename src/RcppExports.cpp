@@ -263,16 +263,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // libsvm_take
-SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP runtime);
-RcppExport SEXP _myPerceptron_libsvm_take(SEXP bufferSEXP, SEXP countSEXP, SEXP first_indexSEXP, SEXP last_indexSEXP, SEXP runtimeSEXP) {
+SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP spent, SEXP runtime);
+RcppExport SEXP _myPerceptron_libsvm_take(SEXP bufferSEXP, SEXP countSEXP, SEXP first_indexSEXP, SEXP last_indexSEXP, SEXP spentSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type first_index(first_indexSEXP);
     Rcpp::traits::input_parameter< int >::type last_index(last_indexSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type spent(spentSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(libsvm_take(buffer, count, first_index, last_index, runtime));
+    rcpp_result_gen = Rcpp::wrap(libsvm_take(buffer, count, first_index, last_index, spent, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -341,7 +342,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_record_buffer_peek", (DL_FUNC) &_myPerceptron_record_buffer_peek, 2},
     {"_myPerceptron_record_buffer_text", (DL_FUNC) &_myPerceptron_record_buffer_text, 3},
     {"_myPerceptron_record_buffer_consume", (DL_FUNC) &_myPerceptron_record_buffer_consume, 2},
-    {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 5},
+    {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 6},
     {"_myPerceptron_file_append", (DL_FUNC) &_myPerceptron_file_append, 2},
     {"_myPerceptron_row_file_append", (DL_FUNC) &_myPerceptron_row_file_append, 6},
     {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 6},

@@ -45,6 +45,17 @@ Rcpp::NumericVector line_numbers(const std::vector<Record>& records) {
   return lines;
 }
 
+// The vector `name` of `spent`, an earlier result or NULL, if it fits `size`, and else a new one.
+// R would take longer to collect each chunk than its rows take to learn. The entries of a sparse
+// matrix may leave the end of their vectors unused.
+template <int Type>
+Rcpp::Vector<Type> entry_vector(SEXP spent, const char* name, std::size_t size, bool sparse) {
+  SEXP old = Rf_isNull(spent) ? R_NilValue : from_r::field(spent, name);
+  const std::size_t room = from_r::size_of(old);
+  if (TYPEOF(old) == Type && (sparse ? room >= size : room == size)) return old;
+  return Rcpp::Vector<Type>(checked_size(sparse ? size + size / 16 : size));
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -116,16 +127,18 @@ SEXP record_buffer_consume(SEXP buffer, int count) {
   return lines;
 }
 
+// Overwrites `spent`: see entry_vector().
 // [[Rcpp::export(rng = false)]]
-SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP runtime) {
+SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP spent,
+                 SEXP runtime) {
   const BufferPointer pointer(buffer);
   perceptron::Workers workers = from_r::workers(runtime);
   const perceptron::libsvm::Chunk chunk(pointer->peek(count), workers);
   Rcpp::NumericVector lines = Rcpp::no_init(checked_size(chunk.rows()));
   Rcpp::NumericVector labels = Rcpp::no_init(checked_size(chunk.rows()));
   Rcpp::IntegerVector starts = Rcpp::no_init(checked_size(chunk.rows() + 1));
-  Rcpp::IntegerVector columns = Rcpp::no_init(checked_size(chunk.entries()));
-  Rcpp::NumericVector values = Rcpp::no_init(checked_size(chunk.entries()));
+  auto columns = entry_vector<INTSXP>(spent, "columns", chunk.entries(), true);
+  auto values = entry_vector<REALSXP>(spent, "values", chunk.entries(), true);
   try {
     const std::int32_t n_columns = chunk.parse(
         {first_index, last_index},
@@ -168,25 +181,16 @@ SEXP row_file_append(const std::string& stem, const Rcpp::IntegerVector& starts,
   return R_NilValue;
 }
 
-// Reads runs of `counts` rows, each from its row in `firsts`, which counts from 0. The values and
-// columns of `spent`, an earlier result or NULL, are overwritten if they fit: R would take longer
-// to collect each load than the rows take to learn. Sparse vectors may be longer than their rows.
+// Reads runs of `counts` rows, each from its row in `firsts`, which counts from 0.
+// Overwrites `spent`: see entry_vector().
 // [[Rcpp::export(rng = false)]]
 SEXP row_file_read(const std::string& stem, const Rcpp::NumericVector& firsts,
                    const Rcpp::NumericVector& counts, bool sparse, SEXP spent, SEXP runtime) {
   perceptron::Workers workers = from_r::workers(runtime);
   const perceptron::Load load(perceptron::RowFile(stem), firsts.begin(), counts.begin(),
                               firsts.size());
-  const std::size_t room = Rf_isNull(spent) ? 0 : from_r::size_of(from_r::field(spent, "values"));
-  Rcpp::NumericVector values;
-  Rcpp::IntegerVector columns;
-  if (room > 0 && (sparse ? room >= load.values() : room == load.values())) {
-    values = from_r::field(spent, "values");
-    columns = from_r::field(spent, "columns");
-  } else {
-    values = Rcpp::NumericVector(checked_size(load.values() + (sparse ? load.values() / 16 : 0)));
-    columns = Rcpp::IntegerVector(sparse ? values.size() : 0);
-  }
+  auto columns = entry_vector<INTSXP>(spent, "columns", sparse ? load.values() : 0, sparse);
+  auto values = entry_vector<REALSXP>(spent, "values", load.values(), sparse);
   Rcpp::IntegerVector labels = Rcpp::no_init(checked_size(load.rows()));
   Rcpp::NumericVector weights = Rcpp::no_init(checked_size(load.rows()));
   Rcpp::IntegerVector starts = Rcpp::no_init(sparse ? checked_size(load.rows() + 1) : 0);

@@ -17,24 +17,40 @@ namespace perceptron {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// Appends eight digits to `value` at once, if that many start at `at`.
-inline bool read_eight_digits(const char* at, const char* end, std::uint64_t& value) {
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+// Appends the digits at `at` to `value`, modulo 2^64, and returns where they end. Taking eight
+// bytes at once avoids a hard-to-predict branch on each number's length.
+[[gnu::always_inline]] inline const char* read_digits(const char* at, const char* end,
+                                                      std::uint64_t& value) {
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
   constexpr std::uint64_t kEachByte = 0x0101010101010101;
-  if (end - at < 8) return false;
-  std::uint64_t lanes = 0;
-  std::memcpy(&lanes, at, 8);
-  lanes ^= '0' * kEachByte;
-  // A byte above 9 has high bits, or gets them when 6 is added.
-  if (((lanes | (lanes + 6 * kEachByte)) & (0xF0 * kEachByte)) != 0) return false;
-  // Neighbours join into lanes of two, four and then eight digits.
-  lanes = (10 * lanes + (lanes >> 8U)) & 0x00FF00FF00FF00FF;
-  lanes = (100 * lanes + (lanes >> 16U)) & 0x0000FFFF0000FFFF;
-  value = 100'000'000 * value + ((10'000 * lanes + (lanes >> 32U)) & 0xFFFFFFFF);
-  return true;
-#else
-  return false;
+  static constexpr std::array<std::uint32_t, 9> kScales = {
+      1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+  while (end - at >= 8) {
+    std::uint64_t lanes = 0;
+    std::memcpy(&lanes, at, 8);
+    lanes ^= '0' * kEachByte;
+    // A byte above 9 has high bits, or gets them when 6 is added.
+    const std::uint64_t others = (lanes | (lanes + 6 * kEachByte)) & (0xF0 * kEachByte);
+    const unsigned count = others == 0 ? 8 : static_cast<unsigned>(__builtin_ctzll(others)) / 8;
+    if (count == 0) return at;
+    lanes <<= 64 - 8 * count;
+    // Neighbours join into lanes of two, four and then eight digits.
+    lanes = (10 * lanes + (lanes >> 8U)) & 0x00FF00FF00FF00FF;
+    lanes = (100 * lanes + (lanes >> 16U)) & 0x0000FFFF0000FFFF;
+    value = kScales[count] * value + ((10'000 * lanes + (lanes >> 32U)) & 0xFFFFFFFF);
+    if (count < 8) return at + count;
+    at += 8;
+  }
 #endif
+  for (; at != end && is_digit(*at); ++at) value = 10 * value + (*at - '0');
+  return at;
+}
+
+// Steps over a sign, and says whether it was a minus.
+inline bool read_sign(const char*& at, const char* end) {
+  const char sign = at != end ? *at : '0';
+  at += static_cast<int>(sign == '-') + static_cast<int>(sign == '+');
+  return sign == '-';
 }
 
 // The standard library's conversion of an unsigned number whose form has been checked.
@@ -48,31 +64,26 @@ inline double round_decimal(const char* begin, const char* end) {
 }
 
 // Reads the number at `at` and returns where it ends, or null unless it is a finite number.
-inline const char* parse_decimal(const char* at, const char* end, double& value) {
-  const auto read_sign = [&] { return at != end && (*at == '-' || *at == '+') && *at++ == '-'; };
-  std::uint64_t significand = 0;
-  const auto read_digits = [&] {
-    const char* const first = at;
-    while (read_eight_digits(at, end, significand)) at += 8;
-    for (; at != end && is_digit(*at); ++at) significand = 10 * significand + (*at - '0');
-    return at - first;
-  };
-
-  const bool negative = read_sign();
+[[gnu::always_inline]] inline const char* parse_decimal(const char* at, const char* end,
+                                                        double& value) {
+  const bool negative = read_sign(at, end);
   const char* const begin = at;
-  std::ptrdiff_t digits = read_digits();
+  std::uint64_t significand = 0;
+  for (; at != end && is_digit(*at); ++at) significand = 10 * significand + (*at - '0');
+  std::ptrdiff_t digits = at - begin;
   std::ptrdiff_t decimals = 0;
   if (at != end && *at == '.') {
-    ++at;
-    decimals = read_digits();
+    const char* const fraction = at + 1;
+    at = read_digits(fraction, end, significand);
+    decimals = at - fraction;
     digits += decimals;
   }
   if (digits == 0) return nullptr;
   const bool has_exponent = at != end && (*at == 'e' || *at == 'E');
   if (has_exponent) {
-    ++at;
-    read_sign();
-    if (read_digits() == 0) return nullptr;
+    read_sign(++at, end);
+    if (at == end || !is_digit(*at)) return nullptr;
+    at = std::find_if_not(at, end, is_digit);
   }
 
   // Clinger (1990): when both operands are exact, one division rounds correctly.
@@ -86,7 +97,7 @@ inline const char* parse_decimal(const char* at, const char* end, double& value)
     value = round_decimal(begin, at);
     if (!std::isfinite(value)) return nullptr;
   }
-  if (negative) value = -value;
+  value *= 1 - 2 * static_cast<int>(negative);
   return at;
 }
 

@@ -113,9 +113,11 @@ inline void parse_entries(const Line& line, IndexRange range, std::int32_t* colu
   bool ascending = true;
   for (std::size_t i = 0; at != end; ++i, at = skip_spaces(at, end)) {
     const std::string_view entry(at, static_cast<std::size_t>(end - at));
-    std::int64_t index = 0;
-    for (; at != end && is_digit(*at) && index <= range.last; ++at) index = 10 * index + *at - '0';
-    if (index > range.last) {
+    constexpr std::ptrdiff_t kMostDigits = 19;
+    std::uint64_t digits = 0;
+    at = read_digits(at, end, digits);
+    const auto index = static_cast<std::int64_t>(digits);
+    if (at - entry.data() >= kMostDigits || index > range.last) {
       refuse(line, entry,
              "whose index is above the limit of " + std::to_string(range.last) +
                  ". Raise `max_index`, or hash the features into fewer columns.");

@@ -22,7 +22,14 @@ libsvm_lines <- function(x, y) {
 
 read_chunks <- function(source, columns = character(), threads = 2) {
   chunks <- list()
-  keep <- function(chunk) chunks[[length(chunks) + 1]] <<- chunk
+  keep <- function(chunk) {
+    if (isTRUE(chunk$ragged)) {
+      entries <- seq_len(max(chunk$x@p))
+      chunk$x@j <- chunk$x@j[entries]
+      chunk$x@x <- chunk$x@x[entries]
+    }
+    chunks[[length(chunks) + 1]] <<- chunk
+  }
   wanted <- list(columns = columns, required = columns)
   each_chunk(as_source(source, "source"), wanted, threads, keep, NULL)
   chunks
