@@ -1,6 +1,9 @@
 template:
   bootstrap: 5
 
+news:
+  cran_dates: false
+
 reference:
   - title: The package
     contents:
@@ -13,8 +16,11 @@ reference:
       - perceptron
       - starts_with("rule_")
       - starts_with("kernel_")
-      - ends_with(".perceptron")
-      - -plot.perceptron
+      - predict.perceptron
+      - summary.perceptron
+      - update.perceptron
+      - perceptron_parts
+      - perceptron_tidiers
   - title: Teaching
     contents:
       - textbook_perceptron

@@ -12,7 +12,15 @@ fi
 # These two parts of the check need the network.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 # Debug symbols, which R adds by default, would make up most of the installed size.
-export _R_SHLIB_STRIP_=true
+export _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip --strip-debug'
+# conda-forge's R adds this flag to every build; the package does not.
+export _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona
+# The check would also ask Bioconductor, from which the package takes nothing.
+export R_REPOSITORIES=$scratch/repositories
+Rscript -e 'source("tools/setup.R"); use_cran_mirror()' \
+  -e 'known <- read.delim(file.path(R.home("etc"), "repositories"), comment.char = "#")' \
+  -e 'known$URL <- getOption("repos")[["CRAN"]]' \
+  -e 'write.table(known, Sys.getenv("R_REPOSITORIES"), sep = intToUtf8(9))'
 
 build_tarball
 R CMD check --as-cran --no-manual --output="$scratch" "$@" "$tarball"

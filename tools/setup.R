@@ -21,7 +21,7 @@ install_missing <- function(wanted) {
   missing <- missing_packages(wanted)
   if (length(missing) > 0L) {
     use_writable_library()
-    if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
+    use_cran_mirror()
     # Without this, the fs package wants libuv's headers from the system.
     Sys.setenv(USE_BUNDLED_LIBUV = "1")
     utils::install.packages(missing, Ncpus = cores())
@@ -35,6 +35,11 @@ require_packages <- function(wanted) {
     stop("Could not install ", toString(missing), " for R ", getRversion(), ". The reason is ",
          "above; your system's package manager may have a version that suits.", call. = FALSE)
   }
+}
+
+# A script cannot ask which mirror to use, so it takes R's first unless the user has set one.
+use_cran_mirror <- function() {
+  if ("@CRAN@" %in% getOption("repos")) utils::chooseCRANmirror(ind = 1L, local.only = TRUE)
 }
 
 cores <- function() max(1L, parallel::detectCores(), na.rm = TRUE)

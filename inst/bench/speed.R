@@ -69,7 +69,7 @@ run_workload <- function(workload, ask, bandwidth) {
 print_row <- function(row) {
   verdict <- c("DIFFERENT WORK"[!row$same_work], "below target"[isTRUE(row$ratio < row$target)])
   cat(sprintf(
-    "%-12s %9.3g %9.3g %-13s %7.1f %6g %9.0f %7.0f  %s\n", row$id, row$seconds, row$peer_seconds,
+    "%-12s %9.3g %9.3g %-13s %7.2f %6g %9.0f %7.0f  %s\n", row$id, row$seconds, row$peer_seconds,
     row$peer, row$ratio, row$target, 100 * row$bandwidth_share, row$peak_mb, toString(verdict)
   ))
   row
