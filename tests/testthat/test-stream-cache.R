@@ -48,3 +48,11 @@ test_that("a full disk and a missing folder are reported plainly", {
     expect_refusal(append(cache, diag(2), 1:2, NULL, NULL), "temporary cache", "No space left")
   }
 })
+
+test_that("a cache that loses its rows is an error", {
+  cache <- append_features(new_cache(withr::local_tempdir()), diag(50), rep(1L, 50), NULL, NULL)
+  cache$spare <- new.env()
+  lose_values <- function(...) unlink(file.path(cache$folder, "examples.values"))
+  layout <- list(load_bytes = 1000)
+  expect_error(fold_loads(cache, layout, NULL, lose_values, call = NULL), "files deleted")
+})
