@@ -8,7 +8,7 @@ most_stretches <- 128
 
 # Each call to advance() copies the weights, so a large model needs large loads.
 load_bytes <- function(n_weights) {
-  option_count("myPerceptron.stream_bytes") %||% min(max(3e7, 32 * n_weights), 2^30)
+  option_count("myPerceptron.stream_bytes") %||% min(2^24 + 100 * n_weights, 2^30)
 }
 
 # Workers draw nothing from R's generator, so that a model does not depend on where they run.
