@@ -22,6 +22,8 @@ table_rows <- function(rows, seed) {
 
 write_table <- function(table, path, times = 1) {
   for (i in seq_len(times)) data.table::fwrite(table, path, append = i > 1)
+  # Otherwise the system writes the file out while the fit is being timed.
+  system2("sync")
   path
 }
 
@@ -90,12 +92,9 @@ check_workers <- function(folder) {
     csv_chunks(write_table(table_rows(1e5, i), path, ceiling(10 * options$gigabytes)))
   })
   runs <- lapply(1:2, function(workers) {
-    cluster <- parallel::makeCluster(workers)
-    previous <- future::plan(future::cluster, workers = cluster)
-    on.exit({
-      future::plan(previous)
-      parallel::stopCluster(cluster)
-    })
+    # A cluster of one is a real process, whereas multisession would run in this one.
+    previous <- future::plan(future::cluster, workers = workers)
+    on.exit(future::plan(previous))
     set.seed(1)
     run <- time_call(function() perceptron_mix(shards, y ~ ., cache_dir = folder))
     cat(sprintf("%.0f rows on %d worker(s): %.1f s\n", run$value$nobs, workers, run$seconds))
