@@ -10,7 +10,8 @@ for (path in list.files(test_path("fixtures"), "^models-format-", full.names = T
     for (kind in names(models)) {
       saved <- models[[kind]]
       for (type in names(saved$predictions)) {
-        expect_equal(predict(saved$fit, saved$newdata, type), saved$predictions[[type]], info = kind)
+        predicted <- predict(saved$fit, saved$newdata, type)
+        expect_equal(predicted, saved$predictions[[type]], info = kind)
       }
       expect_output(print(summary(saved$fit)), "versicolor", info = kind)
       if (is.null(saved$fit$settings$kernel)) {
