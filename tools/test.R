@@ -19,10 +19,12 @@ if (length(absent) > 0L) message("Not installed, so their tests are skipped: ", 
 use_library(tempfile("library"))
 install_checkout()
 
+# The tests run from a copy, because testthat deletes the snapshots of those that are skipped.
+stopifnot(file.copy("tests/testthat", tempdir(), recursive = TRUE))
 Sys.setenv(NOT_CRAN = "true")
 results <- as.data.frame(testthat::test_dir(
-  "tests/testthat", filter = if (length(filter) > 0L) filter, package = "myPerceptron",
-  load_package = "installed", reporter = "check", stop_on_failure = FALSE
+  file.path(tempdir(), "testthat"), filter = if (length(filter) > 0L) filter,
+  package = "myPerceptron", load_package = "installed", reporter = "check", stop_on_failure = FALSE
 ))
 failed <- results$failed > 0L | results$error
 skipped <- results$skipped & !failed
