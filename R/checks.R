@@ -13,10 +13,10 @@ check_number <- function(x, min = -Inf, max = Inf, above = -Inf, below = Inf, wh
   if (is_fine) {
     return(invisible())
   }
-  bounds <- c("of at least" = min, "above" = above, "of at most" = max, "below" = below)
+  bounds <- c("at least" = min, "above" = above, "at most" = max, "below" = below)
   bounds <- bounds[is.finite(bounds)]
   range <- paste(names(bounds), vapply(bounds, show_count, ""), collapse = " and ")
-  wanted <- trimws(paste(if (whole) "a whole number" else "a number", range))
+  wanted <- trimws(paste(if (whole) "a whole number" else "a number", sub("^at", "of at", range)))
   cli_abort("{.arg {arg}} must be {wanted}, not {show_value(x)}.", call = call)
 }
 

@@ -76,14 +76,16 @@ check_finite <- function(x, arg = "x", call = caller_env()) {
   if (is.null(cell)) {
     return(invisible())
   }
-  row <- as.integer(cell[1L])
-  column <- as.integer(cell[2L])
+  abort_not_finite(as.integer(cell[1L]), as.integer(cell[2L]), cell[3L], x, arg, call)
+}
+
+abort_not_finite <- function(row, column, value, x, arg, call) {
   name <- column_names(x)[column]
   cli_abort(
     paste0(
       "{.arg {arg}} must hold finite numbers, but row {row}, column {column}",
-      if (has_names(name)) " ({.var {name}})", " is {format(cell[3L])}."
+      if (has_names(name)) " ({.var {name}})", " is {format(value)}."
     ),
-    class = "perceptron_not_finite", row = row, column = column, call = call
+    class = "perceptron_not_finite", row = row, column = column, value = value, call = call
   )
 }

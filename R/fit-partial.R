@@ -52,8 +52,11 @@ partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = 
   blueprint <- fit$blueprint
   blueprint$excluded <- NULL
   is_traced <- wants_trace(list(trace = if (isFALSE(settings$trace)) FALSE), chunk$x, call)
-  continued <- train_model(
-    fit$state, examples, settings, blueprint, labels, is_traced, epochs, fit$expansion, "x", call
+  continued <- with_rows_of_data(
+    train_model(
+      fit$state, examples, settings, blueprint, labels, is_traced, epochs, fit$expansion, "x", call
+    ),
+    chunk$kept, chunk$x, "x", call
   )
   continued <- with_training(continued, examples, chunk$predictors, threads, call)
   if (!is.null(fit$calibration)) {
@@ -104,6 +107,7 @@ complete_chunk <- function(chunk, call) {
   chunk$predictors <- chunk$predictors[kept, , drop = FALSE]
   chunk$y <- chunk$y[kept]
   chunk$weights <- chunk$weights[kept]
+  chunk$kept <- which(kept)
   chunk$dropped <- sum(!kept)
   chunk
 }

@@ -146,7 +146,14 @@ fit_formula <- function(formula, data, weights, na.action, options, call = calle
     weights <- weights[encoded$kept]
   }
   options$weights <- weights
-  fit_encoded(encoded, options, call)
+  with_rows_of_data(fit_encoded(encoded, options, call), encoded$kept, encoded$x, "data", call)
+}
+
+# The core counts only the rows that were `kept`, but a message must point into the user's data.
+with_rows_of_data <- function(expr, kept, x, arg, call) {
+  withCallingHandlers(expr, perceptron_not_finite = function(error) {
+    if (!is.null(kept)) abort_not_finite(kept[error$row], error$column, error$value, x, arg, call)
+  })
 }
 
 # The call is kept for update(). do.call() puts values where names would be, and the model must

@@ -20,13 +20,27 @@ overview_lines <- function(fit) {
   c("Perceptron", paste0("  ", format(paste0(names(facts), ":")), " ", facts))
 }
 
-count_text <- function(n, noun) {
-  paste0(show_count(n), " ", noun, if (n != 1) "s")
+#' @export
+print.perceptron_rule <- function(x, ...) {
+  cat("Rule: ", part_text(x), "\n", sep = "")
+  invisible(x)
 }
 
-parameters_text <- function(parameters) {
-  values <- vapply(parameters, format, "", digits = 3L)
-  paste0("(", paste(names(parameters), "=", values, collapse = ", "), ")")
+#' @export
+print.perceptron_kernel <- function(x, ...) {
+  cat("Kernel: ", part_text(x), "\n", sep = "")
+  invisible(x)
+}
+
+part_text <- function(part, more = NULL) {
+  parameters <- c(part[names(part) != "name"], more)
+  values <- vapply(parameters, function(value) format(value %||% "NULL", digits = 3L), "")
+  listed <- paste(names(parameters), "=", values, collapse = ", ")
+  paste0(chartr("_", "-", part$name), " (", listed, ")")
+}
+
+count_text <- function(n, noun) {
+  paste0(show_count(n), " ", noun, if (n != 1) "s")
 }
 
 classes_text <- function(fit) {
@@ -46,16 +60,14 @@ data_text <- function(fit) {
 }
 
 rule_text <- function(settings) {
-  rule <- settings$rule
-  penalties <- Filter(function(penalty) penalty > 0, settings[c("l1", "l2")])
-  paste(chartr("_", "-", rule$name), parameters_text(c(rule[names(rule) != "name"], penalties)))
+  part_text(settings$rule, Filter(function(penalty) penalty > 0, settings[c("l1", "l2")]))
 }
 
 kernel_text <- function(fit) {
   kernel <- fit$settings$kernel
   if (!is.null(kernel)) {
     support <- count_text(fit$expansion$size, "support row")
-    paste0(kernel$name, " ", parameters_text(kernel[names(kernel) != "name"]), ", ", support)
+    paste0(part_text(kernel), ", ", support)
   }
 }
 

@@ -89,11 +89,11 @@ weight_vector <- function(w, arg = "w", call = caller_env()) {
 # Features with one row per point, and one of `widths` columns.
 as_points <- function(x, widths, weights_arg, call) {
   width <- widths[1L]
-  is_vector <- is_number_like(x) && length(dim(x)) < 2L
-  if (is_vector && (width > 1L || length(widths) > 1L) && length(x) %in% widths) {
+  is_point <- is_number_like(x) && length(dim(x)) < 2L && max(widths) > 1L
+  if (is_point && length(x) %in% widths) {
     return(matrix(plain_numbers(x), 1L))
   }
-  if (is_vector && width > 1L) {
+  if (is_point && width > 1L) {
     cli_abort(c(
       "As a vector, {.arg x} is one point and must have length {width}, not {length(x)}.",
       i = "For several points, as in {.fn outer}, pass {.code cbind(x, y)}, not {.code c(x, y)}.",

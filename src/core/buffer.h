@@ -12,18 +12,20 @@
 
 namespace perceptron {
 
-// Zeroed, cache-aligned memory. A large buffer costs nothing until it is written, and asks for
+enum class Contents : bool { kZeros, kAny };
+
+// Cache-aligned memory. A large buffer costs nothing until it is written, and asks for
 // huge pages because page faults would otherwise dominate filling it.
 template <class T>
 class Buffer {
  public:
   Buffer() = default;
 
-  explicit Buffer(std::size_t count) {
+  explicit Buffer(std::size_t count, Contents contents = Contents::kZeros) {
     const std::size_t bytes = count * sizeof(T);
     const std::size_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
     std::size_t space = bytes + alignment;
-    block_.reset(std::calloc(space, 1));
+    block_.reset(contents == Contents::kZeros ? std::calloc(space, 1) : std::malloc(space));
     if (!block_) throw std::bad_alloc();
     void* start = block_.get();
     data_ = static_cast<T*>(std::align(alignment, bytes, start, space));

@@ -19,11 +19,17 @@ std::vector<std::size_t> centred_columns(const Features& x, const Scaling& scali
 // Sets each row's start and count, and returns the total.
 std::size_t lay_out_rows(const Features& x, const Scaling& scaling, std::size_t filled,
                          Workers& workers, Header* headers) {
-  for_each_sparse_block(x, sizeof(Header), workers, [&](SparseCursor& cursor, auto, auto end) {
-    cursor.walk(end, [=](std::size_t row, std::size_t column, double) {
-      if (filled == 0 || scaling.centres[column] == 0) ++headers[row].count;
+  if (x.sparse.by_row && filled == 0) {
+    for (std::size_t row = 0; row < x.rows; ++row) {
+      headers[row].count = x.sparse.starts[row + 1] - x.sparse.starts[row];
+    }
+  } else {
+    for_each_sparse_block(x, sizeof(Header), workers, [&](SparseCursor& cursor, auto, auto end) {
+      cursor.walk(end, [=](std::size_t row, std::size_t column, double) {
+        if (filled == 0 || scaling.centres[column] == 0) ++headers[row].count;
+      });
     });
-  });
+  }
   std::size_t total = 0;
   for (std::size_t row = 0; row < x.rows; ++row) {
     headers[row].start = static_cast<std::uint32_t>(total);
@@ -43,13 +49,16 @@ class BlockWriter {
   }
 
   void write(std::size_t row, std::size_t column, double value) {
-    Progress& progress = rows_[row - begin_];
-    const std::size_t k = progress.next++;
-    progress.size += std::abs(value);
-    copy_.entries[k] = (to_bits(value) & kHeadMask) | column;
-    if (tail_of(value) != 0) {
-      copy_.tails[k] = tail_of(value);
-      wrote_tail_ = true;
+    append(rows_[row - begin_], column, value);
+  }
+
+  // Rows that are stored whole need no scattering, so their progress can stay in registers.
+  void copy_rows(const Compressed m) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      Progress progress = rows_[i];
+      const int last = m.starts[begin_ + i + 1];
+      for (int k = m.starts[begin_ + i]; k < last; ++k) append(progress, m.indices[k], m.values[k]);
+      rows_[i] = progress;
     }
   }
 
@@ -66,6 +75,16 @@ class BlockWriter {
     std::size_t next = 0;
     double size = 0;
   };
+
+  void append(Progress& progress, std::size_t column, double value) {
+    const std::size_t k = progress.next++;
+    progress.size += std::abs(value);
+    copy_.entries[k] = (to_bits(value) & kHeadMask) | column;
+    if (tail_of(value) != 0) {
+      copy_.tails[k] = tail_of(value);
+      wrote_tail_ = true;
+    }
+  }
 
   SparseCopy& copy_;
   std::size_t begin_;
@@ -101,7 +120,7 @@ SparseCopy::SparseCopy(const Features& x, const Scaling& scaling, bool rounds, W
   constexpr std::size_t kOpenBytesPerRow = 80;
   const std::vector<std::size_t> centred = centred_columns(x, scaling);
   const std::size_t total = lay_out_rows(x, scaling, centred.size(), workers, headers.data());
-  entries = Buffer<std::uint64_t>(total);
+  entries = Buffer<std::uint64_t>(total, Contents::kAny);
   tails = Buffer<std::uint32_t>(total);
 
   std::atomic<bool> any_tail{false};
@@ -110,6 +129,8 @@ SparseCopy::SparseCopy(const Features& x, const Scaling& scaling, bool rounds, W
     BlockWriter writer(*this, begin, end);
     if (scaling.is_active()) {
       write_scaled(scaling, rounds, centred, cursor, begin, end, writer);
+    } else if (x.sparse.by_row) {
+      writer.copy_rows(x.sparse);
     } else {
       cursor.walk(end,
                   [&](auto row, auto column, auto value) { writer.write(row, column, value); });

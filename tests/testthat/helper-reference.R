@@ -45,17 +45,21 @@ plain_path <- function(x, y, rule = rule_online(), epochs = 3, weights = rep(1, 
   w <- matrix(start, ncol(x) + 1, if (nlevels(y) == 2) 1 else nlevels(y))
   pending <- 0 * w
   period <- 10 + ncol(x) %/% 16
+  is_batch <- rule$name == "batch"
+  ends_batch <- !is_batch | seq_len(nrow(x)) %% (rule$size %||% 1) == 0
+  ends_batch[nrow(x)] <- TRUE
+  rate <- rule$rate %||% 1
   path <- list()
   for (i in rep(seq_len(nrow(x)), epochs)) {
     change <- plain_change(w, x[i, ], as.integer(y[i]), weights[i], rule, as.numeric(intercept))
     pending <- pending + (change %||% 0)
-    if (l2 > 0) w[-1, ] <- w[-1, ] * (1 - rule$rate * l2)
-    if (rule$name != "batch" || i %% rule$size == 0 || i == nrow(x)) {
-      w <- w + (if (rule$name == "batch") rule$rate else 1) * pending
+    w[-1, ] <- w[-1, ] * (1 - rate * l2)
+    if (ends_batch[i]) {
+      w <- w + (if (is_batch) rate else 1) * pending
       pending <- 0 * w
     }
     path <- c(path, list(w))
-    if (l1 > 0 && length(path) %% period == 0) w <- plain_truncate(w, period * rule$rate * l1)
+    if (length(path) %% period == 0) w <- plain_truncate(w, period * rate * l1)
   }
   path
 }

@@ -48,6 +48,17 @@ test_that("class weights are row weights, and weights follow dropped rows", {
   expect_identical(fit(holed, weights = cyl), fit(mtcars[-1, ], weights = cyl))
 })
 
+test_that("a bad value's row counts the rows dropped before it", {
+  data <- data.frame(x = c(1, NA, Inf, 2), y = c(1, 2, 1, 2))
+  expect_error(perceptron(y ~ x, data), "row 3, column 1")
+  expect_error(partial_fit(perceptron(y ~ x, data[-3, ]), data), "row 3, column 1")
+})
+
+test_that("rules and kernels print their settings", {
+  expect_output(print(rule_batch(0.5, 10)), "Rule: batch (rate = 0.5, margin = 0", fixed = TRUE)
+  expect_output(print(kernel_rbf()), "Kernel: rbf (gamma = NULL)", fixed = TRUE)
+})
+
 test_that("a model's call holds neither data nor an environment", {
   fit <- local({
     big <- numeric(1e6)
