@@ -73,13 +73,14 @@ train_model <- function(state, examples, settings, blueprint, labels, is_traced,
   fit
 }
 
+most_traced_cells <- 1e6
+
 # A trace keeps the rows, so that training_steps() can run the same steps again.
 wants_trace <- function(settings, x, call) {
-  most_cells <- 1e6
-  fits <- count_cells(x) <= most_cells
+  fits <- count_cells(x) <= most_traced_cells
   if (isTRUE(settings$trace) && !fits) {
     cli_abort(c(
-      "A trace keeps the training data, and is limited to {show_count(most_cells)} values.",
+      "A trace keeps the training data, and is limited to {show_count(most_traced_cells)} values.",
       x = "This data has {show_count(count_cells(x))}.",
       i = "Use {.code trace = FALSE}, or fewer rows."
     ), class = "perceptron_limit", call = call)

@@ -2,7 +2,7 @@
 
 default_epochs <- function(n_rows, settings) {
   if (!is.null(settings$kernel)) {
-    return(if (n_rows > 20000) 3 else 10)
+    return(if (n_rows > 20000) 6 else 10)
   }
   min(max(ceiling(3e5 / n_rows), 10), 50)
 }

@@ -80,7 +80,8 @@ encode_chunk <- function(fit, x, y, weights, call) {
   )
   rows <- as_rows(x, length(blueprint$variables), "x", call)
   chunk <- list(x = features, y = y, weights = weights, arg = "y", dropped = 0L)
-  if (count_cells(features) <= 1e6) {
+  if (count_cells(features) <= most_traced_cells) {
+    if (isS4(rows)) check_slots(rows, "x", call)
     chunk$predictors <- rows[, variable_positions(blueprint, rows, "x", call), drop = FALSE]
   }
   if (!is.null(y)) {

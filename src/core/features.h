@@ -21,6 +21,7 @@ struct Column {
   const int* integers = nullptr;
 
   double operator[](std::size_t row) const {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): one of the two is always set.
     if (integers == nullptr) return reals[row];
     return integers[row] == kMissingInteger ? double{NAN} : integers[row];
   }

@@ -16,7 +16,7 @@ class FloatFilter {
         weights_(stride_ * units_),
         tolerance_(kHeadTolerance +
                    FLT_EPSILON *
-                       static_cast<double>(4 + std::min(width_, kColumnsPerSum) / kFloats)) {}
+                       (4 + static_cast<double>(std::min(width_, kColumnsPerSum)) / kFloats)) {}
 
   // Returns a bound on the error of `scale` times any of the estimates.
   template <class Row>
