@@ -9,4 +9,4 @@ use_makevars "CXX17 = g++ $sanitizers" 'CXX17FLAGS = -O1 -g1 -D_GLIBCXX_ASSERTIO
 # R itself is not instrumented, so the runtime must be loaded first. R never frees all it holds.
 LD_PRELOAD="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" \
   ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
-  MYPERCEPTRON_INSTRUMENTED=true Rscript tools/test.R "$@"
+  Rscript tools/test.R "$@"
