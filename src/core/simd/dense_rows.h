@@ -130,14 +130,9 @@ class DenseRows {
     Row row = (*this)[order[position]];
     if (is_cached_ || position + lookahead_ >= order.size) return row;
     const Row next = (*this)[order[position + lookahead_]];
-    const std::size_t last = copy_.stride - 1;
     row.ahead = next.heads;
-    for (std::size_t j = long_part_; j < last; j += kWordsPerLine)
-      __builtin_prefetch(next.heads + j);
-    __builtin_prefetch(next.heads + last);
-    if (next.tails == nullptr || long_part_ > 0) return row;
-    for (std::size_t j = 0; j < last; j += kWordsPerLine) __builtin_prefetch(next.tails + j);
-    __builtin_prefetch(next.tails + last);
+    prefetch(next.heads + long_part_, copy_.stride - long_part_);
+    if (next.tails != nullptr && long_part_ == 0) prefetch(next.tails, copy_.stride);
     return row;
   }
 
@@ -150,8 +145,7 @@ class DenseRows {
     row.ahead = present.ahead;
     const double score = trial.scale * row.estimate(trial.table.unit(0)) + trial.table.bias(0);
     if (row.target() * score > trial.criterion.margin) return;
-    const std::size_t words = std::min(columns_, kWordsAhead);
-    for (std::size_t j = 0; j < words; j += kWordsPerLine) __builtin_prefetch(row.tails + j);
+    prefetch(row.tails, std::min(columns_, kWordsAhead));
   }
 
  private:

@@ -22,6 +22,14 @@ struct Destination {
   double covered;  // A magnitude that the table's error bound already allows for.
 };
 
+// Asks for every cache line of `count` values.
+template <class T>
+MYPERCEPTRON_HOT void prefetch(const T* values, std::size_t count) {
+  constexpr std::size_t kPerLine = 64 / sizeof(T);
+  for (std::size_t i = 0; i + 1 < count; i += kPerLine) __builtin_prefetch(values + i);
+  if (count > 0) __builtin_prefetch(values + count - 1);
+}
+
 // For rows without vector code: the same sum as SteadySum's of term(column, value).
 template <class Row, class Term>
 MYPERCEPTRON_HOT double steady_sum_of(const Row& row, Term term) {

@@ -88,14 +88,14 @@ class SparseRows {
   // A row, with the next ones on their way. Their headers must arrive before their entries can.
   MYPERCEPTRON_HOT Row visit(const Order& order, std::size_t position) const {
     constexpr std::size_t kAhead = 8;
-    constexpr std::size_t kEntriesPerLine = 8;
+
     constexpr std::size_t kMostEntries = 128;
     if (position + 2 * kAhead < order.size) {
       __builtin_prefetch(&copy_.headers[order[position + 2 * kAhead]]);
       const Row next = (*this)[order[position + kAhead]];
       const std::size_t count = std::min<std::size_t>(next.header.count, kMostEntries);
-      for (std::size_t k = 0; k < count; k += kEntriesPerLine) __builtin_prefetch(next.entries + k);
-      __builtin_prefetch(next.entries + count);
+      prefetch(next.entries, count);
+      if (copy_.has_tails) prefetch(copy_.tails.data() + next.header.start, count);
     }
     return (*this)[order[position]];
   }
