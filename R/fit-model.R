@@ -55,7 +55,7 @@ has_whole_parts <- function(fit) {
   shape <- c(length(fit$blueprint$columns) + 1L, n_units)
   all(
     is.character(fit$classes), length(fit$classes) >= 2L, is.list(fit$settings),
-    is.list(fit$state) && identical(c(fit$state$columns, fit$state$units), shape - c(1, 0)),
+    is.list(fit$state) && isTRUE(fit$state$columns == shape[1L] - 1L & fit$state$units == n_units),
     n_units > 1L || isTRUE(fit$positive %in% fit$classes),
     identical(dim(fit$coefficients), shape) || length(fit$expansion$biases) == n_units
   )
