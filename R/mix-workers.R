@@ -53,6 +53,7 @@ run_on_workers <- function(shards, task, job, fail) {
   failure <- NULL
   attempt <- function(index, step) {
     tryCatch(step, error = function(error) {
+      pass_on_interrupt(error, futures[[index]])
       failure <<- failure %||% list(index = index, error = error)
       waiting <<- integer()
       running <<- setdiff(running, index)
@@ -80,6 +81,13 @@ run_on_workers <- function(shards, task, job, fail) {
     fail(shards[[failure$index]], failure$error)
   }
   results
+}
+
+# When a shard runs in this process, future catches the user's interrupt and makes it an error.
+pass_on_interrupt <- function(error, future) {
+  if (inherits(error, "FutureInterruptError") && inherits(future, "UniprocessFuture")) {
+    rlang::interrupt()
+  }
 }
 
 remove_own_cache <- function(name) {
