@@ -33,8 +33,8 @@ core_score_point <- function(x, w) {
     .Call(`_myPerceptron_core_score_point`, x, w)
 }
 
-core_grid <- function(w, tx, ty, runtime) {
-    .Call(`_myPerceptron_core_grid`, w, tx, ty, runtime)
+core_grid <- function(w, tx, ty, shape, runtime) {
+    .Call(`_myPerceptron_core_grid`, w, tx, ty, shape, runtime)
 }
 
 core_gradient <- function(x, signs, w, runtime) {

@@ -15,7 +15,7 @@ cross_calibrate <- function(examples, weights, train, threads, call) {
     examples$training <- which(folds != fold)
     held <- which(folds == fold)
     model <- train(examples)
-    unseen <- predict_scores(model, examples$x[held, , drop = FALSE], threads, call = call)
+    unseen <- predict_scores(model, feature_rows(examples$x, held), threads, call = call)
     scores <- rbind(scores, class_columns(unseen, model))
     rows <- c(rows, held)
     if (length(rows) >= enough_rows) break

@@ -104,7 +104,7 @@ complete_chunk <- function(chunk, call) {
   if (!is.null(chunk$weights)) {
     check_weight_count(chunk$weights, length(kept), call)
   }
-  chunk$x <- x[kept, , drop = FALSE]
+  chunk$x <- feature_rows(x, which(kept))
   chunk$predictors <- chunk$predictors[kept, , drop = FALSE]
   chunk$y <- chunk$y[kept]
   chunk$weights <- chunk$weights[kept]

@@ -82,6 +82,14 @@ new_table <- function(columns, n_rows) {
   columns
 }
 
+# Some rows of features, as features: Matrix may change the class of what it subsets.
+feature_rows <- function(x, rows) {
+  if (is.data.frame(x)) {
+    return(new_table(lapply(x, `[`, rows), length(rows)))
+  }
+  as_features(x[rows, , drop = FALSE])
+}
+
 take_rows <- function(columns, rows) {
   lapply(columns, function(x) if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows])
 }

@@ -66,7 +66,7 @@ myPerceptron.grid <- function(w, tx, ty) {
   }
   tx <- finite_vector(tx, "tx")
   ty <- finite_vector(ty, "ty")
-  `dim<-`(with_core_errors(core_grid(w, tx, ty, new_runtime())), shape)
+  with_core_errors(core_grid(w, tx, ty, shape, new_runtime()))
 }
 
 score_points <- function(x, w, request, arg, call = caller_env()) {

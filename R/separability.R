@@ -17,7 +17,8 @@
 #'
 #' The solver is Lawson and Hanson's least-distance method from the \pkg{nnls} package, applied to a
 #' growing set of the hardest rows. Its time grows with the cube of the smaller dimension of the
-#' data, so either the rows or the columns must number 2,000 or fewer.
+#' data, so either the rows or the columns must number 2,000 or fewer. With over 500 of both, it
+#' runs in a separate R process through the \pkg{callr} package, so that it can be interrupted.
 #'
 #' @param x A matrix, data frame, sparse matrix or vector of predictors, one row per example.
 #' @param y A factor, or a character, logical or whole-number vector, with two classes. A single
@@ -90,7 +91,7 @@ judge_separability <- function(encoded, y, positive, intercept, call) {
   columns <- c(if (intercept) "(Intercept)", encoded$blueprint$columns)
   z <- signed_rows(x, labels$sign, intercept)
 
-  evidence <- find_evidence(z, intercept)
+  evidence <- find_evidence_interruptibly(z, intercept, call)
   result <- if (!is.null(evidence$weights)) {
     margin_report(z, stats::setNames(evidence$weights, columns), evidence$widest)
   } else if (!is.null(evidence$shares)) {
@@ -102,6 +103,20 @@ judge_separability <- function(encoded, y, positive, intercept, call) {
   }
   about <- list(classes = labels$classes, nobs = nrow(x), intercept = intercept)
   structure(c(result, about), class = "perceptron_separability")
+}
+
+# The solver cannot be interrupted, so a long search runs in a process that can be stopped.
+find_evidence_interruptibly <- function(z, intercept, call) {
+  if (min(dim(z)) <= 500L) {
+    return(find_evidence(z, intercept))
+  }
+  rlang::check_installed("callr", "for data with over 500 rows and columns.", call = call)
+  search <- function(z, intercept) {
+    loadNamespace("Matrix")
+    find_evidence(z, intercept)
+  }
+  environment(search) <- topenv()
+  callr::r(search, list(z, intercept), package = TRUE)
 }
 
 # The classes, negative first, and each row's side as -1 or 1.

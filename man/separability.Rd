@@ -67,7 +67,8 @@ computing them. When neither holds the answer is \code{NA}.
 
 The solver is Lawson and Hanson's least-distance method from the \pkg{nnls} package, applied to a
 growing set of the hardest rows. Its time grows with the cube of the smaller dimension of the
-data, so either the rows or the columns must number 2,000 or fewer.
+data, so either the rows or the columns must number 2,000 or fewer. With over 500 of both, it
+runs in a separate R process through the \pkg{callr} package, so that it can be interrupted.
 }
 \examples{
 \dontshow{if (rlang::is_installed("nnls")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

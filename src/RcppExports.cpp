@@ -109,15 +109,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_grid
-SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_grid(SEXP wSEXP, SEXP txSEXP, SEXP tySEXP, SEXP runtimeSEXP) {
+SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP shape, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_grid(SEXP wSEXP, SEXP txSEXP, SEXP tySEXP, SEXP shapeSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type w(wSEXP);
     Rcpp::traits::input_parameter< SEXP >::type tx(txSEXP);
     Rcpp::traits::input_parameter< SEXP >::type ty(tySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_grid(w, tx, ty, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_grid(w, tx, ty, shape, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -328,7 +329,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},
-    {"_myPerceptron_core_grid", (DL_FUNC) &_myPerceptron_core_grid, 4},
+    {"_myPerceptron_core_grid", (DL_FUNC) &_myPerceptron_core_grid, 5},
     {"_myPerceptron_core_gradient", (DL_FUNC) &_myPerceptron_core_gradient, 4},
     {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
     {"_myPerceptron_core_ones_and_twos", (DL_FUNC) &_myPerceptron_core_ones_and_twos, 1},

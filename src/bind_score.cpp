@@ -123,11 +123,12 @@ SEXP core_score_point(SEXP x, SEXP w) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP runtime) {
+SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP shape, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Axis across{from_r::reals(tx, size_of(tx)), size_of(tx)};
   const Axis up{from_r::reals(ty, size_of(ty)), size_of(ty)};
   const Rcpp::Shield<SEXP> classes(allocate(REALSXP, across.size * up.size));
+  Rf_setAttrib(classes, R_DimSymbol, shape);  // In R this would copy the grid.
   from_r::engine(runtime).classify_grid(from_r::reals(w, 3), across, up, REAL(classes), workers);
   return classes;
 }

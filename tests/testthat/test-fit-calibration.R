@@ -20,6 +20,17 @@ test_that("probabilities recover the truth for many classes, and for either posi
   expect_gt(cor(predict(fit, x, "prob")[, "TRUE"], truth[, 2]), 0.9)
 })
 
+test_that("every form of data gives the same probabilities", {
+  problem <- withr::with_seed(4, noisy_problem())
+  x <- problem$x
+  forms <- list(x, as.data.frame(x), in_sparse_form(x), in_sparse_form(x, "RsparseMatrix"))
+  probabilities <- lapply(forms, function(form) {
+    fit <- seeded_fit(list(x = form, y = problem$y), probability = TRUE, standardize = FALSE)
+    predict(fit, x, "prob")
+  })
+  expect_identical(probabilities[-1], probabilities[c(1, 1, 1)])
+})
+
 test_that("a model that memorises noise does not claim to know", {
   withr::local_seed(3)
   x <- matrix(rnorm(200 * 400), 200)

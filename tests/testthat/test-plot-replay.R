@@ -52,6 +52,7 @@ test_that("each frame is a page, and long runs are thinned from first to last", 
 test_that("a knitted page gets a player, and other documents a panel", {
   skip_if_not_installed("knitr")
   skip_if_not(capabilities("png"))
+  skip_if_not_installed("rmarkdown")
   withr::local_dir(withr::local_tempdir())
   fit <- and_gate_fit()
   knit_to <- function(format) {

@@ -21,7 +21,7 @@ local_session <- function(frame = parent.frame()) {
   session
 }
 
-expect_interrupts <- function(session, call, setup = NULL) {
+expect_interrupts <- function(session, call, setup = NULL, after_ms = 150) {
   started <- withr::local_tempfile()
   session$call(function(call, setup, started) {
     eval(setup, globalenv())
@@ -35,7 +35,7 @@ expect_interrupts <- function(session, call, setup = NULL) {
     list(interrupted = interrupted, left_behind = unlist(Map(setdiff, traces(), before), FALSE))
   }, list(substitute(call), substitute(setup), started))
   while (!file.exists(started) && session$poll_process(10) == "timeout") next
-  session$poll_process(150)
+  session$poll_process(after_ms)
   session$interrupt()
   label <- deparse1(substitute(call))
   if (session$poll_process(deadline_ms) != "ready") stop(label, " did not answer an interrupt")
@@ -89,7 +89,9 @@ test_that("an interrupt stops streams and shards, and removes their caches", {
 test_that("an interrupt stops the test of separability", {
   skip_if_not_installed("nnls")
   session <- local_session()
-  expect_interrupts(
-    session, separability(wide, y[1:4000]), wide <- matrix(rnorm(4000 * 1990), 4000)
-  )
+  # Late enough to land inside the solver. The first use of callr makes files of its own.
+  expect_interrupts(session, separability(wide, y[1:4000]), after_ms = 4000, setup = {
+    wide <- matrix(rnorm(4000 * 1990), 4000)
+    callr::r(function() NULL)
+  })
 })

@@ -180,3 +180,13 @@ test_that("the printout gives the verdict and its evidence", {
     separability(gate_inputs(), c(0, 1, 1, 0))
   })
 })
+
+test_that("a search in a separate process gives evidence that holds", {
+  skip_if_not_installed("nnls")
+  skip_if_not_installed("callr")
+  problem <- withr::with_seed(1, noisy_problem(510, 600, zeros = 0.9))
+  for (x in list(problem$x, in_sparse_form(problem$x))) {
+    weights <- separability(x, problem$y)$weights
+    expect_equal(min((2 * as.integer(problem$y) - 3) * (cbind(1, problem$x) %*% weights)), 1)
+  }
+})

@@ -103,6 +103,7 @@ class DenseRows {
 
   DenseRows(const Examples& examples, std::size_t units, Workers& workers)
       : copy_(examples, units, workers),
+        weights_(examples.weights),
         columns_(examples.x.columns),
         width_(round_up(columns_, kLanes)),
         tails_(copy_.has_tails ? copy_.tails.data() : nullptr),
@@ -131,6 +132,7 @@ class DenseRows {
     if (is_cached_ || position + lookahead_ >= order.size) return row;
     const Row next = (*this)[order[position + lookahead_]];
     row.ahead = next.heads;
+    if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + lookahead_]);
     prefetch(next.heads + long_part_, copy_.stride - long_part_);
     if (next.tails != nullptr && long_part_ == 0) prefetch(next.tails, copy_.stride);
     return row;
@@ -156,6 +158,7 @@ class DenseRows {
   static constexpr std::size_t kUncachedWords = 1U << 22U;
 
   DenseCopy copy_;
+  const double* weights_;
   std::size_t columns_;
   std::size_t width_;
   const std::uint32_t* tails_;
