@@ -5,7 +5,8 @@
 #   tools/check.sh [--clang] [options for R CMD check]
 source "$(dirname "$0")/common.sh"
 if [ "${1:-}" = --clang ]; then
-  use_makevars 'CXX17 = clang++'
+  # R's own flags may be ones that only its GCC knows.
+  use_makevars 'CXX17 = clang++' 'CXX17FLAGS = -g -O2' 'CPPFLAGS ='
   shift
 fi
 
