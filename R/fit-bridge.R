@@ -24,9 +24,7 @@ fit_encoded <- function(encoded, options, call) {
   start <- start_weights(options$start, blueprint$columns, labels$classes, settings, call)
   state <- new_state(ncol(x), length(counts), settings, scale_weights(start, scaling))
   examples <- new_examples(x, labels, scaling, options$weights, settings, call)
-  if (!is.null(examples$weights) && !any(examples$weights > 0)) {
-    cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
-  }
+  check_some_weight(sum(examples$weights %||% 1), call)
   examples <- c(examples, hold_out(labels$codes, settings$validation, call))
   settings$rule <- options$rule %||% default_rule(settings, summary, scaling, examples$weights)
 

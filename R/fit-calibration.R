@@ -1,11 +1,16 @@
+enough_scores <- 5000L
+
+check_calibration_rows <- function(n_rows, call) {
+  if (n_rows < 10) {
+    cli_abort("{.code probability = TRUE} needs 10 rows or more, not {n_rows}.", call = call)
+  }
+}
+
 # Scores from models that did not see the rows, in up to five folds. Large data needs only one.
 cross_calibrate <- function(examples, weights, train, threads, call) {
-  enough_rows <- 5000
   codes <- examples$codes
-  if (length(codes) < 10L) {
-    cli_abort("{.code probability = TRUE} needs 10 rows or more, not {length(codes)}.", call = call)
-  }
-  n_folds <- max(5L, length(codes) %/% (4L * enough_rows))
+  check_calibration_rows(length(codes), call)
+  n_folds <- max(5L, length(codes) %/% (4L * enough_scores))
   folds <- integer(length(codes))
   folds[stratified_rows(codes)] <- rep_len(seq_len(n_folds), length(codes))
   examples$held_out <- NULL
@@ -18,7 +23,7 @@ cross_calibrate <- function(examples, weights, train, threads, call) {
     unseen <- predict_scores(model, feature_rows(examples$x, held), threads, call = call)
     scores <- rbind(scores, class_columns(unseen, model))
     rows <- c(rows, held)
-    if (length(rows) >= enough_rows) break
+    if (length(rows) >= enough_scores) break
   }
   mixed <- sample.int(length(rows))
   calibrate(scores[mixed, , drop = FALSE], codes[rows[mixed]], weights[rows[mixed]])

@@ -33,6 +33,12 @@ row_weights <- function(weights, class_weights, codes, call = caller_env()) {
   weights
 }
 
+check_some_weight <- function(total, call) {
+  if (total == 0) {
+    cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
+  }
+}
+
 check_weight_count <- function(weights, n_rows, call) {
   if (length(weights) != n_rows) {
     cli_abort(

@@ -64,9 +64,7 @@ new_job <- function(on_shards, data, options, call) {
     job$settings$rule <- options$rule %||%
       default_rule(settings, summary$columns, job$scaling, mean_weight)
   }
-  if (!is.null(start)) {
-    start <- scale_weights(start, job$scaling)
-  }
+  start <- scale_weights(start, job$scaling)
   job$state <- new_state(length(columns), length(classes), settings, start)
   job
 }
@@ -99,12 +97,6 @@ add_epoch <- function(run, results, job, call) {
   run$mistakes <- c(run$mistakes, total("mistakes"))
   run$loss <- c(run$loss, total("loss"))
   run
-}
-
-check_some_weight <- function(total, call) {
-  if (total == 0) {
-    cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
-  }
 }
 
 judge_epoch <- function(run, job, assess, call) {
@@ -169,19 +161,16 @@ assess_shards <- function(on_shards, job, fit) {
 
 # As in memory: up to five further fits each leave out a fold, and large data needs only one.
 calibrate_shards <- function(on_shards, job, make_fit, call) {
-  enough_rows <- 5000
   n_rows <- sum(job$layout$rows)
-  if (n_rows < 10) {
-    cli_abort("{.code probability = TRUE} needs 10 rows or more, not {n_rows}.", call = call)
-  }
+  check_calibration_rows(n_rows, call)
   job$settings$validation <- 0
   held <- NULL
   for (index in 1:5) {
-    job$fold <- list(index = index, share = min(0.2, 4 * enough_rows / n_rows))
+    job$fold <- list(index = index, share = min(0.2, 4 * enough_scores / n_rows))
     fit <- make_fit(run_epochs(on_shards, job, make_fit, call))
     scoring <- list(layout = job$layout, fold = job$fold, fit = scorer(fit))
     held <- Reduce(bind_scores, on_shards(fold_task, scoring), held)
-    if (length(held$codes) >= enough_rows) break
+    if (length(held$codes) >= enough_scores) break
   }
   mixed <- sample.int(length(held$codes))
   calibrate(held$scores[mixed, , drop = FALSE], held$codes[mixed], held$weights[mixed])
