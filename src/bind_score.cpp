@@ -166,12 +166,20 @@ SEXP core_first_non_finite(SEXP x, SEXP runtime) {
 SEXP core_ones_and_twos(SEXP t) {
   const Column labels = from_r::column(t, size_of(t), 0);
   const std::size_t count = size_of(t);
-  SEXP result = allocate(INTSXP, count);
-  int* codes = INTEGER(result);
+  SEXP result = labels.reals == nullptr ? t : allocate(INTSXP, count);
+  // No branch may depend on the class, which is as good as random.
   std::size_t valid = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    codes[i] = 1 + static_cast<int>(labels[i] > 1);
-    valid += static_cast<std::size_t>(labels[i] == codes[i]);
+  if (labels.reals == nullptr) {
+    for (std::size_t i = 0; i < count; ++i) {
+      valid += static_cast<std::size_t>(static_cast<unsigned>(labels.integers[i]) - 1 < 2);
+    }
+  } else {
+    int* codes = INTEGER(result);
+    for (std::size_t i = 0; i < count; ++i) {
+      const int is_two = static_cast<int>(to_bits(labels.reals[i]) == to_bits(2));
+      codes[i] = 1 + is_two;
+      valid += is_two + static_cast<int>(to_bits(labels.reals[i]) == to_bits(1));
+    }
   }
   return valid == count ? result : R_NilValue;
 }

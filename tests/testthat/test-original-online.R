@@ -140,3 +140,17 @@ test_that("`its` may be zero or huge, and running out warns", {
   expect_warning(w <- myPerceptron.train(x, c(2, 1, 1, 2)), class = "myPerceptron_not_converged")
   expect_identical(w, plain_train(x, c(2, 1, 1, 2), numeric(3), 1, 1000))
 })
+
+test_that("running margins, kept for a few rows over many epochs, change no bit", {
+  withr::local_seed(5)
+  for (kind in awkward_kinds) {
+    for (shape in list(c(5, 34), c(64, 33), c(70, 40))) {
+      x <- awkward_matrix(shape[1], shape[2], kind)
+      # A row with both labels keeps the run from ending.
+      x[2, ] <- x[1, ]
+      t <- c(1, 2, sample(2, shape[1] - 2, TRUE))
+      expected <- plain_train(x, t, numeric(shape[2] + 1), 0.1, 160)
+      for_each_machine(function() expect_identical(train_quietly(x, t, NULL, 0.1, 160), expected))
+    }
+  }
+})

@@ -108,10 +108,13 @@ class DenseRows {
         width_(round_up(columns_, kLanes)),
         tails_(copy_.has_tails ? copy_.tails.data() : nullptr),
         long_part_(width_ < 2 * kWordsAtOnce ? 0 : width_ / kWordsAtOnce * kWordsAtOnce),
-        lookahead_(4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)),
         is_cached_(examples.x.rows * copy_.stride < kCachedWords),
-        anticipates_(tails_ != nullptr && long_part_ > 0 &&
-                     examples.x.rows * copy_.stride > kUncachedWords) {
+        fetches_tails_(tails_ != nullptr && columns_ < kShortestAnticipated),
+        anticipation_(tails_ != nullptr && !fetches_tails_ &&
+                              examples.x.rows * copy_.stride > kUncachedWords
+                          ? 2 + 2 * kWordsAhead / copy_.stride
+                          : 0),
+        lookahead_(anticipation_ + 4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {
     const std::size_t last_block = round_up(columns_, kBlock) - kBlock;
     for (std::size_t j = last_block; j < columns_; ++j)
       last_mask_[j - last_block] = ~std::uint64_t{0};
@@ -134,17 +137,16 @@ class DenseRows {
     row.ahead = next.heads;
     if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + lookahead_]);
     prefetch(next.heads + long_part_, copy_.stride - long_part_);
-    if (next.tails != nullptr && long_part_ == 0) prefetch(next.tails, copy_.stride);
+    if (fetches_tails_) prefetch(next.tails, copy_.stride);
     return row;
   }
 
   // Long tails are too costly to fetch for every row, and slow to fetch once a row has proved
   // wrong. So a row is scored early too, and its tails are sent for if it looks like a mistake.
-  MYPERCEPTRON_HOT void anticipate(const Trial& trial, const Order& order, std::size_t position,
-                                   const Row& present) const {
-    if (!anticipates_ || position + 2 >= order.size) return;
-    Row row = (*this)[order[position + 2]];
-    row.ahead = present.ahead;
+  MYPERCEPTRON_HOT void anticipate(const Trial& trial, const Order& order,
+                                   std::size_t position) const {
+    if (anticipation_ == 0 || position + anticipation_ >= order.size) return;
+    const Row row = (*this)[order[position + anticipation_]];
     const double score = trial.scale * row.estimate(trial.table.unit(0)) + trial.table.bias(0);
     if (row.target() * score > trial.criterion.margin) return;
     prefetch(row.tails, std::min(columns_, kWordsAhead));
@@ -154,6 +156,7 @@ class DenseRows {
   static constexpr std::size_t kWordsPerLine = 16;
   static constexpr std::size_t kWordsAtOnce = 2 * kWordsPerLine;
   static constexpr std::size_t kWordsAhead = 1024;
+  static constexpr std::size_t kShortestAnticipated = 160;
   static constexpr std::size_t kCachedWords = 1U << 16U;
   static constexpr std::size_t kUncachedWords = 1U << 22U;
 
@@ -163,9 +166,10 @@ class DenseRows {
   std::size_t width_;
   const std::uint32_t* tails_;
   std::size_t long_part_;  // The columns that estimate() takes kWordsAtOnce at a time.
-  std::size_t lookahead_;
   bool is_cached_;
-  bool anticipates_;
+  bool fetches_tails_;
+  std::size_t anticipation_;  // In rows, as is the lookahead.
+  std::size_t lookahead_;
   std::array<std::uint64_t, kBlock> last_mask_{};
 };
 

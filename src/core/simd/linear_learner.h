@@ -3,7 +3,7 @@
 
 #include "batch.h"
 #include "models.h"
-#include "screen.h"
+#include "shortcuts.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -23,10 +23,7 @@ class LinearLearner final : public Learner {
         longest_stretch_(
             16 * grain_for(job.examples.x.entries() / (job.examples.x.rows + 1) * state.units)),
         needs_margin_(job.plan.keeps_history || rule_.is_passive_aggressive()),
-        is_screened_(Rows::kIsDenseCopy && !Model::kHasRival && job.plan.epochs > 10 &&
-                     !job.settings.shuffle && !job.settings.is_penalised() &&
-                     job.plan.training.rows == nullptr && rule_.kind == Rule::Kind::kOnline &&
-                     rule_.criterion.margin == 0),
+        shortcuts_(rows_, job),
         batch_(weights_) {
     if (job.settings.combine != Combine::kBest) return;
     pocket_.emplace(state, weights_, job.plan.training.size,
@@ -57,10 +54,7 @@ class LinearLearner final : public Learner {
 
   void end_epoch() override {
     if (pocket_) pocket_->end_epoch();
-    if constexpr (Rows::kIsDenseCopy && !Model::kHasRival) {
-      if (!is_screened_) return;
-      screen_.review(rows_, job_.plan.training.size, weights_.current, tally_.mistakes);
-    }
+    if constexpr (kHasShortcuts) shortcuts_.review(weights_.current, tally_.mistakes);
   }
 
   double errors(const Order& rows) override {
@@ -77,6 +71,7 @@ class LinearLearner final : public Learner {
 
  private:
   static constexpr std::size_t kLongSweep = 10000;
+  static constexpr bool kHasShortcuts = Rows::kIsDenseCopy && !Model::kHasRival;
 
   Coefficients best() { return pocket_ ? pocket_->best() : Coefficients(); }
   Trial trial() const { return {weights_.current, weights_.clock.scale, rule_.criterion}; }
@@ -131,13 +126,10 @@ class LinearLearner final : public Learner {
 
   MYPERCEPTRON_HOT Mistake next_mistake(const Trial& now, const Order& order, std::size_t position,
                                         std::size_t end) {
-    if (!Rows::kIsDenseCopy || Model::kHasRival || !screen_.holds()) {
-      return model_.next(rows_, now, order, position, end);
+    if constexpr (kHasShortcuts) {
+      if (shortcuts_.is_open()) return shortcuts_.next(model_, now, position, end);
     }
-    const std::size_t last = screen_.place_of(end);
-    Mistake mistake = model_.next(rows_, now, screen_.suspects(), screen_.place_of(position), last);
-    mistake.position = mistake.position < last ? screen_.suspects()[mistake.position] : end;
-    return mistake;
+    return model_.next(rows_, now, order, position, end);
   }
 
   // The weights change `offset` rows into the stretch.
@@ -170,7 +162,7 @@ class LinearLearner final : public Learner {
     begin_change(next_scale, offset);
     move(row, mistake.up, step, offset);
     if (Model::kHasRival) move(row, mistake.down, -step, offset);
-    if (Rows::kIsDenseCopy && !Model::kHasRival) screen_.notice_update(weights_.current);
+    if constexpr (kHasShortcuts) shortcuts_.notice_update(weights_.current, index, step);
   }
 
   template <class Row>
@@ -241,9 +233,8 @@ class LinearLearner final : public Learner {
   const double constant_;
   const std::size_t longest_stretch_;
   const bool needs_margin_;
-  const bool is_screened_;
+  Shortcuts<Rows> shortcuts_;
   Batch<Rows> batch_;
-  Screen screen_;
   std::optional<Pocket> pocket_;
   Tally tally_;
   std::size_t rows_since_checkpoint_ = 0;

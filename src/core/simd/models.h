@@ -30,7 +30,7 @@ class TwoClass {
     const double tolerance = rows.tolerance() * trial.scale;
     for (; position < end; ++position) {
       const auto row = rows.visit(order, position);
-      if constexpr (Rows::kIsDenseCopy) rows.anticipate(trial, order, position, row);
+      if constexpr (Rows::kIsDenseCopy) rows.anticipate(trial, order, position);
       const double score = trial.scale * row.estimate(weights) + bias;
       const double excess = row.target() * score - trial.criterion.margin;
       const double bound = trial.table.error_bound(row.size(), tolerance);
@@ -47,7 +47,6 @@ class TwoClass {
     return exact_score(row, trial, 0, false).value;
   }
 
- private:
   template <class Rows>
   __attribute__((noinline)) bool is_wrong(const Rows& rows, std::size_t index, Trial trial) const {
     const auto row = rows[index];
@@ -56,6 +55,7 @@ class TwoClass {
     return trial.criterion.is_broken_by(margin, row.target() < 0) || margin < score.band;
   }
 
+ private:
   bool is_rounded_;
 };
 

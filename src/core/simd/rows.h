@@ -82,6 +82,8 @@ ExactScore exact_score(const Row& row, const Trial& trial, std::size_t unit, boo
   const std::size_t stride = trial.table.layout().column_stride;
   ExactDot dot;
   double size = 0;
+  // Zero weights tie on every row, and a batch or a pocket scores them all.
+  if (trial.table.largest_weight() == 0) return {0 + trial.table.bias(unit), 0};
   row.for_each([&](std::size_t column, double value) {
     dot.add(weights[column * stride], value);
     size += std::abs(product(weights[column * stride], value));

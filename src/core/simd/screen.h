@@ -11,6 +11,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class Screen {
  public:
   bool holds() const { return holds_; }
+  void drop() { holds_ = false; }
   Order suspects() const { return {suspects_.data(), suspects_.size()}; }
 
   // The place among the suspects of the first one at or after a row.
