@@ -19,8 +19,12 @@ new_state <- function(n_columns, n_classes, settings, start = NULL) {
 #
 # Returns a run: the new `state`, `stopped`, `epochs`, `kept_epoch`, per-epoch `mistakes`, `loss`
 # and `validation_error`, for kernels and votes the `support` and `moves`, and `steps` if recorded.
+#
+# Each of `folds` is some rows that a further run from the same state leaves out. The runs share
+# the working copy and the threads, and come back as `folds`: those rows' `scores` if the model has
+# coefficients, and otherwise in full.
 advance <- function(state, examples, settings, epochs = settings$epochs, ends_epoch = TRUE,
-                    seed = draw_seed(settings), history = TRUE, record = NULL,
+                    seed = draw_seed(settings), history = TRUE, record = NULL, folds = list(),
                     sparse_support = isS4(examples$x), progress = NULL, arg = "x",
                     call = caller_env()) {
   plan <- list(
@@ -30,9 +34,23 @@ advance <- function(state, examples, settings, epochs = settings$epochs, ends_ep
     patience = settings$patience %||% 1, sparse_support = sparse_support,
     record_from = record$from %||% Inf, updates_only = record$updates_only %||% FALSE
   )
+  plans <- c(list(plan), lapply(folds, fold_plan, plan, length(examples$codes), settings))
   settings$intercept <- adds_constant(settings)
   runtime <- new_runtime(settings$threads, progress)
-  with_core_errors(core_advance(state, examples, settings, plan, runtime), examples$x, arg, call)
+  runs <- with_core_errors(
+    core_advance(state, examples, settings, plans, runtime), examples$x, arg, call
+  )
+  c(runs[[1L]], list(folds = runs[-1L]))
+}
+
+fold_plan <- function(fold, plan, n_rows, settings) {
+  is_kept <- replace(rep(TRUE, n_rows), fold, FALSE)
+  without_fold <- function(rows) rows[is_kept[rows + 1L]]
+  plan$training <- if (is.null(plan$training)) which(is_kept) - 1L else without_fold(plan$training)
+  plan$held_out <- if (!is.null(plan$held_out)) without_fold(plan$held_out)
+  plan$scored <- fold - 1L
+  plan$seed <- draw_seed(settings)
+  plan
 }
 
 draw_seed <- function(settings) {

@@ -28,16 +28,12 @@ fit_encoded <- function(encoded, options, call) {
   examples <- c(examples, hold_out(labels$codes, settings$validation, call))
   settings$rule <- options$rule %||% default_rule(settings, summary, scaling, examples$weights)
 
-  train <- function(examples, ...) {
-    train_model(state, examples, settings, blueprint, labels, ..., arg = arg, call = call)
-  }
-  fit <- train(examples, is_traced)
+  fit <- train_model(
+    state, examples, settings, blueprint, labels, is_traced,
+    calibration = if (settings$probability) list(weights = options$weights), arg = arg, call = call
+  )
   fit <- with_training(fit, examples, encoded$predictors, settings$threads, call)
   fit$dropped <- encoded$dropped %||% 0L
-  if (settings$probability) {
-    refit <- function(part) train(part, is_traced = FALSE, epochs = fit$kept_epoch)
-    fit$calibration <- cross_calibrate(examples, options$weights, refit, settings$threads, call)
-  }
   fit
 }
 
@@ -49,19 +45,30 @@ new_examples <- function(x, labels, scaling, weights, settings, call) {
 }
 
 # Advances `state` and makes a model of the result. `earlier` is the vote that it continues.
+# `calibration` asks for probabilities, and holds the rows' own `weights`.
 train_model <- function(state, examples, settings, blueprint, labels, is_traced,
-                        epochs = settings$epochs, earlier = NULL, arg, call) {
+                        epochs = settings$epochs, earlier = NULL, calibration = NULL, arg, call) {
   seed <- draw_seed(settings)
+  folds <- if (!is.null(calibration)) calibration_folds(examples$codes, call)
   run <- advance(
     state, examples, settings, epochs,
-    seed = seed, sparse_support = earlier$support$sparse %||% isS4(examples$x),
+    seed = seed, folds = folds, sparse_support = earlier$support$sparse %||% isS4(examples$x),
     progress = progress_reporter("Training", current_env()), arg = arg, call = call
   )
-  expansion <- if (!is.null(run$moves)) new_expansion(run, state, settings, earlier)
-  fit <- new_perceptron(
-    run, blueprint, labels, examples$scaling, settings, nrow(examples$x),
-    expansion = expansion, call = call
-  )
+  model_of <- function(run) {
+    new_perceptron(
+      run, blueprint, labels, examples$scaling, settings, nrow(examples$x),
+      expansion = if (!is.null(run$moves)) new_expansion(run, state, settings, earlier), call = call
+    )
+  }
+  fit <- model_of(run)
+  if (!is.null(calibration)) {
+    scores <- Map(function(fold, rows) {
+      fold$scores %||%
+        predict_scores(model_of(fold), feature_rows(examples$x, rows), settings$threads, call)
+    }, run$folds, folds)
+    fit$calibration <- cross_calibrate(scores, folds, fit, examples$codes, calibration$weights, call)
+  }
   if (is_traced) {
     fit$trace <- list(
       state = state, seed = seed, epochs = run$epochs, weights = examples$weights,

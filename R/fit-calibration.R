@@ -1,32 +1,35 @@
-enough_scores <- 5000L
-
-check_calibration_rows <- function(n_rows, call) {
+# Calibration needs scores from models that did not see the rows. Each of up to five further fits
+# leaves out a `share` of them. What counts is the rows outside the largest class, and large data
+# has enough in one fold.
+plan_folds <- function(class_counts, call) {
+  n_rows <- sum(class_counts)
   if (n_rows < 10) {
     cli_abort("{.code probability = TRUE} needs 10 rows or more, not {n_rows}.", call = call)
   }
+  wanted <- max(500, 20 * length(class_counts)) / (n_rows - max(class_counts))
+  share <- min(max(20000 / n_rows, wanted), 0.2)
+  list(share = share, count = min(ceiling(min(wanted, 5000 / n_rows) / share), 5))
 }
 
-# Scores from models that did not see the rows, in up to five folds. Large data needs only one.
-cross_calibrate <- function(examples, weights, train, threads, call) {
-  codes <- examples$codes
-  check_calibration_rows(length(codes), call)
-  n_folds <- max(5L, length(codes) %/% (4L * enough_scores))
-  folds <- integer(length(codes))
-  folds[stratified_rows(codes)] <- rep_len(seq_len(n_folds), length(codes))
-  examples$held_out <- NULL
-  scores <- NULL
-  rows <- integer()
-  for (fold in seq_len(n_folds)) {
-    examples$training <- which(folds != fold)
-    held <- which(folds == fold)
-    model <- train(examples)
-    unseen <- predict_scores(model, feature_rows(examples$x, held), threads, call = call)
-    scores <- rbind(scores, class_columns(unseen, model))
-    rows <- c(rows, held)
-    if (length(rows) >= enough_scores) break
+# The rows of each fold, with the classes in their shares.
+calibration_folds <- function(codes, call) {
+  plan <- plan_folds(tabulate(codes), call)
+  rows <- stratified_rows(codes)
+  lapply(seq_len(plan$count), function(fold) {
+    rows[seq.int(fold, length(rows), by = floor(1 / plan$share))]
+  })
+}
+
+cross_calibrate <- function(scores, folds, fit, codes, weights, call) {
+  as_columns <- function(scores, rows) {
+    class_columns(if (fit$state$units > 1L) matrix(scores, length(rows)) else scores, fit)
   }
-  mixed <- sample.int(length(rows))
-  calibrate(scores[mixed, , drop = FALSE], codes[rows[mixed]], weights[rows[mixed]])
+  scores <- do.call(rbind, Map(as_columns, scores, folds))
+  if (!all(is.finite(scores))) {
+    abort_overflow(call)
+  }
+  rows <- unlist(folds)
+  calibrate(scores, codes[rows], weights[rows], sample.int(length(rows)))
 }
 
 # A column per class. With two, the negative class scores 0.
@@ -40,41 +43,56 @@ class_columns <- function(scores, fit) {
 }
 
 # Platt scaling of held-out scores (a column per class). As in Platt (1999), the targets stop
-# short of 0 and 1, so that separable scores do not claim certainty. The latest scores are kept
-# for partial_fit() to add to.
-calibrate <- function(scores, codes, weights = NULL) {
+# short of 0 and 1, so that separable scores do not claim certainty. The scores that come last in
+# `order` are kept for partial_fit() to add to.
+calibrate <- function(scores, codes, weights = NULL, order = seq_along(codes)) {
   n_classes <- ncol(scores)
   weights <- as.double(weights %||% rep(1, length(codes)))
-  doubt <- 1 / (tabulate(codes[weights > 0], n_classes)[codes] + 2)
-  targets <- matrix(doubt / (n_classes - 1), length(codes), n_classes)
-  targets[cbind(seq_along(codes), codes)] <- 1 - doubt
-  targets <- targets * (weights + .Machine$double.xmin)
-  size <- max(mean(abs(scores - rowMeans(scores))), .Machine$double.xmin)
-  unit_scores <- scores / size
-
-  latest <- NULL
-  loss <- function(parameters) {
-    latest <<- core_calibration_loss(unit_scores, targets, parameters)
-    latest[1L]
-  }
-  # L-BFGS-B always asks for the gradient at the point whose loss it has just had.
-  best <- stats::optim(
-    c(1, numeric(n_classes)), loss, function(parameters) latest[-1L],
-    method = "L-BFGS-B", lower = c(0, rep(-Inf, n_classes)), control = list(maxit = 200)
-  )$par
-  kept <- utils::tail(seq_along(codes), max(2000, 20 * n_classes))
+  centred <- scores - rowMeans(scores)
+  size <- max(sum(abs(centred) / length(centred)), .Machine$double.xmin)
+  best <- fit_softmax(centred / size, codes, weights)
+  kept <- utils::tail(order, max(2000, 20 * n_classes))
   list(
     parameters = c(best[1L] / size, best[-1L]),
     scores = scores[kept, , drop = FALSE], codes = codes[kept], weights = weights[kept]
   )
 }
 
-calibrated_probabilities <- function(scores, fit) {
+# The slope and offsets with the least cross-entropy, for scores whose rows sum to 0.
+fit_softmax <- function(scores, codes, weights) {
+  n_classes <- ncol(scores)
+  doubt <- 1 / (tabulate(codes[weights > 0], n_classes)[codes] + 2)
+  weights <- weights / max(weights, .Machine$double.xmin) + .Machine$double.xmin
+  weights <- weights / sum(weights)
+  # Every class gets `spread` of a row's weight, and its own class gets `extra` as well.
+  spread <- weights * doubt / (n_classes - 1)
+  extra <- weights - n_classes * spread
+  shares <- sum(spread) + vapply(split(extra, as_classes(codes, as.character(1:n_classes))), sum, 0)
+  expected <- unname(c(sum(extra * scores[cbind(seq_along(codes), codes)]), shares))
+
+  runtime <- new_runtime()
+  latest <- NULL
+  loss <- function(parameters) {
+    latest <<- core_log_partition(scores, weights, parameters, runtime)
+    latest[1L] - sum(expected * parameters)
+  }
+  # L-BFGS-B always asks for the gradient at the point whose loss it has just had.
+  # The scales are rough inverse roots of the curvature, which saves steps.
+  stats::optim(
+    c(3, numeric(n_classes)), loss, function(parameters) latest[-1L] - expected,
+    method = "L-BFGS-B", lower = c(0, rep(-Inf, n_classes)),
+    control = list(maxit = 200, factr = 1e9, parscale = c(5, 1 / sqrt(shares)))
+  )$par
+}
+
+calibrated_probabilities <- function(scores, fit, call = caller_env()) {
   columns <- class_columns(scores, fit)
   # Infinite scores would give Inf - Inf.
   limit <- 1e300 / max(fit$calibration$parameters[1L], 1)
-  probabilities <- core_probabilities(
-    pmin(pmax(columns, -limit), limit), as.double(fit$calibration$parameters)
+  columns <- pmin(pmax(columns, -limit), limit)
+  probabilities <- with_core_errors(
+    core_probabilities(columns, fit$calibration$parameters, new_runtime()),
+    call = call
   )
   probabilities[is.na(probabilities)] <- NA_real_
   colnames(probabilities) <- fit$classes

@@ -1,7 +1,6 @@
 # The rows in random order within each class, so that even steps through them keep class shares.
 stratified_rows <- function(codes) {
-  shuffled <- sample.int(length(codes))
-  shuffled[order(codes[shuffled], method = "radix")]
+  core_stratified_rows(codes, max(codes), sample.int(.Machine$integer.max, 1L), new_runtime())
 }
 
 hold_out <- function(codes, share, call) {

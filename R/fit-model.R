@@ -117,7 +117,7 @@ rows_to_assess <- function(fit, n_rows, training) {
   }
   expansion <- fit$expansion
   values_per_move <- length(expansion$support$values) / max(expansion$size, 1) + 2 * fit$state$units
-  affordable <- max(floor(1e9 / (length(expansion$moves$row) * values_per_move)), 64)
+  affordable <- max(floor(1e8 / (length(expansion$moves$row) * values_per_move)), 64)
   if (affordable >= n_rows) {
     return(training)
   }

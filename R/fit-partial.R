@@ -54,7 +54,8 @@ partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = 
   is_traced <- wants_trace(list(trace = if (isFALSE(settings$trace)) FALSE), chunk$x, call)
   continued <- with_rows_of_data(
     train_model(
-      fit$state, examples, settings, blueprint, labels, is_traced, epochs, fit$expansion, "x", call
+      fit$state, examples, settings, blueprint, labels, is_traced, epochs, fit$expansion,
+      arg = "x", call = call
     ),
     chunk$kept, chunk$x, "x", call
   )

@@ -64,11 +64,6 @@ main_effects <- function(n_inputs, intercept) {
   list(terms = as.list(seq_len(n_inputs)), full = rep(list(FALSE), n_inputs), intercept = intercept)
 }
 
-are_logical_vectors <- function(inputs) {
-  vapply(inputs, is.logical, NA, USE.NAMES = FALSE) &
-    !vapply(inputs, is.matrix, NA, USE.NAMES = FALSE)
-}
-
 input_kind <- function(x) {
   if (is_number_like(x) && length(dim(x)) <= 2L) {
     return("numeric")

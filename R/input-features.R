@@ -64,10 +64,10 @@ plain_numbers <- function(x) {
   if (is.object(x) || is.array(x)) as.double(x) else x
 }
 
-# Primitives only: this runs once per column of tables with tens of thousands of them.
-are_plain_numbers <- function(columns) {
-  test <- function(predicate) vapply(columns, predicate, NA, USE.NAMES = FALSE)
-  (test(is.numeric) | test(is.logical)) & !test(is.object) & !test(is.array)
+are_incomplete <- function(columns) {
+  incomplete <- core_incomplete_columns(columns, new_runtime())
+  others <- which(is.na(incomplete))
+  replace(incomplete, others, vapply(columns[others], anyNA, NA))
 }
 
 # The columns as a bare list, sharing their memory with any kind of data frame.
@@ -75,9 +75,9 @@ table_columns <- function(x) {
   .subset(x, seq_along(x))
 }
 
-new_table <- function(columns, n_rows) {
+new_table <- function(columns, n_rows, names = base::names(columns)) {
   attributes(columns) <- list(
-    names = names(columns), class = "data.frame", row.names = .set_row_names(n_rows)
+    names = names, class = "data.frame", row.names = .set_row_names(n_rows)
   )
   columns
 }

@@ -5,14 +5,13 @@ encode_formula <- function(formula, data, na.action = stats::na.omit, levels = N
   blueprint$response <- expression_label(formula[[2L]])
   blueprint$formula <- read$record
 
-  frame <- c(stats::setNames(list(read$y), blueprint$response), read$inputs)
-  rows <- drop_incomplete(frame, read$n_rows, na.action, call)
+  rows <- drop_incomplete(read, blueprint$response, na.action, call)
   blueprint$excluded <- rows$excluded
   predictors <- if (is.null(rows$kept)) read$predictors else take_rows(read$predictors, rows$kept)
-  n_rows <- NROW(rows$frame[[1L]])
-  encoded <- learn_encoding(blueprint, rows$frame[-1L], n_rows, levels, "data", call, read$layout)
+  n_rows <- NROW(rows$y)
+  encoded <- learn_encoding(blueprint, rows$inputs, n_rows, levels, "data", call, read$layout)
   list(
-    x = encoded$x, y = rows$frame[[1L]], blueprint = encoded$blueprint,
+    x = encoded$x, y = rows$y, blueprint = encoded$blueprint,
     predictors = new_table(predictors, n_rows), kept = rows$kept,
     dropped = read$n_rows - n_rows, intercept = read$layout$intercept
   )
@@ -43,45 +42,53 @@ read_formula <- function(formula, data, call) {
   }
   env <- environment(formula) %||% globalenv()
   data <- formula_data(data, call)
-  check_formula_names(formula, names(data), env, call)
+  outside <- names_outside(formula, names(data), env, call)
   layout <- read_terms(formula, names(data), call)
-  computed <- layout$inputs[!vapply(layout$inputs, is.name, NA)]
-  bare <- setdiff(names(layout$inputs), names(computed))
+  computed <- layout$computed
   left <- free_names(list(formula[[2L]]))
   right <- free_names(computed)
 
-  columns <- table_columns(data)
-  y <- evaluate_input(formula[[2L]], columns, env, if (length(data)) nrow(data), call)
+  # Tables can be very wide, so all but a few steps look only at the names that the formula has.
+  mentioned <- .subset(data, names(data) %in% all.vars(formula))
+  y <- evaluate_input(formula[[2L]], mentioned, env, if (length(data)) nrow(data), call)
   n_rows <- NROW(y)
-  used <- unique(c(bare, right$variables, left$variables))
-  columns <- c(columns, workspace_columns(setdiff(used, names(data)), bare, env, n_rows, call))
-  check_distinct(names(columns)[names(columns) %in% used], "data", call)
+  bare <- outside[outside %in% layout$labels]
+  outside <- intersect(c(bare, right$variables, left$variables), outside)
+  workspace <- workspace_columns(outside, bare, env, n_rows, call)
+  mentioned <- c(mentioned, workspace)
+  check_distinct(names(mentioned), "data", call)
   needs <- list(
-    functions = union(left$functions, right$functions), variables = setdiff(used, names(columns))
+    functions = union(left$functions, right$functions),
+    variables = setdiff(c(right$variables, left$variables), names(mentioned))
   )
   scope <- capture_scope(needs, env, call)
-  read_by_calls <- columns[intersect(right$variables, names(columns))]
+  read_by_calls <- mentioned[intersect(right$variables, names(mentioned))]
   learnt <- learn_computed(computed, read_by_calls, restore_scope(scope), n_rows, call)
   record <- list(
-    written = as.call(as.list(unclass(formula))), labels = names(layout$inputs),
+    written = as.call(as.list(unclass(formula))), labels = layout$labels,
     computed = learnt$calls, kinds = vapply(read_by_calls, input_kind, ""),
     factors = take_rows(Filter(is.factor, read_by_calls), 0L),
     results = take_rows(learnt$values, 0L),
-    response_variables = intersect(left$variables, names(columns)), scope = scope
+    response_variables = intersect(left$variables, names(mentioned)), scope = scope
   )
+  columns <- if (length(workspace) > 0L) c(table_columns(data), workspace) else data
+  predictors <- .subset(columns, formula_variables(layout, names(read_by_calls)))
+  inputs <- if (length(computed) > 0L) c(learnt$values, predictors)[layout$labels] else predictors
   list(
-    y = y, n_rows = n_rows, inputs = c(learnt$values, columns)[record$labels], layout = layout,
-    predictors = columns[formula_variables(layout$inputs, names(computed), names(read_by_calls))],
+    y = y, n_rows = n_rows, inputs = inputs, layout = layout, predictors = predictors,
     record = record
   )
 }
 
 # The raw columns behind the inputs, in the order in which the formula names them.
-formula_variables <- function(inputs, computed_labels, read_by_calls) {
-  variables <- as.list(names(inputs))
-  for (j in match(computed_labels, names(inputs))) {
-    variables[[j]] <- intersect(all.vars(inputs[[j]]), read_by_calls)
+formula_variables <- function(layout, read_by_calls) {
+  if (length(layout$computed) == 0L) {
+    return(layout$labels)
   }
+  variables <- as.list(layout$labels)
+  variables[match(names(layout$computed), layout$labels)] <- lapply(layout$computed, function(x) {
+    intersect(all.vars(x), read_by_calls)
+  })
   unique(unlist(variables))
 }
 
@@ -102,11 +109,11 @@ formula_data <- function(data, call) {
   if (nrow(data) == 0L) {
     cli_abort("{.arg data} has no rows.", call = call)
   }
-  columns <- table_columns(data)
-  new_table(stats::setNames(columns, complete_names(names(data), length(data))), nrow(data))
+  new_table(table_columns(data), nrow(data), complete_names(names(data), length(data)))
 }
 
-check_formula_names <- function(formula, data_names, env, call) {
+# The names in the formula that the workspace supplies.
+names_outside <- function(formula, data_names, env, call) {
   mentioned <- all.vars(formula)
   if ("." %in% mentioned) {
     if (length(data_names) == 0L) {
@@ -114,7 +121,7 @@ check_formula_names <- function(formula, data_names, env, call) {
     }
     check_distinct(data_names, "data", call)
   }
-  outside <- setdiff(mentioned, c(data_names, "."))
+  outside <- mentioned[mentioned != "." & !mentioned %in% data_names]
   if (length(outside) > 0L) {
     outside <- intersect(outside, free_names(as.list(formula)[-1L])$variables)
   }
@@ -123,6 +130,7 @@ check_formula_names <- function(formula, data_names, env, call) {
       abort_absent_variable(name, call)
     }
   }
+  outside
 }
 
 abort_absent_variable <- function(name, call) {
@@ -146,11 +154,13 @@ workspace_columns <- function(names, bare, env, n_rows, call) {
   objects[per_row]
 }
 
-drop_incomplete <- function(frame, n_rows, na_action, call) {
-  incomplete <- vapply(frame, anyNA, NA, USE.NAMES = FALSE)
+drop_incomplete <- function(read, response, na_action, call) {
+  incomplete <- c(anyNA(read$y), are_incomplete(read$inputs))
   if (!any(incomplete) || is.null(na_action)) {
-    return(list(frame = frame))
+    return(read[c("y", "inputs")])
   }
+  frame <- c(stats::setNames(list(read$y), response), read$inputs)
+  n_rows <- read$n_rows
   first <- which(incomplete)[1L]
   refuse <- function(problem, parent = NULL) {
     row <- (which(is.na(frame[[first]]))[1L] - 1L) %% n_rows + 1L
@@ -166,7 +176,7 @@ drop_incomplete <- function(frame, n_rows, na_action, call) {
   }
   omitted <- attr(complete, "na.action")
   list(
-    frame = table_columns(complete),
+    y = .subset2(complete, 1L), inputs = .subset(complete, -1L),
     kept = if (nrow(complete) < n_rows) as.integer(attr(complete, "row.names")),
     excluded = if (inherits(omitted, "exclude")) unname(omitted)
   )

@@ -1,5 +1,6 @@
-# Reads a formula's right side into `inputs`, a named list of the symbols and calls to evaluate,
-# and the `terms` and `full` of a design, which are NULL when each input is simply its own term.
+# Reads a formula's right side into the `labels` of its inputs, the calls behind those that are
+# `computed`, and the `terms` and `full` of a design, which are NULL when each input is simply its
+# own term.
 read_terms <- function(formula, data_names, call) {
   runs <- column_runs(formula, data_names)
   stand_ins <- vapply(runs, `[`, "", 1L)
@@ -10,18 +11,17 @@ read_terms <- function(formula, data_names, call) {
   used <- rowSums(coding) > 0L
   coding <- unname(coding[used, , drop = FALSE])
   variables <- as.list(attr(parsed, "variables"))[-1L][used]
-  names(variables) <- vapply(variables, expression_label, "")
-  layout <- list(intercept = attr(parsed, "intercept") == 1L)
-
-  run <- match(names(variables), stand_ins)
-  members <- lapply(seq_along(variables), function(i) {
-    if (is.na(run[i])) variables[i] else named_symbols(runs[[run[i]]])
-  })
-  if (all(attr(parsed, "order") == 1L)) {
-    layout$inputs <- do.call(c, members[row(coding)[coding > 0L]])
-    return(layout)
-  }
-  c(layout, list(inputs = do.call(c, members)), spell_out_terms(coding, lengths(members)))
+  labels <- vapply(variables, expression_label, "")
+  run <- match(labels, stand_ins)
+  members <- replace(as.list(labels), !is.na(run), runs[run[!is.na(run)]])
+  has_products <- any(attr(parsed, "order") > 1L)
+  in_order <- if (has_products) seq_along(labels) else row(coding)[coding > 0L]
+  is_computed <- is.na(run) & !vapply(variables, is.name, NA)
+  layout <- list(
+    intercept = attr(parsed, "intercept") == 1L, labels = unlist(members[in_order]),
+    computed = stats::setNames(variables, labels)[in_order[is_computed[in_order]]]
+  )
+  c(layout, if (has_products) spell_out_terms(coding, lengths(members)))
 }
 
 # terms() takes quadratic time in the columns that `.` stands for. Where `.` is only added, each
@@ -35,7 +35,8 @@ column_runs <- function(formula, data_names) {
     return(as.list(data_names))
   }
   alone <- data_names %in% mentioned
-  unname(split(data_names, cumsum(alone | c(TRUE, alone[-length(alone)]))))
+  firsts <- which(alone | c(TRUE, alone[-length(alone)]))
+  Map(function(first, last) data_names[first:last], firsts, c(firsts[-1L] - 1L, length(alone)))
 }
 
 dot_is_only_added <- function(side) {
@@ -75,10 +76,6 @@ check_terms <- function(parsed, call) {
     response <- expression_label(variables[[1L]])
     cli_abort("{.arg formula} has its response {.var {response}} as a predictor too.", call = call)
   }
-}
-
-named_symbols <- function(names) {
-  stats::setNames(lapply(names, as.name), names)
 }
 
 expression_label <- function(expression) {

@@ -29,7 +29,7 @@ fit_shards <- function(on_shards, sources, reading, options, call, resume = NULL
   fit$confusion <- assess_shards(on_shards, job, fit)$confusion
   if (job$settings$probability) {
     job$settings$epochs <- fit$kept_epoch
-    fit$calibration <- calibrate_shards(on_shards, job, make_fit, call)
+    fit$calibration <- calibrate_shards(on_shards, job, make_fit, data$counts, call)
   }
   fit
 }
@@ -69,11 +69,11 @@ new_job <- function(on_shards, data, options, call) {
   job
 }
 
-# Stops for the same reasons as advance() does in memory. Returns a run, as it does.
+# Returns a run, as advance() does.
 run_epochs <- function(on_shards, job, make_fit, call, run = NULL, remember = function(run) NULL) {
   run <- run %||% list(
     state = job$state, stopped = "epochs", epochs = 0, mistakes = numeric(), loss = numeric(),
-    visited = fingerprint(job$state, job$settings)
+    visited = fingerprint(job$state)
   )
   base_seed <- job$seed
   while (run$epochs < job$settings$epochs && run$stopped == "epochs") {
@@ -99,47 +99,42 @@ add_epoch <- function(run, results, job, call) {
   run
 }
 
+# The rules for stopping are those of src/core/referee.h.
 judge_epoch <- function(run, job, assess, call) {
   settings <- job$settings
-  is_clean <- run$mistakes[run$epochs] == 0 && settings$l1 + settings$l2 == 0 && is.null(job$fold)
-  errors <- if (is_clean || settings$validation > 0) assess()
+  errors <- NULL
   if (settings$validation > 0) {
-    run <- watch_held_out(run, errors, settings, call)
+    errors <- assess()
+    run$validation_error <- c(run$validation_error, held_out_error(errors, settings, call))
   }
-  position <- fingerprint(run$state, settings)
-  if (is_clean && errors$wrong_weight == 0) {
-    is_kept <- (run$best$epoch %||% run$epochs) == run$epochs
-    run$stopped <- if (is_kept) "converged" else "validation"
-  } else if (any(position %in% run$visited)) {
-    run$stopped <- "cycle"
+  position <- fingerprint(run$state)
+  epoch <- list(
+    mistakes = run$mistakes[run$epochs], held_out_errors = as.double(run$validation_error),
+    has_returned = position %in% run$visited
+  )
+  is_summary_right <- function() is.null(job$fold) && (errors %||% assess())$wrong_weight == 0
+  verdict <- core_judge_epoch(settings, epoch, is_summary_right)
+  if (settings$validation > 0 && verdict$is_kept) {
+    run$best <- list(state = run$state, epoch = run$epochs)
   }
+  run$stopped <- verdict$stopped
   run$visited <- c(run$visited, position)
   run
 }
 
-# NULL unless equal weights mean that the run will repeat itself. Adding 0 makes -0 and 0 alike.
-fingerprint <- function(state, settings) {
-  if (!settings$shuffle && settings$combine == "last" && settings$l1 + settings$l2 == 0) {
-    rlang::hash(state$weights + 0)
-  }
+# Adding 0 makes -0 and 0 alike.
+fingerprint <- function(state) {
+  rlang::hash(state$weights + 0)
 }
 
-watch_held_out <- function(run, errors, settings, call) {
+held_out_error <- function(errors, settings, call) {
   if (errors$held_weight == 0 || sum(errors$confusion) == 0) {
     cli_abort(
       "{.code validation = {settings$validation}} leaves no rows in one of its two parts.",
       call = call
     )
   }
-  error <- errors$held_wrong / errors$held_weight
-  run$validation_error <- c(run$validation_error, error)
-  if (error == min(run$validation_error)) {
-    run$best <- list(state = run$state, epoch = run$epochs)
-  }
-  if (run$epochs - which.min(run$validation_error) >= settings$patience) {
-    run$stopped <- "validation"
-  }
-  run
+  errors$held_wrong / errors$held_weight
 }
 
 # The run with the state of its best epoch, if held-out rows chose one.
@@ -159,19 +154,15 @@ assess_shards <- function(on_shards, job, fit) {
   Reduce(add_totals, on_shards(assess_task, job))
 }
 
-# As in memory: up to five further fits each leave out a fold, and large data needs only one.
-calibrate_shards <- function(on_shards, job, make_fit, call) {
-  n_rows <- sum(job$layout$rows)
-  check_calibration_rows(n_rows, call)
+calibrate_shards <- function(on_shards, job, make_fit, class_counts, call) {
+  plan <- plan_folds(class_counts, call)
   job$settings$validation <- 0
   held <- NULL
-  for (index in 1:5) {
-    job$fold <- list(index = index, share = min(0.2, 4 * enough_scores / n_rows))
+  for (index in seq_len(plan$count)) {
+    job$fold <- list(index = index, share = plan$share)
     fit <- make_fit(run_epochs(on_shards, job, make_fit, call))
     scoring <- list(layout = job$layout, fold = job$fold, fit = scorer(fit))
     held <- Reduce(bind_scores, on_shards(fold_task, scoring), held)
-    if (length(held$codes) >= enough_scores) break
   }
-  mixed <- sample.int(length(held$codes))
-  calibrate(held$scores[mixed, , drop = FALSE], held$codes[mixed], held$weights[mixed])
+  calibrate(held$scores, held$codes, held$weights, sample.int(length(held$codes)))
 }

@@ -21,8 +21,9 @@ portable_formula <- function(formula, weights, call) {
 
 # Which columns the formula reads. `.` stands for those of the first chunk.
 formula_columns <- function(formula, names, call) {
-  inputs <- read_terms(formula, names, call)$inputs
-  intersect(names, c(all.vars(formula[[2]]), unlist(lapply(inputs, all.vars))))
+  layout <- read_terms(formula, names, call)
+  read_by_calls <- lapply(c(formula[[2]], layout$computed), all.vars)
+  intersect(names, c(setdiff(layout$labels, names(layout$computed)), unlist(read_by_calls)))
 }
 
 # What is fixed by the first chunk. A lone row is doubled, or a constant would pass for a column.
@@ -64,7 +65,7 @@ apply_formula <- function(formula, form, columns, n_rows, call) {
   predictors <- columns[form$variables]
   if (has_computed_inputs(record)) {
     rows <- if (n_rows == 1) take_rows(predictors, c(1, 1)) else predictors
-    written <- form$layout$inputs[names(record$computed)]
+    written <- form$layout$computed
     check_same_terms(record, list(
       computed = learn_computed(written, rows, env, max(n_rows, 2), call)$calls,
       factors = take_rows(Filter(is.factor, predictors[names(record$factors)]), 0)
@@ -82,7 +83,7 @@ apply_formula <- function(formula, form, columns, n_rows, call) {
 
 # The rows without a missing value. `frame` holds the response and the inputs.
 complete_rows <- function(frame, chunk, drops_missing, call) {
-  incomplete <- which(vapply(frame, anyNA, NA))
+  incomplete <- which(are_incomplete(frame))
   if (length(incomplete) == 0) {
     return(seq_len(nrow(chunk$x)))
   }

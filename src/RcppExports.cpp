@@ -12,16 +12,41 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // core_advance
-SEXP core_advance(SEXP r_state, SEXP r_examples, SEXP r_settings, SEXP r_plan, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_advance(SEXP r_stateSEXP, SEXP r_examplesSEXP, SEXP r_settingsSEXP, SEXP r_planSEXP, SEXP runtimeSEXP) {
+SEXP core_advance(SEXP r_state, SEXP r_examples, SEXP r_settings, SEXP r_plans, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_advance(SEXP r_stateSEXP, SEXP r_examplesSEXP, SEXP r_settingsSEXP, SEXP r_plansSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type r_state(r_stateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type r_examples(r_examplesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type r_settings(r_settingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type r_plan(r_planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_plans(r_plansSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_advance(r_state, r_examples, r_settings, r_plan, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_advance(r_state, r_examples, r_settings, r_plans, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_judge_epoch
+SEXP core_judge_epoch(SEXP r_settings, SEXP epoch, SEXP is_summary_right);
+RcppExport SEXP _myPerceptron_core_judge_epoch(SEXP r_settingsSEXP, SEXP epochSEXP, SEXP is_summary_rightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_settings(r_settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type epoch(epochSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type is_summary_right(is_summary_rightSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_judge_epoch(r_settings, epoch, is_summary_right));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stratified_rows
+SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_stratified_rows(SEXP codesSEXP, SEXP classesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stratified_rows(codes, classes, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -48,25 +73,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_probabilities
-SEXP core_probabilities(SEXP scores, SEXP parameters);
-RcppExport SEXP _myPerceptron_core_probabilities(SEXP scoresSEXP, SEXP parametersSEXP) {
+SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_probabilities(SEXP scoresSEXP, SEXP parametersSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_probabilities(scores, parameters));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_probabilities(scores, parameters, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_calibration_loss
-SEXP core_calibration_loss(SEXP scores, SEXP targets, SEXP parameters);
-RcppExport SEXP _myPerceptron_core_calibration_loss(SEXP scoresSEXP, SEXP targetsSEXP, SEXP parametersSEXP) {
+// core_log_partition
+SEXP core_log_partition(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_log_partition(SEXP r_scoresSEXP, SEXP r_weightsSEXP, SEXP parametersSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_scores(r_scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_weights(r_weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_calibration_loss(scores, targets, parameters));
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_log_partition(r_scores, r_weights, parameters, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -319,13 +346,46 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// are_plain_numbers
+SEXP are_plain_numbers(SEXP columns);
+RcppExport SEXP _myPerceptron_are_plain_numbers(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_plain_numbers(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// are_logical_vectors
+SEXP are_logical_vectors(SEXP columns);
+RcppExport SEXP _myPerceptron_are_logical_vectors(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_logical_vectors(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_incomplete_columns
+SEXP core_incomplete_columns(SEXP columns, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_incomplete_columns(SEXP columnsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_incomplete_columns(columns, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_advance", (DL_FUNC) &_myPerceptron_core_advance, 5},
+    {"_myPerceptron_core_judge_epoch", (DL_FUNC) &_myPerceptron_core_judge_epoch, 3},
+    {"_myPerceptron_core_stratified_rows", (DL_FUNC) &_myPerceptron_core_stratified_rows, 4},
     {"_myPerceptron_core_summary_weights", (DL_FUNC) &_myPerceptron_core_summary_weights, 2},
     {"_myPerceptron_core_summarise_columns", (DL_FUNC) &_myPerceptron_core_summarise_columns, 2},
-    {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 2},
-    {"_myPerceptron_core_calibration_loss", (DL_FUNC) &_myPerceptron_core_calibration_loss, 3},
+    {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
+    {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},
@@ -347,6 +407,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_file_append", (DL_FUNC) &_myPerceptron_file_append, 2},
     {"_myPerceptron_row_file_append", (DL_FUNC) &_myPerceptron_row_file_append, 6},
     {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 6},
+    {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
+    {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
+    {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},
     {NULL, NULL, 0}
 };
 

@@ -1,52 +1,22 @@
 // The binding for training. R/fit-advance.R builds its arguments.
+#include <numeric>
+
 #include "core/advance.h"
+#include "core/shuffle.h"
 #include "core/weights.h"
 #include "from_r.h"
+#include "to_r.h"
 
 using from_r::field;
 using from_r::flag;
 using from_r::number;
 using from_r::require;
 using from_r::size_of;
+using to_r::allocate;
+using to_r::ListBuilder;
 using namespace perceptron;
 
 namespace {
-
-// A named list, filled one element at a time.
-class ListBuilder {
- public:
-  ListBuilder& add(const char* name, SEXP value) {
-    const Rcpp::Shield<SEXP> kept(value);
-    list_.push_back(value, name);
-    return *this;
-  }
-
-  ListBuilder& add(const char* name, double value) { return add(name, Rf_ScalarReal(value)); }
-
-  // One element of R type `kType` per item.
-  template <int kType, class Item, class Get>
-  ListBuilder& add(const char* name, const std::vector<Item>& items, Get get) {
-    SEXP values = Rcpp::unwindProtect(
-        [&] { return Rf_allocVector(kType, static_cast<R_xlen_t>(items.size())); });
-    if constexpr (kType == REALSXP) {
-      std::transform(items.begin(), items.end(), REAL(values), get);
-    } else {
-      std::transform(items.begin(), items.end(), INTEGER(values), get);
-    }
-    return add(name, values);
-  }
-
-  template <class Item>
-  ListBuilder& add(const char* name, const std::vector<Item>& items) {
-    return add < std::is_same_v<Item, int> ? INTSXP
-                                           : REALSXP > (name, items, [](Item i) { return i; });
-  }
-
-  SEXP list() const { return list_; }
-
- private:
-  Rcpp::List list_;
-};
 
 Rule read_rule(SEXP x) {
   Rule rule;
@@ -138,22 +108,36 @@ Plan read_plan(SEXP x, std::size_t rows) {
     return {from_r::indices(listed, size_of(listed), 0, rows), size_of(listed)};
   };
   require(number(x, "seed") >= 0 && number(x, "seed") <= 0x1p53);
-  return {number(x, "epochs"),
-          order("training", rows),
-          order("held_out", 0),
-          number(x, "patience"),
-          static_cast<std::uint64_t>(number(x, "seed")),
-          flag(x, "ends_epoch"),
-          flag(x, "history"),
-          flag(x, "sparse_support")};
+  return {
+      number(x, "epochs"),   order("training", rows), order("held_out", 0),
+      order("scored", 0),    number(x, "patience"),   static_cast<std::uint64_t>(number(x, "seed")),
+      flag(x, "ends_epoch"), flag(x, "history"),      flag(x, "sparse_support")};
 }
 
-SEXP write_support(const Support& support) {
+// R vectors for a model's stored rows.
+struct Entries {
+  Loan lend(std::size_t value_count, std::size_t index_count) {
+    values = allocate(REALSXP, value_count);
+    indices = allocate(INTSXP, index_count);
+    return {REAL(values), INTEGER(indices)};
+  }
+
+  Rcpp::RObject values;
+  Rcpp::RObject indices;
+};
+
+SEXP write_support(const Support& support, Entries& entries) {
+  if (entries.values.isNULL()) {
+    const std::size_t listed = support.is_sparse ? support.entries() : 0;
+    const Loan loan = entries.lend(support.entries(), listed);
+    std::copy_n(support.values(), support.entries(), loan.values);
+    std::copy_n(support.indices(), listed, loan.indices);
+  }
   return ListBuilder()
       .add("sparse", Rf_ScalarLogical(static_cast<int>(support.is_sparse)))
       .add("starts", support.starts)
-      .add("indices", support.indices)
-      .add("values", support.values)
+      .add("indices", entries.indices)
+      .add("values", entries.values)
       .add("squared_norms", support.squared_norms)
       .list();
 }
@@ -179,36 +163,92 @@ SEXP write_steps(const Recorder& recorder) {
       .list();
 }
 
-}  // namespace
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_advance(SEXP r_state, SEXP r_examples, SEXP r_settings, SEXP r_plan, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  const Settings settings = read_settings(r_settings);
-  State state = read_state(r_state, settings);
-  const Examples examples = read_examples(r_examples, state, workers);
-  const Plan plan = read_plan(r_plan, examples.x.rows);
-  Recorder recorder;
-  recorder.first_epoch = number(r_plan, "record_from");
-  recorder.updates_only = flag(r_plan, "updates_only");
-
-  const Outcome outcome =
-      advance(state, {examples, settings, plan, workers, recorder}, from_r::engine(runtime));
-
+SEXP write_reason(Stopped stopped) {
   constexpr std::array<const char*, 4> kReasons{"epochs", "converged", "cycle", "validation"};
+  return Rf_mkString(kReasons[static_cast<std::size_t>(stopped)]);
+}
+
+SEXP write_run(const Run& run, const Settings& settings, Entries& entries) {
+  const Outcome& outcome = run.outcome;
   ListBuilder result;
-  result.add("state", write_state(state));
-  result.add("stopped", Rf_mkString(kReasons[static_cast<std::size_t>(outcome.stopped)]));
+  if (!outcome.scores.empty()) return result.add("scores", outcome.scores).list();
+  result.add("state", write_state(run.state));
+  result.add("stopped", write_reason(outcome.stopped));
   result.add("epochs", outcome.epochs).add("kept_epoch", outcome.kept_epoch);
   result.add<REALSXP>("mistakes", outcome.history, [](const Tally& t) { return t.mistakes; });
   result.add<REALSXP>("loss", outcome.history, [](const Tally& t) { return t.loss; });
   result.add("validation_error", outcome.held_out_errors);
   if (settings.kernel.kind != Kernel::Kind::kNone || settings.combine == Combine::kVote) {
-    result.add("support", write_support(outcome.expansion.support));
+    result.add("support", write_support(outcome.expansion.support, entries));
     result.add("moves", write_moves(outcome.expansion.moves));
   }
-  if (recorder.is_on) result.add("steps", write_steps(recorder));
+  if (run.recorder.is_on) result.add("steps", write_steps(run.recorder));
   return result.list();
+}
+
+}  // namespace
+
+// One run from the same state for each plan.
+// [[Rcpp::export(rng = false)]]
+SEXP core_advance(SEXP r_state, SEXP r_examples, SEXP r_settings, SEXP r_plans, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Settings settings = read_settings(r_settings);
+  require(TYPEOF(r_plans) == VECSXP && size_of(r_plans) > 0);
+  std::vector<Run> runs(size_of(r_plans));
+  std::vector<Entries> entries(runs.size());
+  for (Run& run : runs) run.state = read_state(r_state, settings);
+  const Examples examples = read_examples(r_examples, runs[0].state, workers);
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    SEXP plan = VECTOR_ELT(r_plans, static_cast<R_xlen_t>(i));
+    runs[i].plan = read_plan(plan, examples.x.rows);
+    runs[i].recorder.first_epoch = number(plan, "record_from");
+    runs[i].recorder.updates_only = flag(plan, "updates_only");
+    runs[i].lend = [&own = entries[i]](auto values, auto indices) {
+      return own.lend(values, indices);
+    };
+  }
+
+  advance(runs, examples, settings, from_r::engine(runtime), workers);
+
+  const Rcpp::Shield<SEXP> result(allocate(VECSXP, runs.size()));
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    SET_VECTOR_ELT(result, static_cast<R_xlen_t>(i), write_run(runs[i], settings, entries[i]));
+  }
+  return result;
+}
+
+// The referee's view of an epoch that R drove, given every held-out error so far.
+// [[Rcpp::export(rng = false)]]
+SEXP core_judge_epoch(SEXP r_settings, SEXP epoch, SEXP is_summary_right) {
+  const Settings settings = read_settings(r_settings);
+  Referee referee(settings, number(r_settings, "patience"));
+  for (const double error : from_r::real_vector(field(epoch, "held_out_errors"))) {
+    referee.note_held_out(error);
+  }
+  const auto ask = [&] { return Rf_asLogical(Rcpp::Function(is_summary_right)()) == 1; };
+  const Stopped stopped =
+      referee.judge(number(epoch, "mistakes"), ask, flag(epoch, "has_returned"));
+  return ListBuilder()
+      .add("stopped", write_reason(stopped))
+      .add("is_kept", Rf_ScalarLogical(static_cast<int>(referee.keeps_latest())))
+      .list();
+}
+
+// The row numbers, from 1, sorted by class and in random order within each.
+// [[Rcpp::export(rng = false)]]
+SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const std::size_t rows = size_of(codes);
+  const int* labels = from_r::indices(codes, rows, 1, classes + 1);
+  std::vector<int> shuffled;
+  shuffle({nullptr, rows}, seed, 0, shuffled, workers);
+  std::vector<std::size_t> places(classes + 1);
+  for (std::size_t row = 0; row < rows; ++row) ++places[labels[row]];
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  SEXP result = allocate(INTSXP, rows);
+  int* sorted = INTEGER(result);
+  for (const int row : shuffled) sorted[places[labels[row] - 1]++] = row + 1;
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

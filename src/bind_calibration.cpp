@@ -2,6 +2,8 @@
 // Scores have a column per class, and the parameters are the slope and then the offsets.
 #include <RcppArmadillo.h>
 
+#include "from_r.h"
+
 namespace {
 
 // Armadillo works on R's memory in place.
@@ -10,39 +12,45 @@ arma::mat view(SEXP matrix) {
           static_cast<arma::uword>(Rf_ncols(matrix)), false, true};
 }
 
-void softmax(const arma::mat& scores, const arma::mat& parameters, arma::mat& probabilities) {
-  if (parameters.n_elem != scores.n_cols + 1) Rcpp::stop("The model's calibration is damaged.");
-  probabilities = parameters(0) * scores;
-  probabilities.each_row() += parameters.tail_rows(scores.n_cols).t();
-  probabilities.each_col() -= arma::max(probabilities, 1);
-  probabilities = arma::exp(probabilities);
-  probabilities.each_col() /= arma::sum(probabilities, 1);
+// Leaves exp(logit - the row's largest) in `odds`, and returns those largest logits.
+arma::vec relative_odds(SEXP r_scores, SEXP r_parameters, SEXP runtime, arma::mat& odds) {
+  const arma::mat scores = view(r_scores);
+  const double* parameters = from_r::reals(r_parameters, scores.n_cols + 1);
+  arma::vec largest(scores.n_rows, arma::fill::value(-HUGE_VAL));
+  for (arma::uword k = 0; k < scores.n_cols; ++k) {
+    odds.col(k) = parameters[0] * scores.col(k) + parameters[k + 1];
+    largest = arma::max(largest, odds.col(k));
+  }
+  odds.each_col() -= largest;
+  from_r::engine(runtime).exponentiate(odds.memptr(), odds.n_elem);
+  return largest;
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_probabilities(SEXP scores, SEXP parameters) {
+SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime) {
   const Rcpp::Shield<SEXP> result(Rf_allocMatrix(REALSXP, Rf_nrows(scores), Rf_ncols(scores)));
   arma::mat probabilities = view(result);
-  softmax(view(scores), view(parameters), probabilities);
+  relative_odds(scores, parameters, runtime, probabilities);
+  probabilities.each_col() /= arma::sum(probabilities, 1);
   return result;
 }
 
-// The mean cross-entropy against `targets`, followed by its gradient.
+// The weighted sum of the rows' log-sum-exp, followed by its gradient. The rest of the
+// cross-entropy is linear in the parameters.
 // [[Rcpp::export(rng = false)]]
-SEXP core_calibration_loss(SEXP scores, SEXP targets, SEXP parameters) {
+SEXP core_log_partition(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime) {
   const Rcpp::Shield<SEXP> result(Rf_allocVector(REALSXP, Rf_xlength(parameters) + 1));
   arma::mat values = view(result);
-  const arma::mat wanted = view(targets);
-  arma::mat errors;
-  softmax(view(scores), view(parameters), errors);
-  values(0) = -arma::accu(wanted % arma::log(errors + DBL_MIN));
-  // A row of targets sums to the row's weight.
-  errors.each_col() %= arma::sum(wanted, 1);
-  errors -= wanted;
-  values(1) = arma::accu(errors % view(scores));
-  values.tail_rows(errors.n_cols) = arma::sum(errors, 0).t();
-  values /= arma::accu(wanted);
+  const arma::mat scores = view(r_scores);
+  const arma::mat weights = view(r_weights);
+  arma::mat odds(arma::size(scores), arma::fill::none);
+  const arma::vec largest = relative_odds(r_scores, parameters, runtime, odds);
+  const arma::vec totals = arma::sum(odds, 1);
+  values(0) = arma::accu(weights % (largest + arma::log(totals)));
+  odds.each_col() %= weights / totals;
+  values(1) = arma::accu(odds % scores);
+  values.tail_rows(odds.n_cols) = arma::sum(odds, 0).t();
   return result;
 }

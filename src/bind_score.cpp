@@ -3,18 +3,16 @@
 
 #include "core/gradient.h"
 #include "from_r.h"
+#include "to_r.h"
 
 using from_r::field;
 using from_r::number;
 using from_r::require;
 using from_r::size_of;
+using to_r::allocate;
 using namespace perceptron;
 
 namespace {
-
-SEXP allocate(int type, std::size_t size) {
-  return Rcpp::unwindProtect([=] { return Rf_allocVector(type, static_cast<R_xlen_t>(size)); });
-}
 
 LinearModel read_linear(SEXP coefficients, const Features& x) {
   const std::size_t size = size_of(coefficients);
@@ -28,10 +26,10 @@ Support read_support(SEXP x, std::size_t columns) {
   Support support;
   support.columns = columns;
   support.is_sparse = from_r::flag(x, "sparse");
-  support.values = from_r::real_vector(field(x, "values"));
+
   support.squared_norms = from_r::real_vector(field(x, "squared_norms"));
   const std::size_t rows = support.squared_norms.size();
-  const std::size_t values = support.values.size();
+  const std::size_t values = size_of(field(x, "values"));
   const double* starts = from_r::reals(field(x, "starts"), rows + 1);
   for (std::size_t row = 1; row <= rows; ++row) {
     require(starts[row] >= static_cast<double>(support.starts.back()) &&
@@ -40,8 +38,8 @@ Support read_support(SEXP x, std::size_t columns) {
   }
   require(support.is_sparse || values == rows * columns);
   const std::size_t listed = support.is_sparse ? values : 0;
-  const int* indices = from_r::indices(field(x, "indices"), listed, 0, columns);
-  support.indices.assign(indices, indices + listed);
+  support.view(from_r::reals(field(x, "values"), values),
+               from_r::indices(field(x, "indices"), listed, 0, columns));
   return support;
 }
 

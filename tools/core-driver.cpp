@@ -23,7 +23,8 @@ void expect(bool condition, const std::string& what) {
 }
 
 Outcome train(State& state, const Problem& problem, const Examples& examples,
-              const Settings& settings, double epochs, const Engine& engine, Workers& workers) {
+              const Settings& settings, double epochs, const Engine& engine, Workers& workers,
+              std::size_t copies = 1) {
   const Coefficients zeros((problem.columns + 1) * problem.units);
   state.columns = problem.columns;
   state.units = problem.units;
@@ -31,11 +32,15 @@ Outcome train(State& state, const Problem& problem, const Examples& examples,
   if (settings.depends_on_history()) state.lag = zeros;
   if (settings.rule.is_batch()) state.pending = zeros;
   if (settings.combine == Combine::kBest) state.pocket = zeros;
-  Plan plan;
-  plan.epochs = epochs;
-  plan.training.size = problem.rows;
-  Recorder recorder;
-  return advance(state, {examples, settings, plan, workers, recorder}, engine);
+  std::vector<Run> runs(copies);
+  for (Run& run : runs) {
+    run.state = state;
+    run.plan.epochs = epochs;
+    run.plan.training.size = problem.rows;
+  }
+  advance(runs, examples, settings, engine, workers);
+  state = runs.back().state;
+  return runs.back().outcome;
 }
 
 void check_original_rule(const Engine& engine) {
@@ -71,7 +76,7 @@ std::vector<std::pair<std::string, Settings>> variants() {
 
 // Sums up the updates made, the weights, the predicted classes and the gradient.
 std::uint64_t fingerprint(const Problem& problem, bool sparse, const Settings& settings,
-                          const Engine& engine, std::size_t threads) {
+                          const Engine& engine, std::size_t threads, std::size_t copies = 1) {
   Workers workers(threads, [](double) {});
   Examples examples = problem.examples(sparse);
   std::vector<double> centres, multipliers;
@@ -82,7 +87,7 @@ std::uint64_t fingerprint(const Problem& problem, bool sparse, const Settings& s
   }
   if (settings.shuffle && !sparse) examples.scaling = {centres.data(), multipliers.data()};
   State state;
-  const Outcome outcome = train(state, problem, examples, settings, 3, engine, workers);
+  const Outcome outcome = train(state, problem, examples, settings, 3, engine, workers, copies);
 
   std::vector<int> labels(problem.rows);
   const Predictions predictions{problem.rows, problem.units, nullptr, labels.data()};
@@ -120,6 +125,8 @@ void check_variants(std::size_t rows, std::size_t columns, int classes, bool spa
     const std::uint64_t plain = fingerprint(problem, sparse, settings, engines.front(), 1);
     expect(plain == fingerprint(problem, sparse, settings, engines.back(), 4),
            "threads or vector width change the result of " + name);
+    expect(plain == fingerprint(problem, sparse, settings, engines.back(), 4, 2),
+           "sharing the rows changes the result of " + name);
     std::printf("%s, %d %s columns, %d classes: %016" PRIx64 "\n", name.c_str(),
                 static_cast<int>(columns), sparse ? "sparse" : "dense", classes, plain);
   }

@@ -43,14 +43,10 @@ class Schedule {
   double shuffled_epoch_ = 0;
 };
 
-// An ordered run that returns to earlier weights will repeat itself for ever. That is a reason
-// to stop only if the summary has stopped changing too.
+// Remembers where each epoch ended.
 class CycleWatch {
  public:
-  explicit CycleWatch(const Job& job)
-      : is_on_(job.plan.keeps_history && job.plan.ends_epoch && job.plan.epochs > 1 &&
-               !job.settings.shuffle && !job.settings.is_penalised() &&
-               !job.settings.depends_on_history()) {}
+  explicit CycleWatch(bool is_on) : is_on_(is_on) {}
 
   bool has_returned(const Learner& learner) {
     if (!is_on_) return false;
@@ -67,92 +63,91 @@ class CycleWatch {
   std::unordered_set<std::uint64_t> seen_;
 };
 
-// After a clean pass the last weights are right on every row, but the summary may not be yet.
-bool has_converged(Learner& learner, const Job& job) {
-  if (job.settings.is_penalised() || !job.plan.ends_epoch) return false;
+bool is_summary_right(Learner& learner, const Job& job) {
+  if (!job.plan.ends_epoch) return false;
   const Clock& clock = learner.clock();
   if (job.settings.combine == Combine::kVote) return 2 * clock.changed_at < clock.rows;
   return job.settings.combine != Combine::kAverage || learner.errors(job.plan.training) == 0;
 }
 
-// Keeps the state of the epoch that did best on the held-out rows.
-class EarlyStopping {
- public:
-  explicit EarlyStopping(const Job& job) : plan_(job.plan) {
-    for (std::size_t i = 0; i < plan_.held_out.size; ++i) {
-      total_weight_ += job.examples.weight(plan_.held_out[i]);
-    }
-  }
+double weight_of(const Order& rows, const Examples& examples) {
+  double total = 0;
+  for (std::size_t i = 0; i < rows.size; ++i) total += examples.weight(rows[i]);
+  return total;
+}
 
-  bool is_on() const { return plan_.held_out.size > 0; }
-
-  bool is_exhausted(Learner& learner, State& state, Outcome& outcome) {
-    const double error = learner.errors(plan_.held_out) / std::max(total_weight_, DBL_MIN);
-    outcome.held_out_errors.push_back(error);
-    if (error < best_error_) improved_at_ = outcome.epochs;
-    if (error <= best_error_) {
-      best_error_ = error;
-      outcome.kept_epoch = outcome.epochs;
-      learner.store(state);
-      kept_moves_ = outcome.expansion.moves.size();
-    }
-    return outcome.epochs - improved_at_ >= plan_.patience;
-  }
-
-  std::size_t kept_moves() const { return kept_moves_; }
-
- private:
-  const Plan& plan_;
-  double total_weight_ = 0;
-  double best_error_ = HUGE_VAL;
-  double improved_at_ = 0;
-  std::size_t kept_moves_ = 0;
-};
-
-void run_epochs(Learner& learner, State& state, const Job& job, Outcome& outcome) {
+void run_epochs(const TrainingRows& rows, Run& run, const Job& job) {
+  const Plan& plan = run.plan;
+  Outcome& outcome = run.outcome;
+  outcome.expansion.support.columns = run.state.columns;
+  outcome.expansion.support.is_sparse = plan.sparse_support;
+  std::unique_ptr<TrainingRows> copy;
+  std::unique_ptr<Learner> learner = rows.learner(run.state, job, outcome.expansion);
   Schedule schedule(job);
-  CycleWatch cycles(job);
-  EarlyStopping early_stopping(job);
-  cycles.has_returned(learner);
-  while (outcome.epochs < job.plan.epochs && outcome.stopped == Stopped::kEpochs) {
-    job.workers.report(outcome.epochs / job.plan.epochs);
+  Referee referee(job.settings, plan.patience);
+  CycleWatch cycles(plan.keeps_history && plan.ends_epoch && plan.epochs > 1 &&
+                    referee.stops_at_cycles());
+  cycles.has_returned(*learner);
+  const double held_out_weight = std::max(weight_of(plan.held_out, job.examples), DBL_MIN);
+  std::size_t kept_moves = 0;
+  while (outcome.epochs < plan.epochs && outcome.stopped == Stopped::kEpochs) {
+    job.workers.report(outcome.epochs / plan.epochs);
     job.recorder.epoch = ++outcome.epochs;
     job.recorder.is_on = outcome.epochs >= job.recorder.first_epoch;
-    const Tally tally = schedule.run(learner, outcome.epochs);
-    learner.end_epoch();
-    if (job.plan.keeps_history) outcome.history.push_back(tally);
+    const Tally tally = schedule.run(*learner, outcome.epochs);
+    learner->end_epoch();
+    if (plan.keeps_history) outcome.history.push_back(tally);
 
-    if (early_stopping.is_on() && early_stopping.is_exhausted(learner, state, outcome)) {
-      outcome.stopped = Stopped::kValidation;
+    if (plan.held_out.size > 0) {
+      outcome.held_out_errors.push_back(learner->errors(plan.held_out) / held_out_weight);
+      referee.note_held_out(outcome.held_out_errors.back());
+      if (referee.keeps_latest()) {
+        outcome.kept_epoch = outcome.epochs;
+        learner->store(run.state);
+        kept_moves = outcome.expansion.moves.size();
+      }
     }
-    if (tally.mistakes == 0 && has_converged(learner, job)) {
-      const bool is_kept = !early_stopping.is_on() || outcome.kept_epoch == outcome.epochs;
-      outcome.stopped = is_kept ? Stopped::kConverged : Stopped::kValidation;
-    } else if (cycles.has_returned(learner)) {
-      outcome.stopped = Stopped::kCycle;
-    }
+    outcome.stopped = referee.judge(
+        tally.mistakes, [&] { return is_summary_right(*learner, job); },
+        cycles.has_returned(*learner));
+    if (copy || outcome.stopped != Stopped::kEpochs) continue;
+    copy = rows.copy_if_faster(job, tally.mistakes, plan.epochs - outcome.epochs);
+    if (!copy) continue;
+    learner->store(run.state);
+    learner = copy->learner(run.state, job, outcome.expansion);
   }
   if (outcome.kept_epoch > 0) {
-    outcome.expansion.moves.resize(early_stopping.kept_moves());
+    outcome.expansion.moves.resize(kept_moves);
   } else {
     outcome.kept_epoch = outcome.epochs;
-    learner.store(state);
+    learner->store(run.state);
   }
+  if (plan.scored.size > 0) outcome.scores = rows.scores(job, run.state);
 }
 
 }  // namespace
 
-Outcome advance(State& state, const Job& job, const Engine& engine) {
-  Outcome outcome;
-  outcome.expansion.support.columns = state.columns;
-  outcome.expansion.support.is_sparse = job.plan.sparse_support;
-  const bool is_linear = job.settings.kernel.kind == Kernel::Kind::kNone;
-  const auto make_learner = is_linear ? engine.linear_learner : engine.kernel_learner;
-  run_epochs(*make_learner(state, job, outcome.expansion), state, job, outcome);
-  if (is_linear && job.settings.combine == Combine::kVote) {
-    outcome.expansion.gather_support(job.examples, job.workers);
+void advance(std::vector<Run>& runs, const Examples& examples, const Settings& settings,
+             const Engine& engine, Workers& workers) {
+  const auto job_of = [&](Run& run, Workers& own) -> Job {
+    return {examples, settings, run.plan, own, run.recorder};
+  };
+  const std::unique_ptr<TrainingRows> rows =
+      engine.training_rows(job_of(runs[0], workers), runs[0].state.units, runs.size() > 1);
+  const bool is_linear = settings.kernel.kind == Kernel::Kind::kNone;
+  if (is_linear && runs.size() > 1) {
+    workers.run(runs.size(), [&](std::size_t i, std::size_t) {
+      Workers own(workers.threads() / runs.size(), [&](double done) {
+        if (i == 0) workers.report(done);
+        workers.checkpoint();
+      });
+      run_epochs(*rows, runs[i], job_of(runs[i], own));
+    });
+  } else {
+    for (Run& run : runs) run_epochs(*rows, run, job_of(run, workers));
   }
-  return outcome;
+  if (settings.combine != Combine::kVote) return;
+  for (Run& run : runs) rows->gather_support(job_of(run, workers), run.outcome.expansion, run.lend);
 }
 
 }  // namespace perceptron

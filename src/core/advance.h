@@ -2,15 +2,13 @@
 #ifndef MYPERCEPTRON_CORE_ADVANCE_H_
 #define MYPERCEPTRON_CORE_ADVANCE_H_
 
-#include <cstdint>
 #include <vector>
 
 #include "engine.h"
 #include "learner.h"
+#include "referee.h"
 
 namespace perceptron {
-
-enum class Stopped : std::uint8_t { kEpochs, kConverged, kCycle, kValidation };
 
 struct Outcome {
   Stopped stopped = Stopped::kEpochs;
@@ -18,10 +16,21 @@ struct Outcome {
   double kept_epoch = 0;  // Earlier than `epochs` when an earlier one did best on held-out rows.
   std::vector<Tally> history;
   std::vector<double> held_out_errors;
+  std::vector<double> scores;
   Expansion expansion;  // This call's moves, for kernel and voted models.
 };
 
-Outcome advance(State& state, const Job& job, const Engine& engine);
+struct Run {
+  State state;
+  Plan plan;
+  Recorder recorder;
+  Lender lend;  // For a linear vote.
+  Outcome outcome;
+};
+
+// Advances each run's state. Linear runs share one working copy of the rows, and the threads.
+void advance(std::vector<Run>& runs, const Examples& examples, const Settings& settings,
+             const Engine& engine, Workers& workers);
 
 }  // namespace perceptron
 

@@ -12,10 +12,20 @@
 
 namespace perceptron {
 
+constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+
+// Page faults would otherwise dominate the filling of a large, fresh block of memory.
+inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
 enum class Contents : bool { kZeros, kAny };
 
-// Cache-aligned memory. A large buffer costs nothing until it is written, and asks for
-// huge pages because page faults would otherwise dominate filling it.
+// Cache-aligned memory. A large buffer costs nothing until it is written.
 template <class T>
 class Buffer {
  public:
@@ -29,9 +39,7 @@ class Buffer {
     if (!block_) throw std::bad_alloc();
     void* start = block_.get();
     data_ = static_cast<T*>(std::align(alignment, bytes, start, space));
-#ifdef MADV_HUGEPAGE
-    if (alignment == kHugePage) madvise(data_, bytes, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(data_, bytes);
   }
 
   T* data() { return data_; }
@@ -41,7 +49,6 @@ class Buffer {
 
  private:
   static constexpr std::size_t kCacheLine = 64;
-  static constexpr std::size_t kHugePage = std::size_t{1} << 21U;
   struct Free {
     void operator()(void* block) const { std::free(block); }
   };

@@ -23,12 +23,12 @@ struct Axis {
 };
 
 struct Engine {
-  using MakeLearner = std::unique_ptr<Learner>(const State&, const Job&, Expansion&);
-
   int vector_bits;
-  MakeLearner* linear_learner;
-  MakeLearner* kernel_learner;
+  // `is_shared` if other jobs, with plans of their own, will read them too.
+  std::unique_ptr<TrainingRows> (*training_rows)(const Job&, std::size_t units, bool is_shared);
   SummariseColumn* summarise_column;
+  bool (*has_missing)(const Column&, std::size_t rows);
+  void (*exponentiate)(double* values, std::size_t count);  // None may be above 0.
   void (*sum_dense_block)(const Features&, const LinearModel&, ScoreBlock&);
   void (*score_expansion)(const Features&, const Scaling&, const ExpansionModel&,
                           const Predictions&, Workers&);

@@ -1,5 +1,7 @@
 #include "expansion.h"
 
+#include <utility>
+
 #include "errors.h"
 
 namespace perceptron {
@@ -16,37 +18,36 @@ RowReader::RowReader(const Features& x, const Scaling& scaling, Workers& workers
   if (x.is_sparse()) sparse_.emplace(x, scaling, false, workers);
 }
 
-void RowReader::read(std::size_t row, std::vector<Entry>& entries) const {
-  entries.resize(sparse_ ? sparse_->headers[row].count : x_.columns);
-  for (std::size_t j = 0; j < entries.size(); ++j) {
-    if (sparse_) {
-      const std::size_t k = sparse_->headers[row].start + j;
-      entries[j] = {SparseCopy::column_of(sparse_->entries[k]), sparse_->value(k)};
-    } else {
-      entries[j] = {j, scaling_.apply(j, x_.dense[j][row])};
-    }
-  }
-}
-
 void Support::append(const RowReader& reader, std::size_t row) {
-  std::vector<Entry> entries;
-  reader.read(row, entries);
-  const std::size_t start = values.size();
-  if (start + (is_sparse ? entries.size() : columns) > kMostValues) throw ExpansionTooLarge();
-  if (!is_sparse) values.resize(start + columns);
+  const std::size_t start = values_.size();
+  if (start + (is_sparse ? 1 : columns) > kMostValues) throw ExpansionTooLarge();
+  if (!is_sparse) values_.resize(start + columns);
   double squared_norm = 0;
-  for (const Entry& entry : entries) {
-    const double value = reader.rounds() ? round_to_head(entry.value) : entry.value;
+  reader.read(Order(), row, row + 1, [&](std::size_t, std::size_t column, double scaled) {
+    const double value = reader.rounds() ? round_to_head(scaled) : scaled;
     squared_norm += product(value, value);
     if (!is_sparse) {
-      values[start + entry.column] = value;
+      values_[start + column] = value;
     } else if (value != 0) {
-      indices.push_back(static_cast<int>(entry.column));
-      values.push_back(value);
+      indices_.push_back(static_cast<int>(column));
+      values_.push_back(value);
     }
-  }
-  starts.push_back(values.size());
+  });
+  starts.push_back(values_.size());
   squared_norms.push_back(squared_norm);
+}
+
+void Support::view(const double* values, const int* indices) {
+  is_borrowed_ = true;
+  borrowed_values_ = values;
+  borrowed_indices_ = indices;
+}
+
+Loan Support::borrow(const Lender& lend) {
+  if (entries() > kMostValues) throw ExpansionTooLarge();
+  const Loan loan = lend(entries(), is_sparse ? entries() : 0);
+  view(loan.values, loan.indices);
+  return loan;
 }
 
 void Expansion::add(const Move& move) {
@@ -54,24 +55,18 @@ void Expansion::add(const Move& move) {
   moves.push_back(move);
 }
 
-void Expansion::gather_support(const Examples& examples, Workers& workers) {
-  constexpr int kUnused = -1;
-  std::vector<int> places(examples.x.rows, kUnused);
-  for (const Move& move : moves) places[move.row] = 0;
-  if (!support.is_sparse) {
-    const std::size_t values = std::count(places.begin(), places.end(), 0) * support.columns;
-    if (values > kMostValues) throw ExpansionTooLarge();
-    support.values.reserve(values);
+std::vector<int> Expansion::renumber_moves(std::size_t rows) {
+  std::vector<int> places(rows);
+  for (const Move& move : moves) places[move.row] = 1;
+  std::vector<int> sources(rows + 1);
+  int count = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    sources[count] = static_cast<int>(row);
+    count += std::exchange(places[row], count);
   }
-  const RowReader reader(examples.x, examples.scaling, workers);
-  const std::size_t grain = grain_for(support.columns);
-  for (std::size_t row = 0; row < places.size(); ++row) {
-    if (row % grain == 0) workers.checkpoint();
-    if (places[row] == kUnused) continue;
-    places[row] = static_cast<int>(support.size());
-    support.append(reader, row);
-  }
+  sources.resize(count);
   for (Move& move : moves) move.row = places[move.row];
+  return sources;
 }
 
 }  // namespace perceptron

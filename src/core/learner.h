@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "expansion.h"
@@ -18,6 +19,7 @@ struct Plan {
   double epochs = 1;
   Order training;
   Order held_out;
+  Order scored;         // Rows whose scores under the final summary are wanted.
   double patience = 5;  // Epochs without a better held-out error before stopping.
   std::uint64_t seed = 0;
   bool ends_epoch = true;      // False when more rows of the same epoch follow in another call.
@@ -87,6 +89,29 @@ class Learner {
 
   // Writes out the state. The expansion's moves only ever grow, and need no such copy.
   virtual void store(State& state) = 0;
+};
+
+// The examples in the form that learners read. Any number of learners may share them.
+class TrainingRows {
+ public:
+  TrainingRows() = default;
+  TrainingRows(const TrainingRows&) = delete;
+  TrainingRows& operator=(const TrainingRows&) = delete;
+  virtual ~TrainingRows() = default;
+
+  virtual std::unique_ptr<Learner> learner(const State&, const Job&, Expansion&) const = 0;
+
+  // For rows that are read in place: a copy, if an epoch's mistakes show that it would pay.
+  virtual std::unique_ptr<TrainingRows> copy_if_faster(const Job&, double /*mistakes*/,
+                                                       double /*epochs_left*/) const {
+    return nullptr;
+  }
+
+  // The scores of the plan's `scored` rows, a column per unit. Expansions leave it empty.
+  virtual std::vector<double> scores(const Job&, const State&) const { return {}; }
+
+  // Stores the rows that a vote's moves name, unless the learner did as it went.
+  virtual void gather_support(const Job&, Expansion&, const Lender&) const {}
 };
 
 }  // namespace perceptron

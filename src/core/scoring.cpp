@@ -49,9 +49,11 @@ class Scorer {
     const std::size_t block_rows = std::min(longest, round_up(x_.rows, 8));
     const std::size_t grain = round_up(grain_for(x_.columns * model_.units), block_rows);
     workers.run_ranges(x_.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
-      Buffer<double> sums(block_rows * (model_.units + 1));
+      // A stride that is a power of two would put every unit's sum in the same cache set.
+      const std::size_t stride = block_rows + 8;
+      Buffer<double> sums(stride * (model_.units + 1));
       for (std::size_t row = begin; row < end; row += block_rows) {
-        ScoreBlock block{row, std::min(block_rows, end - row), sums.data(), 1, block_rows};
+        ScoreBlock block{row, std::min(block_rows, end - row), sums.data(), 1, stride};
         if (!exact_scores_) engine.sum_dense_block(x_, model_, block);
         const std::vector<std::size_t> open = open_rows(block);
         if (!open.empty()) finish(block, open, exact_dense(block, open));

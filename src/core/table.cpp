@@ -6,26 +6,40 @@
 #include "errors.h"
 
 namespace perceptron {
+namespace {
+
+// Calls visit(cell, coefficient) for every weight. Going a band of columns at a time keeps both
+// sides in cache when the table has its units interleaved.
+template <class Visit>
+void for_each_weight(const Layout layout, Visit visit) {
+  constexpr std::size_t kBand = 64;
+  for (std::size_t first = 0; first < layout.columns; first += kBand) {
+    const std::size_t last = std::min(layout.columns, first + kBand);
+    for (std::size_t k = 0; k < layout.units; ++k) {
+      for (std::size_t j = first; j < last; ++j) {
+        visit(k * layout.unit_stride + j * layout.column_stride, k * (layout.columns + 1) + 1 + j);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Table::Table(const Layout& layout, const Coefficients& coefficients) : layout_(layout) {
   if (coefficients.empty()) return;
   // A vector load of the last column's units may run past them.
   cells_ = Buffer<double>(layout.cells + 2 * kBlock);
-  const double* next = coefficients.data();
-  for (std::size_t k = 0; k < layout.units; ++k) {
-    biases_.push_back(*next++);
-    for (std::size_t j = 0; j < layout.columns; ++j) unit(k)[j * layout.column_stride] = *next++;
-  }
+  for (std::size_t k = 0; k < layout.units; ++k)
+    biases_.push_back(coefficients[k * (layout.columns + 1)]);
+  for_each_weight(layout, [&](std::size_t cell, std::size_t i) { cells_[cell] = coefficients[i]; });
   measure_bounds();
 }
 
 Coefficients Table::coefficients() const {
   Coefficients result(biases_.size() * (layout_.columns + 1));
-  double* next = result.data();
-  for (std::size_t k = 0; k < biases_.size(); ++k) {
-    *next++ = biases_[k];
-    for (std::size_t j = 0; j < layout_.columns; ++j) *next++ = unit(k)[j * layout_.column_stride];
-  }
+  if (is_empty()) return result;
+  for (std::size_t k = 0; k < biases_.size(); ++k) result[k * (layout_.columns + 1)] = biases_[k];
+  for_each_weight(layout_, [&](std::size_t cell, std::size_t i) { result[i] = cells_[cell]; });
   return result;
 }
 

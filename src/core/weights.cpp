@@ -41,7 +41,7 @@ void Weights::store(State& state) const {
 Coefficients Weights::last() const {
   Coefficients result = current.coefficients();
   const std::size_t height = current.layout().columns + 1;
-  for (std::size_t bias = 0; bias < result.size(); bias += height) {
+  for (std::size_t bias = 0; clock.scale != 1 && bias < result.size(); bias += height) {
     for (std::size_t i = bias + 1; i < bias + height; ++i) result[i] *= clock.scale;
   }
   return truncated(std::move(result), truncation_period_ - rows_until_truncation_);
@@ -73,27 +73,14 @@ Coefficients Weights::truncated(Coefficients coefficients, double rows) const {
   return coefficients;
 }
 
-void Weights::truncate() {
-  const double amount = truncation_period_ * gravity_ / clock.scale;
-  const double mass = clock.mass;
-  double* cells = current.unit(0);
-  double* lags = lag.is_empty() ? nullptr : lag.unit(0);
-  for (std::size_t i = 0; i < current.layout().cells; ++i) {
-    const double shrunk = shrink(cells[i], amount);
-    if (lags != nullptr) lags[i] += product(mass, shrunk - cells[i]);
-    cells[i] = shrunk;
-  }
+void Weights::truncate(const Sweeps& sweeps) {
+  sweeps.truncate(stretch(0, current.layout().cells), truncation_period_ * gravity_ / clock.scale);
   current.scale_bounds(1);
   rows_until_truncation_ = truncation_period_;
 }
 
-void Weights::rescale() {
-  double* cells = current.unit(0);
-  double* lags = lag.is_empty() ? nullptr : lag.unit(0);
-  for (std::size_t i = 0; i < current.layout().cells; ++i) {
-    if (lags != nullptr) lags[i] -= product(clock.mass, cells[i]);
-    cells[i] *= clock.scale;
-  }
+void Weights::rescale(const Sweeps& sweeps) {
+  sweeps.rescale(stretch(0, current.layout().cells), clock.scale);
   current.scale_bounds(clock.scale);
   clock.scale = 1;
   clock.mass = 0;

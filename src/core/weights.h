@@ -9,6 +9,20 @@
 
 namespace perceptron {
 
+// Some cells, the lags beside them, and the clock's mass at the time of a change to them all.
+struct Stretch {
+  double* cells;
+  double* lags;
+  std::size_t count;
+  double mass;
+};
+
+// The vectorised halves of the penalties.
+struct Sweeps {
+  void (*truncate)(Stretch, double amount);
+  void (*rescale)(Stretch, double scale);
+};
+
 // A linear state while it trains: its tables, their average, and the penalties on them.
 // Averaging and penalties work per update or per stretch of rows, never per row and column.
 class Weights {
@@ -30,15 +44,21 @@ class Weights {
 
   // Counts rows as visited, and applies the penalties that have fallen due.
   // Returns whether that took a sweep of the weights.
-  bool pass_rows(double count, double scale) {
+  bool pass_rows(double count, double scale, const Sweeps& sweeps) {
     clock.scale = scale;
     clock.rows += count;
     clock.mass += product(count, scale);
     rows_until_truncation_ -= count;
     if (rows_until_truncation_ > 0 && scale >= kSmallestScale) return false;
-    if (rows_until_truncation_ == 0) truncate();
-    if (scale < kSmallestScale) rescale();
+    if (rows_until_truncation_ == 0) truncate(sweeps);
+    if (scale < kSmallestScale) rescale(sweeps);
     return true;
+  }
+
+  // `count` cells from a unit's first, `offset` rows past the clock.
+  Stretch stretch(std::size_t unit, std::size_t count, double offset = 0) {
+    return {current.unit(unit), lag.is_empty() ? nullptr : lag.unit(unit), count,
+            clock.mass + offset};
   }
 
   Clock clock;
@@ -50,8 +70,8 @@ class Weights {
   // The average loses as many bits as the scale has.
   static constexpr double kSmallestScale = 0x1p-16;
 
-  void truncate();
-  void rescale();
+  void truncate(const Sweeps& sweeps);
+  void rescale(const Sweeps& sweeps);
   Coefficients truncated(Coefficients coefficients, double rows) const;
 
   double decay_;

@@ -8,32 +8,77 @@
 #include "linear_learner.h"
 #include "score_dense.h"
 #include "sparse_rows.h"
+#include "support.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 template <class Rows>
-std::unique_ptr<Learner> learner_over(const State& state, const Job& job, Expansion& expansion) {
-  if (state.units == 1)
-    return std::make_unique<LinearLearner<Rows, TwoClass>>(state, job, expansion);
-  return std::make_unique<LinearLearner<Rows, Multiclass<typename Rows::ManyUnits>>>(state, job,
-                                                                                     expansion);
-}
+class LinearRows final : public TrainingRows {
+ public:
+  LinearRows(const Job& job, std::size_t units) : rows_(job.examples, units, job.workers) {}
 
-inline std::unique_ptr<Learner> linear_learner(const State& state, const Job& job,
-                                               Expansion& expansion) {
-  if (job.examples.x.is_sparse()) return learner_over<SparseRows>(state, job, expansion);
-  if (!ColumnRows::suits(job, state.units)) return learner_over<DenseRows>(state, job, expansion);
-  return std::make_unique<LinearLearner<ColumnRows, TwoClass>>(state, job, expansion);
-}
+  std::unique_ptr<Learner> learner(const State& state, const Job& job,
+                                   Expansion& expansion) const override {
+    if constexpr (!Rows::kSweeps) {
+      using Many = LinearLearner<Rows, Multiclass<typename Rows::ManyUnits>>;
+      if (state.units > 1) return std::make_unique<Many>(rows_, state, job, expansion);
+    }
+    return std::make_unique<LinearLearner<Rows, TwoClass>>(rows_, state, job, expansion);
+  }
 
-inline std::unique_ptr<Learner> kernel_learner(const State& state, const Job& job,
-                                               Expansion& expansion) {
-  return std::make_unique<KernelLearner>(state, job, expansion);
+  std::unique_ptr<TrainingRows> copy_if_faster(const Job& job, double mistakes,
+                                               double epochs_left) const override {
+    if (!Rows::kSweeps || !ColumnRows::loses_to_copy(job, mistakes, epochs_left)) return nullptr;
+    return std::make_unique<LinearRows<DenseRows>>(job, 1);
+  }
+
+  std::vector<double> scores(const Job& job, const State& state) const override {
+    constexpr std::size_t kRowsPerCheckpoint = 16;
+    if (job.settings.combine == Combine::kVote) return {};
+    const Weights weights(state, job.settings, Rows::kIsSparse);
+    const Table table(weights.current.layout(),
+                      summarise(weights, state.pocket, job.settings.combine));
+    const Order& order = job.plan.scored;
+    std::vector<double> result(order.size * state.units);
+    for (std::size_t i = 0; i < order.size; ++i) {
+      if (i % kRowsPerCheckpoint == 0) job.workers.checkpoint();
+      const auto row = rows_[order[i]];
+      for (std::size_t k = 0; k < state.units; ++k)
+        result[k * order.size + i] = steady_score(row, table, 1, k);
+    }
+    return result;
+  }
+
+  void gather_support(const Job& job, Expansion& expansion, const Lender& lend) const override {
+    if constexpr (!Rows::kSweeps) {
+      store_moved_rows(rows_, job.examples.x, expansion, lend, job.workers);
+    }
+  }
+
+ private:
+  Rows rows_;
+};
+
+struct KernelRows final : TrainingRows {
+  std::unique_ptr<Learner> learner(const State& state, const Job& job,
+                                   Expansion& expansion) const override {
+    return std::make_unique<KernelLearner>(state, job, expansion);
+  }
+};
+
+inline std::unique_ptr<TrainingRows> training_rows(const Job& job, std::size_t units,
+                                                   bool is_shared) {
+  if (job.settings.kernel.kind != Kernel::Kind::kNone) return std::make_unique<KernelRows>();
+  if (job.examples.x.is_sparse()) return std::make_unique<LinearRows<SparseRows>>(job, units);
+  if (!is_shared && ColumnRows::suits(job, units)) {
+    return std::make_unique<LinearRows<ColumnRows>>(job, units);
+  }
+  return std::make_unique<LinearRows<DenseRows>>(job, units);
 }
 
 inline Engine engine() {
-  return {64 * kLanes,     linear_learner,  kernel_learner, summarise_column,
-          sum_dense_block, score_expansion, classify_grid};
+  return {64 * kLanes,  training_rows,   summarise_column, has_missing,
+          exponentiate, sum_dense_block, score_expansion,  classify_grid};
 }
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

@@ -2,6 +2,7 @@
 #define MYPERCEPTRON_CORE_SIMD_BATCH_H_
 
 #include "rows.h"
+#include "sweeps.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -53,14 +54,15 @@ class Batch {
       rows[listed.row].for_each(
           [&](std::size_t column, double) { apply_cell(listed.unit, column); });
     }
-    // Sweeps follow the order in memory.
-    const std::size_t columns = needs_sweep_ ? current.layout().columns : 0;
-    for (std::size_t j = 0; Rows::kIsSparse && j < columns; ++j) {
-      for (std::size_t unit = 0; unit < is_due_.size(); ++unit) apply_cell(unit, j);
-    }
+    const auto sweep = [&](std::size_t unit, std::size_t count) {
+      const Stretch stretch = weights_.stretch(unit, count, offset);
+      current.cover(apply_cells(stretch, pending.unit(unit), stored_rate), 0);
+    };
+    // A sparse table has its units interleaved.
+    if (needs_sweep_ && Rows::kIsSparse) sweep(0, current.layout().cells);
     for (std::size_t unit = 0; unit < is_due_.size(); ++unit) {
       if (!is_due_[unit]) continue;
-      for (std::size_t j = 0; !Rows::kIsSparse && j < columns; ++j) apply_cell(unit, j);
+      if (!Rows::kIsSparse) sweep(unit, current.layout().unit_stride);
       const double change = product(rate, std::exchange(pending.bias(unit), 0));
       current.cover(0, std::abs(current.bias(unit) += change));
       if (!lag.is_empty()) lag.bias(unit) += product(change, clock.rows + offset);

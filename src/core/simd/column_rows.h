@@ -37,13 +37,19 @@ class ColumnRows {
     std::size_t index;
   };
 
-  // A copy pays for itself on wider rows, and on long runs, where it can be screened.
+  // A copy pays for itself on wider rows.
   static bool suits(const Job& job, std::size_t units) {
     const Features& x = job.examples.x;
     const auto is_real = [](const Column& column) { return column.reals != nullptr; };
-    return !x.is_sparse() && x.columns <= (job.plan.epochs > 30 ? 8 : 32) && units == 1 &&
-           is_plain(job) && !job.examples.scaling.is_active() &&
+    return !x.is_sparse() && x.columns <= 32 && units == 1 && is_plain(job) &&
+           !job.examples.scaling.is_active() &&
            std::all_of(x.dense.begin(), x.dense.end(), is_real);
+  }
+
+  // Once mistakes are rare, a copy can skip most rows: see Shortcuts.
+  static bool loses_to_copy(const Job& job, double mistakes, double epochs_left) {
+    const Features& x = job.examples.x;
+    return x.columns > 8 && epochs_left > 30 && 50 * mistakes < static_cast<double>(x.rows);
   }
 
   ColumnRows(const Examples& examples, std::size_t /*units*/, Workers& workers)

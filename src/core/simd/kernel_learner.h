@@ -101,8 +101,8 @@ class KernelLearner final : public Learner {
 
   void for_each_tile(std::size_t begin, std::size_t end, const Workers::Range& visit) {
     const Support& support = expansion_.support;
-    const std::size_t cost = (expansion_.moves.size() - pass_start_) *
-                             (8 + support.values.size() / (support.size() + 1));
+    const std::size_t cost =
+        (expansion_.moves.size() - pass_start_) * (8 + support.entries() / (support.size() + 1));
     const std::size_t grain = round_up(grain_for(cost / kLanes), kTileRows);
     job_.workers.run_ranges(
         end - begin, grain, [&](std::size_t from, std::size_t to, std::size_t thread) {

@@ -12,11 +12,11 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 template <class Rows, class Model>
 class LinearLearner final : public Learner {
  public:
-  LinearLearner(const State& state, const Job& job, Expansion& expansion)
+  LinearLearner(const Rows& rows, const State& state, const Job& job, Expansion& expansion)
       : job_(job),
         rule_(job.settings.rule),
         expansion_(expansion),
-        rows_(job.examples, state.units, job.workers),
+        rows_(rows),
         weights_(state, job.settings, Rows::kIsSparse),
         model_(weights_.current.layout(), job.examples.scaling.is_active()),
         constant_(job.settings.intercept ? 1 : 0),
@@ -71,6 +71,7 @@ class LinearLearner final : public Learner {
 
  private:
   static constexpr std::size_t kLongSweep = 10000;
+  static constexpr Sweeps kSweeps{truncate_cells, rescale_cells};
   static constexpr bool kHasShortcuts = Rows::kIsDenseCopy && !Model::kHasRival;
 
   Coefficients best() { return pocket_ ? pocket_->best() : Coefficients(); }
@@ -119,7 +120,8 @@ class LinearLearner final : public Learner {
     const auto length = static_cast<double>(end - begin);
     if (rule_.is_batch()) weights_.clock.batch_rows += length;
     if (rule_.is_batch() && length == batch_left) finish_batch(next_scale, length - 1);
-    if (weights_.pass_rows(length, next_scale) && weights_.current.layout().cells > kLongSweep) {
+    if (weights_.pass_rows(length, next_scale, kSweeps) &&
+        weights_.current.layout().cells > kLongSweep) {
       job_.workers.checkpoint();
     }
   }
@@ -140,8 +142,9 @@ class LinearLearner final : public Learner {
     if (weight == 0) return;
     double step = weight * (rule_.is_batch() ? 1 : rule_.rate);
     if (needs_margin_) {
-      double margin = mistake.sign * steady_score(row, mistake.up);
-      if (Model::kHasRival) margin -= steady_score(row, mistake.down);
+      const double scale = weights_.clock.scale;
+      double margin = mistake.sign * steady_score(row, weights_.current, scale, mistake.up);
+      if (Model::kHasRival) margin -= steady_score(row, weights_.current, scale, mistake.down);
       tally_.loss += product(weight, std::max(0.0, rule_.criterion.margin - margin));
       if (rule_.is_passive_aggressive()) {
         const double squared_norm = (Model::kHasRival ? 2 : 1) * (row.squared_norm() + constant_);
@@ -163,13 +166,6 @@ class LinearLearner final : public Learner {
     move(row, mistake.up, step, offset);
     if (Model::kHasRival) move(row, mistake.down, -step, offset);
     if constexpr (kHasShortcuts) shortcuts_.notice_update(weights_.current, index, step);
-  }
-
-  template <class Row>
-  MYPERCEPTRON_HOT double steady_score(const Row& row, int unit) const {
-    const Table& table = weights_.current;
-    const double dot = row.steady_dot(table.unit(unit), table.layout().column_stride);
-    return product(weights_.clock.scale, dot) + table.bias(unit);
   }
 
   MYPERCEPTRON_HOT void begin_change(double next_scale, double offset) {
@@ -227,7 +223,7 @@ class LinearLearner final : public Learner {
   const Job job_;
   const Rule rule_;
   Expansion& expansion_;
-  const Rows rows_;
+  const Rows& rows_;
   Weights weights_;
   Model model_;
   const double constant_;

@@ -71,6 +71,14 @@ struct EntryWise {
   const Row& self() const { return static_cast<const Row&>(*this); }
 };
 
+// A score whose value is used, and so must be the same on every machine.
+template <class Row>
+MYPERCEPTRON_HOT double steady_score(const Row& row, const Table& table, double scale,
+                                     std::size_t unit) {
+  return product(scale, row.steady_dot(table.unit(unit), table.layout().column_stride)) +
+         table.bias(unit);
+}
+
 struct ExactScore {
   double value;
   double band;  // Within this of zero, the sign may be an artefact of rounding standardised data.

@@ -44,6 +44,14 @@ inline ColumnSummary summarise_column(const Column& column, std::size_t rows) {
   return summary;
 }
 
+inline bool has_missing(const Column& column, std::size_t rows) {
+  unsigned numbers = (1U << kLanes) - 1;
+  for (std::size_t row = 0; row < rows; row += kLanes) {
+    numbers &= lanes_above(magnitude(load_column(column, row, rows - row)), splat(-1));
+  }
+  return numbers != (1U << kLanes) - 1;
+}
+
 }  // namespace perceptron::MYPERCEPTRON_WIDTH
 
 #endif  // MYPERCEPTRON_CORE_SIMD_SUMMARISE_H_

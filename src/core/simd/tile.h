@@ -1,35 +1,13 @@
 #ifndef MYPERCEPTRON_CORE_SIMD_TILE_H_
 #define MYPERCEPTRON_CORE_SIMD_TILE_H_
 
-#include "vectors.h"
+#include "exponential.h"
+#include "rows.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 constexpr std::size_t kTileVectors = 4;
 constexpr std::size_t kTileRows = kTileVectors * kLanes;
-
-// exp(x) for x <= 0, to about two ulps. The library's exp is scalar, and differs between systems.
-MYPERCEPTRON_HOT Doubles exp_of_negative(Doubles x) {
-  constexpr double kLowest = -700;
-  constexpr double kLog2E = 0x1.71547652b82fep0;
-  constexpr double kLn2Head = 0x1.62e42feep-1;
-  constexpr double kLn2Tail = 0x1.a39ef35793c76p-33;
-  constexpr double kToInteger = 0x1.8p52;
-  constexpr int kTerms = 13;
-  const Doubles clamped = x < kLowest ? splat(kLowest) : x;
-  const Doubles shifted = times(clamped, splat(kLog2E)) + kToInteger;
-  const Doubles power = shifted - kToInteger;
-  const Doubles rest = (clamped - times(power, splat(kLn2Head))) - times(power, splat(kLn2Tail));
-  double factorial = 6227020800;  // 13!
-  Doubles series = splat(1 / factorial);
-  MYPERCEPTRON_UNROLL
-  for (int term = kTerms; term > 0; --term) {
-    factorial /= term;
-    series = times(series, rest) + 1 / factorial;
-  }
-  const Doubles two_to_power = doubles_of((bits_of(shifted) + 1023) << 52U);
-  return x < kLowest ? Doubles{} : times(series, two_to_power);
-}
 
 // A few rows, one to a lane, to be compared with stored rows. Each lane adds its terms in column
 // order, so a row's kernel values do not depend on its neighbours or on the vector width.
@@ -47,14 +25,11 @@ class Tile {
     // Against sparse rows, only the tile's own columns get a slot. Slot 0 stays all zero.
     cells_.assign((support_.is_sparse ? 1 : support_.columns) * kTileRows, 0);
     squared_norms_.fill(0);
-    for (std::size_t lane = 0; lane < end - begin; ++lane) {
-      reader.read(order[begin + lane], entries_);
-      for (const Entry& entry : entries_) {
-        const std::size_t slot = support_.is_sparse ? claim_slot(entry.column) : entry.column;
-        cells_[slot * kTileRows + lane] = entry.value;
-        squared_norms_[lane] += product(entry.value, entry.value);
-      }
-    }
+    reader.read(order, begin, end, [&](std::size_t lane, std::size_t column, double value) {
+      const std::size_t slot = support_.is_sparse ? claim_slot(column) : column;
+      cells_[slot * kTileRows + lane] = value;
+      squared_norms_[lane] += product(value, value);
+    });
   }
 
   // NaN for a row with a missing value.
@@ -64,6 +39,20 @@ class Tile {
   double own_value(std::size_t lane) const {
     const double argument = kernel_.kind == Kernel::Kind::kRbf ? 0 : squared_norms_[lane];
     return kernel_value(splat(argument))[0];
+  }
+
+  // Sends for the start of a stored row. A vote's moves come in no order.
+  MYPERCEPTRON_HOT void expect(std::size_t stored) const {
+    constexpr std::size_t kMostEntries = 64;
+    if (!support_.is_sparse) {
+      prefetch(support_.values() + stored * support_.columns,
+               std::min(support_.columns, kMostEntries));
+      return;
+    }
+    const std::size_t start = support_.starts[stored];
+    const std::size_t count = std::min(support_.starts[stored + 1] - start, kMostEntries);
+    prefetch(support_.values() + start, count);
+    prefetch(support_.indices() + start, count);
   }
 
   template <std::size_t kCount>
@@ -96,10 +85,11 @@ class Tile {
   MYPERCEPTRON_HOT void sum_dense(const int* stored, Values* values) const {
     Doubles sums[kCount][kTileVectors] = {};
     const std::size_t columns = support_.columns;
+    const double* others = support_.values();
     for (std::size_t j = 0; j < columns; ++j) {
       MYPERCEPTRON_UNROLL
       for (std::size_t s = 0; s < kCount; ++s) {
-        const Doubles other = splat(support_.values[stored[s] * columns + j]);
+        const Doubles other = splat(others[stored[s] * columns + j]);
         MYPERCEPTRON_UNROLL
         for (std::size_t v = 0; v < kTileVectors; ++v) {
           const Doubles own = load(&cells_[j * kTileRows + v * kLanes]);
@@ -116,11 +106,13 @@ class Tile {
 
   void sum_sparse(std::size_t stored, Values& values) const {
     Doubles sums[kTileVectors] = {};
+    const double* others = support_.values();
+    const int* columns = support_.indices();
     for (std::size_t k = support_.starts[stored]; k < support_.starts[stored + 1]; ++k) {
-      const double* own = &cells_[slots_[support_.indices[k]] * kTileRows];
+      const double* own = &cells_[slots_[columns[k]] * kTileRows];
       MYPERCEPTRON_UNROLL
       for (std::size_t v = 0; v < kTileVectors; ++v) {
-        sums[v] += times(load(own + v * kLanes), splat(support_.values[k]));
+        sums[v] += times(load(own + v * kLanes), splat(others[k]));
       }
     }
     MYPERCEPTRON_UNROLL
@@ -147,7 +139,6 @@ class Tile {
   std::vector<std::size_t> used_columns_;
   std::vector<double> cells_;
   std::array<double, kTileRows> squared_norms_{};
-  std::vector<Entry> entries_;
 };
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

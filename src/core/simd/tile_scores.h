@@ -26,12 +26,15 @@ class TileScores {
               Workers& workers) {
     constexpr std::size_t kAtOnce = Tile::kSupportAtOnce;
     constexpr std::size_t kGroupsPerCheckpoint = 256;
+    constexpr std::size_t kMovesAhead = 12;
     for (std::size_t group = 1; begin < end; ++group) {
       if (group % kGroupsPerCheckpoint == 0) workers.checkpoint();
       // Consecutive moves along one stored row share its kernel values.
       std::array<int, kAtOnce> stored{};
       std::size_t count = 0;
       for (std::size_t m = begin; m < end && count < kAtOnce; ++m) {
+        if (combine_ == Combine::kVote && m + kMovesAhead < end)
+          tile.expect(moves[m + kMovesAhead].row);
         if (count == 0 || moves[m].row != stored[count - 1]) stored[count++] = moves[m].row;
       }
       Tile::Values values[kAtOnce];
@@ -114,7 +117,7 @@ inline void score_expansion(const Features& x, const Scaling& scaling, const Exp
   const std::vector<Move>& moves = model.expansion.moves;
   const Order order{nullptr, x.rows};
   std::vector<Tile> tiles(workers.threads(), Tile(support, model.kernel));
-  const std::size_t grain = round_up(grain_for(support.values.size()), kTileRows);
+  const std::size_t grain = round_up(grain_for(support.entries()), kTileRows);
   workers.run_ranges(x.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t thread) {
     std::vector<double> memory;
     for (std::size_t first = begin; first < end; first += kTileRows) {
