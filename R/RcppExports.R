@@ -29,6 +29,22 @@ core_log_partition <- function(r_scores, r_weights, parameters, runtime) {
     .Call(`_myPerceptron_core_log_partition`, r_scores, r_weights, parameters, runtime)
 }
 
+are_plain_numbers <- function(columns) {
+    .Call(`_myPerceptron_are_plain_numbers`, columns)
+}
+
+are_logical_vectors <- function(columns) {
+    .Call(`_myPerceptron_are_logical_vectors`, columns)
+}
+
+core_incomplete_columns <- function(columns, runtime) {
+    .Call(`_myPerceptron_core_incomplete_columns`, columns, runtime)
+}
+
+core_sorted_starts <- function(r_lines, r_places, lines, places) {
+    .Call(`_myPerceptron_core_sorted_starts`, r_lines, r_places, lines, places)
+}
+
 core_score_linear <- function(x, coefficients, request, runtime) {
     .Call(`_myPerceptron_core_score_linear`, x, coefficients, request, runtime)
 }
@@ -111,17 +127,5 @@ row_file_append <- function(stem, starts, columns, values, labels, weights) {
 
 row_file_read <- function(stem, firsts, counts, sparse, spent, runtime) {
     .Call(`_myPerceptron_row_file_read`, stem, firsts, counts, sparse, spent, runtime)
-}
-
-are_plain_numbers <- function(columns) {
-    .Call(`_myPerceptron_are_plain_numbers`, columns)
-}
-
-are_logical_vectors <- function(columns) {
-    .Call(`_myPerceptron_are_logical_vectors`, columns)
-}
-
-core_incomplete_columns <- function(columns, runtime) {
-    .Call(`_myPerceptron_core_incomplete_columns`, columns, runtime)
 }
 

@@ -67,7 +67,9 @@ train_model <- function(state, examples, settings, blueprint, labels, is_traced,
       fold$scores %||%
         predict_scores(model_of(fold), feature_rows(examples$x, rows), settings$threads, call)
     }, run$folds, folds)
-    fit$calibration <- cross_calibrate(scores, folds, fit, examples$codes, calibration$weights, call)
+    fit$calibration <- cross_calibrate(
+      scores, folds, fit, examples$codes, calibration$weights, settings$threads, call
+    )
   }
   if (is_traced) {
     fit$trace <- list(

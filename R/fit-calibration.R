@@ -8,7 +8,7 @@ plan_folds <- function(class_counts, call) {
   }
   wanted <- max(500, 20 * length(class_counts)) / (n_rows - max(class_counts))
   share <- min(max(20000 / n_rows, wanted), 0.2)
-  list(share = share, count = min(ceiling(min(wanted, 5000 / n_rows) / share), 5))
+  list(share = share, count = min(max(round(min(wanted, 5000 / n_rows) / share), 1), 5))
 }
 
 # The rows of each fold, with the classes in their shares.
@@ -20,7 +20,7 @@ calibration_folds <- function(codes, call) {
   })
 }
 
-cross_calibrate <- function(scores, folds, fit, codes, weights, call) {
+cross_calibrate <- function(scores, folds, fit, codes, weights, threads, call) {
   as_columns <- function(scores, rows) {
     class_columns(if (fit$state$units > 1L) matrix(scores, length(rows)) else scores, fit)
   }
@@ -29,7 +29,7 @@ cross_calibrate <- function(scores, folds, fit, codes, weights, call) {
     abort_overflow(call)
   }
   rows <- unlist(folds)
-  calibrate(scores, codes[rows], weights[rows], sample.int(length(rows)))
+  calibrate(scores, codes[rows], weights[rows], threads, sample.int(length(rows)))
 }
 
 # A column per class. With two, the negative class scores 0.
@@ -45,12 +45,12 @@ class_columns <- function(scores, fit) {
 # Platt scaling of held-out scores (a column per class). As in Platt (1999), the targets stop
 # short of 0 and 1, so that separable scores do not claim certainty. The scores that come last in
 # `order` are kept for partial_fit() to add to.
-calibrate <- function(scores, codes, weights = NULL, order = seq_along(codes)) {
+calibrate <- function(scores, codes, weights = NULL, threads = NULL, order = seq_along(codes)) {
   n_classes <- ncol(scores)
   weights <- as.double(weights %||% rep(1, length(codes)))
   centred <- scores - rowMeans(scores)
-  size <- max(sum(abs(centred) / length(centred)), .Machine$double.xmin)
-  best <- fit_softmax(centred / size, codes, weights)
+  size <- max(mean(colMeans(abs(centred))), .Machine$double.xmin)
+  best <- fit_softmax(centred / size, codes, weights, new_runtime(threads))
   kept <- utils::tail(order, max(2000, 20 * n_classes))
   list(
     parameters = c(best[1L] / size, best[-1L]),
@@ -59,7 +59,7 @@ calibrate <- function(scores, codes, weights = NULL, order = seq_along(codes)) {
 }
 
 # The slope and offsets with the least cross-entropy, for scores whose rows sum to 0.
-fit_softmax <- function(scores, codes, weights) {
+fit_softmax <- function(scores, codes, weights, runtime) {
   n_classes <- ncol(scores)
   doubt <- 1 / (tabulate(codes[weights > 0], n_classes)[codes] + 2)
   weights <- weights / max(weights, .Machine$double.xmin) + .Machine$double.xmin
@@ -70,7 +70,6 @@ fit_softmax <- function(scores, codes, weights) {
   shares <- sum(spread) + vapply(split(extra, as_classes(codes, as.character(1:n_classes))), sum, 0)
   expected <- unname(c(sum(extra * scores[cbind(seq_along(codes), codes)]), shares))
 
-  runtime <- new_runtime()
   latest <- NULL
   loss <- function(parameters) {
     latest <<- core_log_partition(scores, weights, parameters, runtime)
@@ -85,13 +84,13 @@ fit_softmax <- function(scores, codes, weights) {
   )$par
 }
 
-calibrated_probabilities <- function(scores, fit, call = caller_env()) {
+calibrated_probabilities <- function(scores, fit, threads, call) {
   columns <- class_columns(scores, fit)
   # Infinite scores would give Inf - Inf.
   limit <- 1e300 / max(fit$calibration$parameters[1L], 1)
   columns <- pmin(pmax(columns, -limit), limit)
   probabilities <- with_core_errors(
-    core_probabilities(columns, fit$calibration$parameters, new_runtime()),
+    core_probabilities(columns, fit$calibration$parameters, new_runtime(threads)),
     call = call
   )
   probabilities[is.na(probabilities)] <- NA_real_

@@ -71,7 +71,7 @@ as_classes <- function(codes, classes) {
 }
 
 count_cells <- function(x) {
-  if (isS4(x)) length(x@x) + nrow(x) else as.double(nrow(x)) * ncol(x)
+  if (isS4(x)) as.double(x@p[length(x@p)]) + nrow(x) else as.double(nrow(x)) * ncol(x)
 }
 
 confusion_table <- function(truth, predicted, classes) {

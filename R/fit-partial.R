@@ -120,7 +120,7 @@ recalibrate <- function(fit, examples, weights, threads, call) {
   rows <- unique(round(seq(1, nrow(scores), length.out = 20000)))
   calibrate(
     rbind(past$scores, scores[rows, , drop = FALSE]), c(past$codes, examples$codes[rows]),
-    c(past$weights, weights[rows] %||% rep(1, length(rows)))
+    c(past$weights, weights[rows] %||% rep(1, length(rows))), threads
   )
 }
 

@@ -13,8 +13,8 @@
 #'   weights that lasted longest in each epoch, and the last.
 #' * `"vote"`: all the weights vote, each as many times as the rows it survived (Freund and
 #'   Schapire, 1999). Prediction takes time in proportion to the updates, so a large vote measures
-#'   its training error on a sample and has no fitted values. `validation` watches a linear vote
-#'   through its average.
+#'   its training error on a sample, and has fitted values only if it keeps the training rows.
+#'   `validation` watches a linear vote through its average.
 #'
 #' # When training stops
 #'

@@ -1,5 +1,5 @@
 # Features are what the core reads in place: a numeric or logical matrix, a data frame of such
-# columns, a dgCMatrix or a dgRMatrix.
+# columns, or a general compressed sparse matrix of numbers or of a pattern.
 
 as_features <- function(x, arg = "x", call = caller_env()) {
   if (is_matrix_package_object(x)) {
@@ -32,29 +32,6 @@ numeric_table <- function(x, arg, call) {
   new_table(columns, nrow(x))
 }
 
-is_matrix_package_object <- function(x) {
-  isS4(x) && methods::is(x, "Matrix")
-}
-
-standard_matrix <- function(x, arg, call) {
-  loadNamespace("Matrix")
-  if (class(x) %in% c("dgCMatrix", "dgRMatrix")) {
-    return(x)
-  }
-  check_slots(x, arg, call)
-  if (!methods::is(x, "sparseMatrix")) {
-    return(methods::as(x, "matrix"))
-  }
-  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
-}
-
-# The core checks what it reads, but Matrix trusts the slots when it converts or subsets.
-check_slots <- function(x, arg, call) {
-  rlang::try_fetch(methods::validObject(x), error = function(error) {
-    cli_abort("{.arg {arg}} is a damaged sparse matrix.", parent = error, call = call)
-  })
-}
-
 is_number_like <- function(x) {
   is.numeric(x) || is.logical(x)
 }
@@ -82,12 +59,11 @@ new_table <- function(columns, n_rows, names = base::names(columns)) {
   columns
 }
 
-# Some rows of features, as features: Matrix may change the class of what it subsets.
 feature_rows <- function(x, rows) {
   if (is.data.frame(x)) {
     return(new_table(lapply(x, `[`, rows), length(rows)))
   }
-  as_features(x[rows, , drop = FALSE])
+  if (isS4(x)) sparse_rows(x, rows) else x[rows, , drop = FALSE]
 }
 
 take_rows <- function(columns, rows) {

@@ -49,13 +49,13 @@ weight_matrix <- function(fit, call = caller_env()) {
 #' @importFrom stats fitted
 #' @export
 fitted.perceptron <- function(object, ...) {
-  if (is.null(object$fitted)) {
+  if (is.null(object$fitted) && is.null(object$training)) {
     cli_abort(c(
       "This model kept no prediction for each training row: streams and large votes do not.",
       i = "Call {.fn predict} on the data."
     ))
   }
-  stats::napredict(object$blueprint$excluded, object$fitted)
+  predict_training(object, "class", threads = NULL)
 }
 
 #' @rdname perceptron_parts

@@ -63,7 +63,7 @@ predict_features <- function(fit, x, type, threads = NULL, call = caller_env()) 
   switch(type,
     class = as_classes(predict_codes(fit, x, threads, call), fit$classes),
     score = predict_scores(fit, x, threads, call),
-    prob = calibrated_probabilities(predict_scores(fit, x, threads, call), fit, call)
+    prob = calibrated_probabilities(predict_scores(fit, x, threads, call), fit, threads, call)
   )
 }
 

@@ -86,7 +86,7 @@ append_features <- function(cache, x, labels, weights, call) {
 
 sparse_by_row <- function(x) {
   if (!inherits(x, "dgRMatrix")) {
-    x <- methods::as(standard_matrix(methods::as(x, "CsparseMatrix")), "RsparseMatrix")
+    x <- methods::as(as_dgc(x), "RsparseMatrix")
   }
   list(starts = x@p, columns = x@j, values = x@x)
 }

@@ -126,8 +126,8 @@ columns are standardised, rows are shuffled, and the weights are averaged.
 weights that lasted longest in each epoch, and the last.
 \item \code{"vote"}: all the weights vote, each as many times as the rows it survived (Freund and
 Schapire, 1999). Prediction takes time in proportion to the updates, so a large vote measures
-its training error on a sample and has no fitted values. \code{validation} watches a linear vote
-through its average.
+its training error on a sample, and has fitted values only if it keeps the training rows.
+\code{validation} watches a linear vote through its average.
 }
 }
 

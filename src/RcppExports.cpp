@@ -97,6 +97,50 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// are_plain_numbers
+SEXP are_plain_numbers(SEXP columns);
+RcppExport SEXP _myPerceptron_are_plain_numbers(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_plain_numbers(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// are_logical_vectors
+SEXP are_logical_vectors(SEXP columns);
+RcppExport SEXP _myPerceptron_are_logical_vectors(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(are_logical_vectors(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_incomplete_columns
+SEXP core_incomplete_columns(SEXP columns, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_incomplete_columns(SEXP columnsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_incomplete_columns(columns, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sorted_starts
+SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places);
+RcppExport SEXP _myPerceptron_core_sorted_starts(SEXP r_linesSEXP, SEXP r_placesSEXP, SEXP linesSEXP, SEXP placesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_lines(r_linesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_places(r_placesSEXP);
+    Rcpp::traits::input_parameter< int >::type lines(linesSEXP);
+    Rcpp::traits::input_parameter< int >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sorted_starts(r_lines, r_places, lines, places));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_score_linear
 SEXP core_score_linear(SEXP x, SEXP coefficients, SEXP request, SEXP runtime);
 RcppExport SEXP _myPerceptron_core_score_linear(SEXP xSEXP, SEXP coefficientsSEXP, SEXP requestSEXP, SEXP runtimeSEXP) {
@@ -346,37 +390,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// are_plain_numbers
-SEXP are_plain_numbers(SEXP columns);
-RcppExport SEXP _myPerceptron_are_plain_numbers(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(are_plain_numbers(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// are_logical_vectors
-SEXP are_logical_vectors(SEXP columns);
-RcppExport SEXP _myPerceptron_are_logical_vectors(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(are_logical_vectors(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_incomplete_columns
-SEXP core_incomplete_columns(SEXP columns, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_incomplete_columns(SEXP columnsSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_incomplete_columns(columns, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_advance", (DL_FUNC) &_myPerceptron_core_advance, 5},
@@ -386,6 +399,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_summarise_columns", (DL_FUNC) &_myPerceptron_core_summarise_columns, 2},
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
     {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
+    {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
+    {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
+    {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},
+    {"_myPerceptron_core_sorted_starts", (DL_FUNC) &_myPerceptron_core_sorted_starts, 4},
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},
@@ -407,9 +424,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_file_append", (DL_FUNC) &_myPerceptron_file_append, 2},
     {"_myPerceptron_row_file_append", (DL_FUNC) &_myPerceptron_row_file_append, 6},
     {"_myPerceptron_row_file_read", (DL_FUNC) &_myPerceptron_row_file_read, 6},
-    {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
-    {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
-    {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},
     {NULL, NULL, 0}
 };
 

@@ -12,18 +12,33 @@ arma::mat view(SEXP matrix) {
           static_cast<arma::uword>(Rf_ncols(matrix)), false, true};
 }
 
-// Leaves exp(logit - the row's largest) in `odds`, and returns those largest logits.
-arma::vec relative_odds(SEXP r_scores, SEXP r_parameters, SEXP runtime, arma::mat& odds) {
-  const arma::mat scores = view(r_scores);
+// A block of rows that is small enough to stay in cache.
+struct Block {
+  std::size_t index;
+  arma::span rows;
+  arma::mat scores;
+  arma::vec largest;  // Each row's largest logit.
+  arma::mat odds;     // exp(logit - largest)
+};
+
+std::size_t rows_per_block(const arma::mat& scores) { return 16 + 16384 / (scores.n_cols + 1); }
+
+template <class Visit>
+void for_each_block(const arma::mat& scores, SEXP r_parameters, SEXP runtime, Visit visit) {
   const double* parameters = from_r::reals(r_parameters, scores.n_cols + 1);
-  arma::vec largest(scores.n_rows, arma::fill::value(-HUGE_VAL));
-  for (arma::uword k = 0; k < scores.n_cols; ++k) {
-    odds.col(k) = parameters[0] * scores.col(k) + parameters[k + 1];
-    largest = arma::max(largest, odds.col(k));
-  }
-  odds.each_col() -= largest;
-  from_r::engine(runtime).exponentiate(odds.memptr(), odds.n_elem);
-  return largest;
+  const perceptron::Engine engine = from_r::engine(runtime);
+  const std::size_t grain = rows_per_block(scores);
+  from_r::workers(runtime).run_ranges(scores.n_rows, grain, [&](auto begin, auto end, auto) {
+    Block block{begin / grain, arma::span(begin, end - 1), scores.rows(begin, end - 1), {}, {}};
+    block.odds = parameters[0] * block.scores;
+    block.odds.each_row() += arma::rowvec(parameters + 1, scores.n_cols);
+    block.largest = block.odds.col(0);
+    for (arma::uword k = 1; k < scores.n_cols; ++k)
+      block.largest = arma::max(block.largest, block.odds.col(k));
+    block.odds.each_col() -= block.largest;
+    engine.exponentiate(block.odds.memptr(), block.odds.n_elem);
+    visit(block);
+  });
 }
 
 }  // namespace
@@ -32,8 +47,10 @@ arma::vec relative_odds(SEXP r_scores, SEXP r_parameters, SEXP runtime, arma::ma
 SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime) {
   const Rcpp::Shield<SEXP> result(Rf_allocMatrix(REALSXP, Rf_nrows(scores), Rf_ncols(scores)));
   arma::mat probabilities = view(result);
-  relative_odds(scores, parameters, runtime, probabilities);
-  probabilities.each_col() /= arma::sum(probabilities, 1);
+  for_each_block(view(scores), parameters, runtime, [&](Block& block) {
+    block.odds.each_col() /= arma::sum(block.odds, 1);
+    probabilities(block.rows, arma::span::all) = block.odds;
+  });
   return result;
 }
 
@@ -41,16 +58,20 @@ SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime) {
 // cross-entropy is linear in the parameters.
 // [[Rcpp::export(rng = false)]]
 SEXP core_log_partition(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime) {
-  const Rcpp::Shield<SEXP> result(Rf_allocVector(REALSXP, Rf_xlength(parameters) + 1));
-  arma::mat values = view(result);
+  const Rcpp::Shield<SEXP> result(Rf_allocVector(REALSXP, Rf_ncols(r_scores) + 2));
   const arma::mat scores = view(r_scores);
-  const arma::mat weights = view(r_weights);
-  arma::mat odds(arma::size(scores), arma::fill::none);
-  const arma::vec largest = relative_odds(r_scores, parameters, runtime, odds);
-  const arma::vec totals = arma::sum(odds, 1);
-  values(0) = arma::accu(weights % (largest + arma::log(totals)));
-  odds.each_col() %= weights / totals;
-  values(1) = arma::accu(odds % scores);
-  values.tail_rows(odds.n_cols) = arma::sum(odds, 0).t();
+  const arma::mat all_weights = view(r_weights);
+  // A column for each block, so that the threads cannot change the order of the sum.
+  arma::mat sums(scores.n_cols + 2, scores.n_rows / rows_per_block(scores) + 1, arma::fill::zeros);
+  for_each_block(scores, parameters, runtime, [&](Block& block) {
+    const arma::vec weights = all_weights(block.rows, 0);
+    const arma::vec totals = arma::sum(block.odds, 1);
+    block.odds.each_col() %= weights / totals;
+    sums(0, block.index) = arma::accu(weights % (block.largest + arma::log(totals)));
+    sums(1, block.index) = arma::accu(block.odds % block.scores);
+    sums.col(block.index).tail(scores.n_cols) = arma::sum(block.odds, 0).t();
+  });
+  arma::mat values = view(result);
+  values = arma::sum(sums, 1);
   return result;
 }

@@ -119,6 +119,12 @@ inline perceptron::Column column(SEXP x, std::size_t size, std::size_t offset) {
   return {nullptr, integers(x, size) + offset};
 }
 
+// Matrix starts the name of each pattern class with "n".
+inline bool is_pattern(SEXP x) {
+  SEXP name = Rf_getAttrib(x, R_ClassSymbol);
+  return TYPEOF(name) == STRSXP && size_of(name) == 1 && CHAR(STRING_ELT(name, 0))[0] == 'n';
+}
+
 inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers) {
   const auto slot = [x](const char* name, int type) {
     SEXP value = Rf_getAttrib(x, Rf_install(name));
@@ -130,21 +136,23 @@ inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers
   SEXP shape = slot("Dim", INTSXP);
   SEXP starts = slot("p", INTSXP);
   SEXP positions = slot(features.sparse.by_row ? "j" : "i", INTSXP);
-  SEXP values = slot("x", REALSXP);
+  features.sparse.is_pattern = is_pattern(x);
+  const std::size_t entries = size_of(features.sparse.is_pattern ? positions : slot("x", REALSXP));
   if (size_of(shape) != 2 || INTEGER(shape)[0] < 0 || INTEGER(shape)[1] < 0) throw DamagedMatrix();
   features.rows = INTEGER(shape)[0];
   features.columns = INTEGER(shape)[1];
-  if (size_of(starts) != features.lines() + 1 || size_of(positions) != size_of(values)) {
+  if (size_of(starts) != features.lines() + 1 || size_of(positions) != entries) {
     throw DamagedMatrix();
   }
   features.sparse.starts = integers(starts, size_of(starts));
   features.sparse.indices = integers(positions, size_of(positions));
-  features.sparse.values = reals(values, size_of(values));
-  check_sparse(features, size_of(values), workers);
+  static constexpr double kOne = 1;
+  features.sparse.values = features.sparse.is_pattern ? &kOne : reals(slot("x", REALSXP), entries);
+  check_sparse(features, entries, workers);
   return features;
 }
 
-// A numeric or logical matrix, a list of such columns, a dgCMatrix or a dgRMatrix.
+// A numeric or logical matrix, a list of such columns, or a compressed sparse matrix.
 inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
   if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
   const bool is_table = TYPEOF(x) == VECSXP;

@@ -33,6 +33,11 @@ struct Compressed {
   const int* indices = nullptr;
   const double* values = nullptr;
   bool by_row = false;
+  bool is_pattern = false;  // Every entry has the first value.
+
+  const double* value(int entry) const {
+    return values + (entry & (static_cast<int>(is_pattern) - 1));
+  }
 };
 
 struct Features {
@@ -72,7 +77,7 @@ class SparseCursor {
     if (m.by_row) {
       for (std::size_t row = row_; row < end; ++row) {
         for (int k = m.starts[row]; k < m.starts[row + 1]; ++k) {
-          visit(row, static_cast<std::size_t>(m.indices[k]), m.values[k]);
+          visit(row, static_cast<std::size_t>(m.indices[k]), *m.value(k));
         }
       }
     }
@@ -80,11 +85,11 @@ class SparseCursor {
       // The columns' stretches lie far apart, which the hardware does not foresee.
       const int ahead = next_[std::min(column + kColumnsAhead, next_.size() - 1)];
       __builtin_prefetch(m.indices + ahead);
-      __builtin_prefetch(m.values + ahead);
+      __builtin_prefetch(m.value(ahead));
       int k = next_[column];
       const int last = m.starts[column + 1];
       for (; k < last && static_cast<std::size_t>(m.indices[k]) < end; ++k) {
-        visit(static_cast<std::size_t>(m.indices[k]), column, m.values[k]);
+        visit(static_cast<std::size_t>(m.indices[k]), column, *m.value(k));
       }
       next_[column] = k;
     }

@@ -36,10 +36,14 @@ struct Predictions {
   // Takes one row's scores, `stride` apart. A tie goes to the negative or the first class.
   void set(std::size_t row, const double* row_scores, std::size_t stride) const {
     std::size_t best = 0;
-    bool is_missing = false;
-    for (std::size_t k = 0; k < units; ++k) {
-      is_missing |= std::isnan(row_scores[k * stride]);
-      best = row_scores[k * stride] > row_scores[best * stride] ? k : best;
+    double top = row_scores[0];
+    bool is_missing = std::isnan(top);
+    for (std::size_t k = 1; k < units; ++k) {
+      const double score = row_scores[k * stride];
+      is_missing |= std::isnan(score);
+      // Arithmetic, because a branch here would often be mispredicted.
+      best = std::max(best, k * static_cast<std::size_t>(score > top));
+      top = std::max(top, score);
     }
     for (std::size_t k = 0; scores != nullptr && k < units; ++k) {
       scores[k * rows + row] = is_missing ? missing : row_scores[k * stride];

@@ -57,7 +57,7 @@ class BlockWriter {
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       Progress progress = rows_[i];
       const int last = m.starts[begin_ + i + 1];
-      for (int k = m.starts[begin_ + i]; k < last; ++k) append(progress, m.indices[k], m.values[k]);
+      for (int k = m.starts[begin_ + i]; k < last; ++k) append(progress, m.indices[k], *m.value(k));
       rows_[i] = progress;
     }
   }

@@ -29,16 +29,17 @@ Table::Table(const Layout& layout, const Coefficients& coefficients) : layout_(l
   if (coefficients.empty()) return;
   // A vector load of the last column's units may run past them.
   cells_ = Buffer<double>(layout.cells + 2 * kBlock);
+  biases_.resize(round_up(layout.units, kBlock));
   for (std::size_t k = 0; k < layout.units; ++k)
-    biases_.push_back(coefficients[k * (layout.columns + 1)]);
+    biases_[k] = coefficients[k * (layout.columns + 1)];
   for_each_weight(layout, [&](std::size_t cell, std::size_t i) { cells_[cell] = coefficients[i]; });
   measure_bounds();
 }
 
 Coefficients Table::coefficients() const {
-  Coefficients result(biases_.size() * (layout_.columns + 1));
-  if (is_empty()) return result;
-  for (std::size_t k = 0; k < biases_.size(); ++k) result[k * (layout_.columns + 1)] = biases_[k];
+  if (is_empty()) return {};
+  Coefficients result(layout_.units * (layout_.columns + 1));
+  for (std::size_t k = 0; k < layout_.units; ++k) result[k * (layout_.columns + 1)] = biases_[k];
   for_each_weight(layout_, [&](std::size_t cell, std::size_t i) { result[i] = cells_[cell]; });
   return result;
 }
@@ -57,7 +58,14 @@ void Table::measure_bounds() {
   raise_bounds(largest(cells_.data(), layout_.cells), largest(biases_.data(), biases_.size()));
 }
 
+void Table::mark_shrunk(double amount) {
+  // Rounding can double a tiny step.
+  slack_ += 2 * amount;
+  if (slack_ > 0x1p-13 * largest_weight_) scale_bounds(1);
+}
+
 void Table::scale_bounds(double factor) {
+  slack_ = 0;
   changed_at_.assign(layout_.units, ++changes_);
   largest_weight_ *= factor;
 }

@@ -41,6 +41,7 @@ class Table {
   const double* unit(std::size_t unit) const { return cells_.data() + unit * layout_.unit_stride; }
   double& bias(std::size_t unit) { return biases_[unit]; }
   double bias(std::size_t unit) const { return biases_[unit]; }
+  const double* biases() const { return biases_.data(); }  // With zeros up to a whole block.
 
   // Whoever changes the table reports the new magnitudes, which the error bound must cover.
   // The branch is rare, so the next score need not wait for the bound.
@@ -62,6 +63,11 @@ class Table {
   std::size_t changes() const { return changes_; }
   std::size_t changed_at(std::size_t unit) const { return changed_at_[unit]; }
 
+  // Every weight moved up to `amount` towards zero. While that adds up to little, copies need not
+  // follow, and allow instead for being off by the slack.
+  void mark_shrunk(double amount);
+  double slack() const { return slack_; }
+
   // For use after changes to every unit: any changes, or ones that grew no weight beyond `factor`.
   void measure_bounds();
   void scale_bounds(double factor);
@@ -74,6 +80,7 @@ class Table {
   std::vector<double> biases_;
   std::vector<std::size_t> changed_at_;
   std::size_t changes_ = 0;
+  double slack_ = 0;
   double largest_weight_ = 0;
   double largest_bias_ = 0;
   double bias_error_ = 0;

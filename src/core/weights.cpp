@@ -74,8 +74,9 @@ Coefficients Weights::truncated(Coefficients coefficients, double rows) const {
 }
 
 void Weights::truncate(const Sweeps& sweeps) {
-  sweeps.truncate(stretch(0, current.layout().cells), truncation_period_ * gravity_ / clock.scale);
-  current.scale_bounds(1);
+  const double amount = truncation_period_ * gravity_ / clock.scale;
+  sweeps.truncate(stretch(0, current.layout().cells), amount);
+  current.mark_shrunk(amount);
   rows_until_truncation_ = truncation_period_;
 }
 

@@ -97,7 +97,7 @@ test_that("every Matrix class is accepted, and sparse ones stay sparse", {
   )
   for (x in sparse) {
     encoded <- encode_predictors(x)
-    expect_true(class(encoded$x) %in% c("dgCMatrix", "dgRMatrix"))
+    expect_true(class(encoded$x) %in% c("dgCMatrix", "dgRMatrix", "ngCMatrix"))
     expect_true(encoded$blueprint$sparse)
     expect_equal(feature_matrix(encoded$x), feature_matrix(x))
   }

@@ -57,6 +57,7 @@ linear_variants <- function(rows) {
     "pa-2" = list(rule = rule_passive_aggressive(type = 2)),
     last = list(combine = "last"),
     best = list(combine = "best"),
+    vote = list(combine = "vote"),
     l1 = list(l1 = 1e-5),
     l2 = list(l2 = 1e-5),
     weights = list(weights = rep_len(1:2, rows)),
@@ -94,7 +95,6 @@ small_data_jobs <- function(input, fit) {
   textbook <- call_with("textbook_perceptron", input$given)
   traced <- suppressWarnings(textbook())
   list(
-    vote = call_with("perceptron", c(input$given, combine = "vote")),
     rbf = call_with("perceptron", c(input$given, kernel = list(kernel_rbf()))),
     polynomial = call_with("perceptron", c(input$given, kernel = list(kernel_polynomial()))),
     textbook = textbook,

@@ -69,7 +69,7 @@ class Multiclass {
       : units_(layout.units),
         is_rounded_(is_rounded),
         filter_(layout),
-        scores_(round_up(units_, kBlock)) {}
+        scores_(round_up(units_, 2 * kBlock)) {}
 
   template <class Rows>
   MYPERCEPTRON_HOT Mistake next(const Rows& rows, const Trial& trial, const Order& order,
@@ -78,13 +78,16 @@ class Multiclass {
       const auto row = rows.visit(order, position);
       const int truth = static_cast<int>(row.target());
       const double bound = 2 * filter_.estimate(row, trial.table, trial.scale, scores_.data());
-      const Ranking ranking = rank(trial, truth);
-      const double excess = ranking.own - ranking.best - trial.criterion.margin;
-      if (excess > bound) continue;
-      if (excess < -bound && ranking.best - ranking.second > bound) {
-        return {position, 1, truth, ranking.rival};
+      const double own = trial.scale * scores_[truth] + trial.table.bias(truth);
+      const Doubles bests = score_rivals(trial, row.target());
+      const double allowed = own - trial.criterion.margin;
+      if (lanes_above(splat(allowed - bound), bests) == kAllLanes) continue;
+      const double best = largest(bests);
+      if (lanes_above(bests, splat(allowed + bound)) != 0) {
+        const int rival = only_rival_above(best - bound);
+        if (rival != Move::kNoUnit) return {position, 1, truth, rival};
       }
-      const Contest contest = settle(row, trial, ranking.best - bound);
+      const Contest contest = settle(row, trial, best - bound);
       if (trial.criterion.is_broken_by(contest.margin, truth < contest.rival) ||
           contest.margin < contest.band) {
         return {position, 1, truth, contest.rival};
@@ -100,32 +103,41 @@ class Multiclass {
   }
 
  private:
-  struct Ranking {
-    double own;
-    double best = -HUGE_VAL;
-    double second = -HUGE_VAL;
-    int rival = 0;
-  };
-
   struct Contest {
     int rival;
     double margin;
     double band;
   };
 
-  MYPERCEPTRON_HOT Ranking rank(const Trial& trial, int truth) {
+  // Turns the dot products into scores, of minus infinity for all but rivals. Returns the best of
+  // each lane.
+  MYPERCEPTRON_HOT Doubles score_rivals(const Trial& trial, double truth) {
     double* scores = scores_.data();
-    Ranking ranking{trial.scale * scores[truth] + trial.table.bias(truth)};
-    scores[truth] = -HUGE_VAL;
-    for (std::size_t k = 0; k < units_; ++k) {
-      const double score = scores[k] = trial.scale * scores[k] + trial.table.bias(k);
-      ranking.second = std::max(ranking.second, std::min(ranking.best, score));
-      ranking.best = std::max(ranking.best, score);
+    const double* biases = trial.table.biases();
+    const Doubles none = splat(-HUGE_VAL);
+    const auto count = static_cast<double>(static_cast<std::int64_t>(units_));
+    Doubles units = lane_numbers();
+    Doubles best = none;
+    for (std::size_t k = 0; k < units_; k += kLanes, units += kLanes) {
+      Doubles values = trial.scale * load(scores + k) + load(biases + k);
+      values = units == truth ? none : values;
+      values = units < count ? values : none;
+      store(scores + k, values);
+      best = larger(values, best);
     }
-    for (std::size_t k = 0; k < units_; ++k) {
-      ranking.rival |= -static_cast<int>(scores[k] == ranking.best) & static_cast<int>(k);
+    return best;
+  }
+
+  MYPERCEPTRON_HOT int only_rival_above(double floor) const {
+    // Each such unit adds its number and a mark, so the sum both counts and names them.
+    constexpr double kMark = 0x1p30;
+    Doubles units = lane_numbers() + kMark;
+    Doubles sums{};
+    for (std::size_t k = 0; k < units_; k += kLanes, units += kLanes) {
+      sums += load(scores_.data() + k) < floor ? Doubles{} : units;
     }
-    return ranking;
+    const double sum = total(sums);
+    return sum < 2 * kMark ? static_cast<int>(sum - kMark) : Move::kNoUnit;
   }
 
   // Asks the definition about the true class and each rival not estimated below `floor`.

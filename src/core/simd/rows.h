@@ -33,12 +33,15 @@ MYPERCEPTRON_HOT void prefetch(const T* values, std::size_t count) {
 // For rows without vector code: the same sum as SteadySum's of term(column, value).
 template <class Row, class Term>
 MYPERCEPTRON_HOT double steady_sum_of(const Row& row, Term term) {
-  std::array<double, kBlock> lanes{};
-  row.for_each(
-      [&](std::size_t column, double value) { lanes[column % kBlock] += term(column, value); });
+  static constexpr std::uint64_t kOneLane[2 * kBlock] = {0, 0, 0, 0, 0, 0, 0, 0, ~std::uint64_t{0}};
   SteadySum sum;
-  MYPERCEPTRON_UNROLL
-  for (std::size_t v = 0; v < kVectorsPerBlock; ++v) sum.parts[v] = load(&lanes[v * kLanes]);
+  row.for_each([&](std::size_t column, double value) __attribute__((always_inline)) {
+    const Bits bits = bits_of(splat(term(column, value)));
+    const std::uint64_t* mask = kOneLane + kBlock - column % kBlock;
+    MYPERCEPTRON_UNROLL
+    for (std::size_t v = 0; v < kVectorsPerBlock; ++v)
+      sum.parts[v] += doubles_of(bits & load<Bits>(mask + v * kLanes));
+  });
   return sum.value();
 }
 

@@ -74,7 +74,7 @@ inline void classify_grid(const double* weights, Axis across, Axis up, double* c
           for (; i + kLanes <= across.size; i += kLanes) {
             const Doubles scores = (load(&terms[i]) + term) + bias;
             store(column + i, scores > 0 ? splat(1) : splat(2));
-            if (lanes_above(magnitude(scores), bound) == (1U << kLanes) - 1) continue;
+            if (lanes_above(magnitude(scores), bound) == kAllLanes) continue;
             for (std::size_t lane = i; lane < i + kLanes; ++lane)
               column[lane] = exact_class(lane, j);
           }

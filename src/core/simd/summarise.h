@@ -45,11 +45,11 @@ inline ColumnSummary summarise_column(const Column& column, std::size_t rows) {
 }
 
 inline bool has_missing(const Column& column, std::size_t rows) {
-  unsigned numbers = (1U << kLanes) - 1;
+  unsigned numbers = kAllLanes;
   for (std::size_t row = 0; row < rows; row += kLanes) {
     numbers &= lanes_above(magnitude(load_column(column, row, rows - row)), splat(-1));
   }
-  return numbers != (1U << kLanes) - 1;
+  return numbers != kAllLanes;
 }
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

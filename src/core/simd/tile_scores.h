@@ -27,6 +27,7 @@ class TileScores {
     constexpr std::size_t kAtOnce = Tile::kSupportAtOnce;
     constexpr std::size_t kGroupsPerCheckpoint = 256;
     constexpr std::size_t kMovesAhead = 12;
+    Ballots ballots;
     for (std::size_t group = 1; begin < end; ++group) {
       if (group % kGroupsPerCheckpoint == 0) workers.checkpoint();
       // Consecutive moves along one stored row share its kernel values.
@@ -46,16 +47,17 @@ class TileScores {
       }
       for (std::size_t s = 0; s < count; ++s) {
         for (; begin < end && moves[begin].row == stored[s]; ++begin) {
-          apply(moves[begin], begin > 0 ? moves[begin - 1].time : 0, values[s]);
+          apply(moves[begin], begin > 0 ? moves[begin - 1].time : 0, values[s], ballots);
         }
       }
     }
+    for (std::size_t v = 0; v < kTileVectors; ++v) vote(v, ballots.owed[v]);
   }
 
   // Turns the summary into what the model predicts with, summed over `rows` rows.
   void conclude(double rows, double changed_at) {
     if (combine_ == Combine::kVote) {
-      vote(rows - changed_at);
+      for (std::size_t v = 0; v < kTileVectors; ++v) vote(v, rows - changed_at);
       return;
     }
     for (std::size_t i = 0; i < units_ * kTileRows; ++i) {
@@ -65,43 +67,83 @@ class TileScores {
   }
 
  private:
-  MYPERCEPTRON_HOT void apply(const Move& move, double previous_time, const Tile::Values& values) {
-    if (combine_ == Combine::kVote && move.time > previous_time) vote(move.time - previous_time);
-    add(scores_, move, move.step, values);
-    if (combine_ == Combine::kAverage) add(summary_, move, move.step * move.time, values);
-  }
+  // Among many classes, few moves concern a row's leader. So votes are owed until one does.
+  struct Ballots {
+    Ballots() {
+      for (Doubles& floor : lead) floor = splat(-HUGE_VAL);
+    }
 
-  MYPERCEPTRON_HOT void add(double* sums, const Move move, double step,
-                            const Tile::Values& values) const {
+    double owed[kTileVectors] = {};
+    Doubles lead[kTileVectors];  // No score below this is a leader's.
+  };
+
+  MYPERCEPTRON_HOT void apply(const Move move, double previous_time, const Tile::Values& values,
+                              Ballots& ballots) {
     MYPERCEPTRON_UNROLL
     for (std::size_t v = 0; v < kTileVectors; ++v) {
-      const Doubles change = times(splat(step), values[v] + constant_);
-      double* up = sums + move.up * kTileRows + v * kLanes;
-      store(up, load(up) + change);
-      if (move.down == Move::kNoUnit) continue;
-      double* down = sums + move.down * kTileRows + v * kLanes;
-      store(down, load(down) - change);
+      const Doubles kernel = values[v] + constant_;
+      const Doubles change = times(splat(move.step), kernel);
+      if (combine_ == Combine::kAverage) {
+        add(summary_, move, v, times(splat(move.step * move.time), kernel));
+      }
+      if (combine_ == Combine::kVote) {
+        ballots.owed[v] += std::max(move.time - previous_time, 0.0);
+        if (units_ < kManyUnits || concerns_leader(move, v, change, ballots.lead[v])) {
+          vote(v, std::exchange(ballots.owed[v], 0));
+          add(scores_, move, v, change);
+          if (units_ >= kManyUnits) ballots.lead[v] = top_scores(v);
+          continue;
+        }
+      }
+      add(scores_, move, v, change);
     }
+  }
+
+  MYPERCEPTRON_HOT static void add(double* sums, const Move& move, std::size_t v, Doubles change) {
+    double* up = sums + move.up * kTileRows + v * kLanes;
+    store(up, load(up) + change);
+    if (move.down == Move::kNoUnit) return;
+    double* down = sums + move.down * kTileRows + v * kLanes;
+    store(down, load(down) - change);
+  }
+
+  MYPERCEPTRON_HOT Doubles scores_of(std::size_t unit, std::size_t v) const {
+    return load(scores_ + unit * kTileRows + v * kLanes);
+  }
+
+  MYPERCEPTRON_HOT bool concerns_leader(const Move& move, std::size_t v, Doubles change,
+                                        Doubles lead) const {
+    if (move.down == Move::kNoUnit) return true;
+    const Doubles up = scores_of(move.up, v);
+    const Doubles down = scores_of(move.down, v);
+    return lanes_above(lead, larger(larger(up, up + change), larger(down, down - change))) !=
+           kAllLanes;
+  }
+
+  MYPERCEPTRON_HOT Doubles top_scores(std::size_t v) const {
+    Doubles top = scores_of(0, v);
+    for (std::size_t k = 1; k < units_; ++k) top = larger(scores_of(k, v), top);
+    return top;
   }
 
   // Freund and Schapire (1999): the present weights vote once for each row that they survived.
-  MYPERCEPTRON_HOT void vote(double count) {
-    for (std::size_t lane = 0; lane < kTileRows; lane += kLanes) {
-      Doubles best = load(scores_ + lane);
-      if (units_ == 1) {
-        store(summary_ + lane, load(summary_ + lane) + (best > 0 ? splat(count) : splat(-count)));
-        continue;
-      }
-      for (std::size_t k = 1; k < units_; ++k)
-        best = larger(load(scores_ + k * kTileRows + lane), best);
-      Doubles uncast = splat(count);
-      for (std::size_t i = lane; i < units_ * kTileRows; i += kTileRows) {
-        const Doubles cast = load(scores_ + i) == best ? uncast : Doubles{};
-        store(summary_ + i, load(summary_ + i) + cast);
-        uncast -= cast;
-      }
+  MYPERCEPTRON_HOT void vote(std::size_t v, double count) {
+    if (count == 0) return;
+    double* votes = summary_ + v * kLanes;
+    const Doubles top = top_scores(v);
+    if (units_ == 1) {
+      store(votes, load(votes) + (top > 0 ? splat(count) : splat(-count)));
+      return;
+    }
+    Doubles uncast = splat(count);
+    for (std::size_t k = 0; k < units_; ++k, votes += kTileRows) {
+      const Doubles cast = scores_of(k, v) == top ? uncast : Doubles{};
+      store(votes, load(votes) + cast);
+      uncast -= cast;
     }
   }
+
+  static constexpr std::size_t kManyUnits = 24;
 
   double* scores_;
   double* summary_;

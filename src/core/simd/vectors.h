@@ -8,6 +8,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 
 constexpr std::size_t kLanes = MYPERCEPTRON_LANES;
 constexpr std::size_t kVectorsPerBlock = kBlock / kLanes;
+constexpr unsigned kAllLanes = (1U << kLanes) - 1;
 
 using Doubles = double __attribute__((vector_size(8 * kLanes)));
 using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
@@ -107,24 +108,42 @@ MYPERCEPTRON_HOT unsigned lanes_above(Doubles a, Doubles b) {
 }
 
 // Folds the upper half of the lanes onto the lower until one is left.
-MYPERCEPTRON_HOT double total(Doubles v) {
+template <class Join>
+MYPERCEPTRON_HOT double fold(Doubles v, Join join) {
   using Two = double __attribute__((vector_size(16)));
 #if MYPERCEPTRON_LANES == 8
   using Four = double __attribute__((vector_size(32)));
-  const Four four = Four{v[0], v[1], v[2], v[3]} + Four{v[4], v[5], v[6], v[7]};
-  const Two two = Two{four[0], four[1]} + Two{four[2], four[3]};
+  const Four four = join(Four{v[0], v[1], v[2], v[3]}, Four{v[4], v[5], v[6], v[7]});
+  const Two two = join(Two{four[0], four[1]}, Two{four[2], four[3]});
 #elif MYPERCEPTRON_LANES == 4
-  const Two two = Two{v[0], v[1]} + Two{v[2], v[3]};
+  const Two two = join(Two{v[0], v[1]}, Two{v[2], v[3]});
 #else
   const Two two = v;
 #endif
-  return two[0] + two[1];
+  return join(two[0], two[1]);
 }
 
-inline double largest(Doubles values) {
-  double result = values[0];
-  for (std::size_t lane = 1; lane < kLanes; ++lane) result = std::max(result, values[lane]);
-  return result;
+struct Add {
+  template <class T>
+  MYPERCEPTRON_HOT T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+
+struct KeepLarger {
+  template <class T>
+  MYPERCEPTRON_HOT T operator()(T a, T b) const {
+    return a > b ? a : b;
+  }
+};
+
+MYPERCEPTRON_HOT double total(Doubles values) { return fold(values, Add()); }
+MYPERCEPTRON_HOT double largest(Doubles values) { return fold(values, KeepLarger()); }
+
+// 0, 1, 2 and so on.
+MYPERCEPTRON_HOT Doubles lane_numbers() {
+  constexpr double kNumbers[kBlock] = {0, 1, 2, 3, 4, 5, 6, 7};
+  return load(kNumbers);
 }
 
 // A sum kept in kBlock lanes, term j in lane j % kBlock. It is the same at every vector width.

@@ -1,4 +1,4 @@
-// Questions about every column of a table. In R they would cost more than training on a wide one.
+// Questions about every column or entry of the input. In R they would cost more than training.
 #include "from_r.h"
 #include "to_r.h"
 
@@ -56,5 +56,28 @@ SEXP core_incomplete_columns(SEXP columns, SEXP runtime) {
       if (engine.has_missing(views[j], sizes[j])) answers[j] = 1;
     }
   });
+  return result;
+}
+
+// Where each of `lines` starts among entries that are sorted by line and then by place, with none
+// repeated. NULL if they are not, or if one is out of range.
+// [[Rcpp::export(rng = false)]]
+SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places) {
+  const std::size_t count = size_of(r_lines);
+  const bool is_well_formed = TYPEOF(r_lines) == INTSXP && TYPEOF(r_places) == INTSXP &&
+                              size_of(r_places) == count && count <= INT_MAX && lines >= 0;
+  if (!is_well_formed) return R_NilValue;
+  const int* line = from_r::integers(r_lines, count);
+  const int* place = from_r::integers(r_places, count);
+  SEXP result = to_r::allocate(INTSXP, static_cast<std::size_t>(lines) + 1);
+  int* starts = INTEGER(result);
+  int current = -1;
+  for (std::size_t k = 0; k < count; ++k) {
+    if (place[k] < 0 || place[k] >= places) return R_NilValue;
+    if (k > 0 && line[k] == current && place[k] > place[k - 1]) continue;
+    if (line[k] <= current || line[k] >= lines) return R_NilValue;
+    while (current < line[k]) starts[++current] = static_cast<int>(k);
+  }
+  while (current < lines) starts[++current] = static_cast<int>(count);
   return result;
 }

@@ -1,0 +1,66 @@
+# Objects of the Matrix package, as features.
+
+is_matrix_package_object <- function(x) {
+  isS4(x) && methods::is(x, "Matrix")
+}
+
+standard_matrix <- function(x, arg, call) {
+  loadNamespace("Matrix")
+  if (class(x) %in% c("dgCMatrix", "dgRMatrix", "ngCMatrix", "ngRMatrix")) {
+    return(x)
+  }
+  if (class(x) %in% c("dgTMatrix", "ngTMatrix")) {
+    compressed <- compress_sorted(x, "C") %||% compress_sorted(x, "R")
+    if (!is.null(compressed)) {
+      return(compressed)
+    }
+  }
+  check_slots(x, arg, call)
+  if (methods::is(x, "sparseMatrix")) as_dgc(x) else methods::as(x, "matrix")
+}
+
+as_dgc <- function(x) {
+  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+}
+
+# Triplets that are sorted by column ("C") or by row ("R") lack only the start of each, and can
+# lend the rest of their memory. NULL if they are not so sorted.
+compress_sorted <- function(x, form) {
+  starts <- if (form == "C") {
+    core_sorted_starts(x@j, x@i, ncol(x), nrow(x))
+  } else {
+    core_sorted_starts(x@i, x@j, nrow(x), ncol(x))
+  }
+  if (!is.null(starts)) {
+    with_slots(x, sub("T", form, class(x), fixed = TRUE), list(p = starts))
+  }
+}
+
+# A matrix of `class` with `slots`, and the others from `x`. The core checks them as it reads.
+with_slots <- function(x, class, slots) {
+  result <- methods::new(methods::getClass(class, where = asNamespace("Matrix")))
+  for (name in methods::slotNames(result)) {
+    methods::slot(result, name, check = FALSE) <- slots[[name]] %||% methods::slot(x, name)
+  }
+  result
+}
+
+# Matrix would copy the whole of a row-compressed matrix, and may change the class of any.
+sparse_rows <- function(x, rows) {
+  if (!methods::is(x, "RsparseMatrix")) {
+    return(as_features(x[rows, , drop = FALSE]))
+  }
+  counts <- x@p[rows + 1L] - x@p[rows]
+  entries <- sequence(counts, x@p[rows] + 1L)
+  with_slots(x, class(x), list(
+    p = c(0L, cumsum(counts)), j = x@j[entries], x = if (methods::is(x, "dMatrix")) x@x[entries],
+    Dim = c(length(rows), ncol(x)), Dimnames = list(NULL, colnames(x)), factors = list()
+  ))
+}
+
+# The core checks what it reads, but Matrix trusts the slots when it converts or subsets.
+check_slots <- function(x, arg, call) {
+  rlang::try_fetch(methods::validObject(x), error = function(error) {
+    cli_abort("{.arg {arg}} is a damaged sparse matrix.", parent = error, call = call)
+  })
+}
