@@ -29,6 +29,10 @@ core_log_partition <- function(r_scores, r_weights, parameters, runtime) {
     .Call(`_myPerceptron_core_log_partition`, r_scores, r_weights, parameters, runtime)
 }
 
+core_feature_rows <- function(r_x, r_rows, runtime) {
+    .Call(`_myPerceptron_core_feature_rows`, r_x, r_rows, runtime)
+}
+
 are_plain_numbers <- function(columns) {
     .Call(`_myPerceptron_are_plain_numbers`, columns)
 }

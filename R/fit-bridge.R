@@ -63,12 +63,13 @@ train_model <- function(state, examples, settings, blueprint, labels, is_traced,
   }
   fit <- model_of(run)
   if (!is.null(calibration)) {
+    threads <- settings$threads
     scores <- Map(function(fold, rows) {
       fold$scores %||%
-        predict_scores(model_of(fold), feature_rows(examples$x, rows), settings$threads, call)
+        predict_scores(model_of(fold), feature_rows(examples$x, rows, threads), threads, call)
     }, run$folds, folds)
     fit$calibration <- cross_calibrate(
-      scores, folds, fit, examples$codes, calibration$weights, settings$threads, call
+      scores, folds, fit, examples$codes, calibration$weights, threads, call
     )
   }
   if (is_traced) {

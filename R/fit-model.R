@@ -87,7 +87,8 @@ with_training <- function(fit, examples, predictors, threads, call) {
   x <- examples$x
   rows <- rows_to_assess(fit, nrow(x), examples$training)
   is_whole <- is.null(rows) || identical(rows, examples$training)
-  predicted <- predict_codes(fit, if (is_whole) x else feature_rows(x, rows), threads, call)
+  assessed <- if (is_whole) x else feature_rows(x, rows, threads)
+  predicted <- predict_codes(fit, assessed, threads, call)
   if (is_whole) {
     fit$fitted <- as_classes(predicted, fit$classes)
   }

@@ -98,10 +98,11 @@ encode_chunk <- function(fit, x, y, weights, call) {
 
 complete_chunk <- function(chunk, call) {
   x <- chunk$x
-  kept <- !is.na(chunk$y) & if (isS4(x)) !is.na(Matrix::rowSums(x)) else stats::complete.cases(x)
-  if (all(kept)) {
+  has_gaps <- if (is.data.frame(x)) any(are_incomplete(x)) else anyNA(x)
+  if (!has_gaps && !anyNA(chunk$y)) {
     return(chunk)
   }
+  kept <- !is.na(chunk$y) & if (isS4(x)) !is.na(Matrix::rowSums(x)) else stats::complete.cases(x)
   if (!is.null(chunk$weights)) {
     check_weight_count(chunk$weights, length(kept), call)
   }

@@ -59,11 +59,15 @@ new_table <- function(columns, n_rows, names = base::names(columns)) {
   columns
 }
 
-feature_rows <- function(x, rows) {
-  if (is.data.frame(x)) {
-    return(new_table(lapply(x, `[`, rows), length(rows)))
+# Some distinct rows of features, as features.
+feature_rows <- function(x, rows, threads = NULL) {
+  taken <- core_feature_rows(x, rows, new_runtime(threads))
+  shape <- list(c(length(rows), ncol(x)), list(NULL, column_names(x)))
+  if (isS4(x)) {
+    return(new_sparse("dgRMatrix", c(taken, stats::setNames(shape, c("Dim", "Dimnames")))))
   }
-  if (isS4(x)) sparse_rows(x, rows) else x[rows, , drop = FALSE]
+  attributes(taken) <- stats::setNames(shape, c("dim", "dimnames"))
+  taken
 }
 
 take_rows <- function(columns, rows) {

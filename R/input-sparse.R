@@ -32,30 +32,17 @@ compress_sorted <- function(x, form) {
     core_sorted_starts(x@i, x@j, nrow(x), ncol(x))
   }
   if (!is.null(starts)) {
-    with_slots(x, sub("T", form, class(x), fixed = TRUE), list(p = starts))
+    new_sparse(sub("T", form, class(x), fixed = TRUE), c(list(p = starts), attributes(x)))
   }
 }
 
-# A matrix of `class` with `slots`, and the others from `x`. The core checks them as it reads.
-with_slots <- function(x, class, slots) {
-  result <- methods::new(methods::getClass(class, where = asNamespace("Matrix")))
-  for (name in methods::slotNames(result)) {
-    methods::slot(result, name, check = FALSE) <- slots[[name]] %||% methods::slot(x, name)
+# Takes what it needs from `slots`, unchecked: the core checks them as it reads.
+new_sparse <- function(class, slots) {
+  x <- methods::new(methods::getClass(class, where = asNamespace("Matrix")))
+  for (name in intersect(methods::slotNames(x), names(slots))) {
+    methods::slot(x, name, check = FALSE) <- slots[[name]]
   }
-  result
-}
-
-# Matrix would copy the whole of a row-compressed matrix, and may change the class of any.
-sparse_rows <- function(x, rows) {
-  if (!methods::is(x, "RsparseMatrix")) {
-    return(as_features(x[rows, , drop = FALSE]))
-  }
-  counts <- x@p[rows + 1L] - x@p[rows]
-  entries <- sequence(counts, x@p[rows] + 1L)
-  with_slots(x, class(x), list(
-    p = c(0L, cumsum(counts)), j = x@j[entries], x = if (methods::is(x, "dMatrix")) x@x[entries],
-    Dim = c(length(rows), ncol(x)), Dimnames = list(NULL, colnames(x)), factors = list()
-  ))
+  x
 }
 
 # The core checks what it reads, but Matrix trusts the slots when it converts or subsets.

@@ -129,7 +129,7 @@ two_sides <- function(y, n_rows, positive, call) {
       i = "Keep the rows of two classes, or test one class against the rest."
     ), call = call)
   }
-  sign <- ifelse(labels$codes == labels$positive, 1, -1)
+  sign <- 2 * (labels$codes == labels$positive) - 1
   sides <- c(classes[-labels$positive], classes[labels$positive])
   list(sign = sign, names = sides, classes = sides[c(-1, 1) %in% sign])
 }
@@ -148,8 +148,11 @@ declared_classes <- function(y, positive) {
 
 # Weights `w` separate the classes exactly when `z %*% w > 0`.
 signed_rows <- function(x, sign, intercept) {
-  x <- if (methods::is(x, "Matrix")) methods::as(x, "CsparseMatrix") else as.matrix(x)
-  z <- sign * (if (intercept) cbind(1, x) else x)
+  if (isS4(x)) {
+    x <- as_dgc(x)
+  }
+  parts <- if (is.data.frame(x)) unname(table_columns(x)) else list(x)
+  z <- sign * do.call(cbind, c(if (intercept) 1, parts))
   dimnames(z) <- list(NULL, NULL)
   z
 }

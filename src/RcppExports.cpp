@@ -97,6 +97,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_feature_rows
+SEXP core_feature_rows(SEXP r_x, SEXP r_rows, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_feature_rows(SEXP r_xSEXP, SEXP r_rowsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_rows(r_rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_feature_rows(r_x, r_rows, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // are_plain_numbers
 SEXP are_plain_numbers(SEXP columns);
 RcppExport SEXP _myPerceptron_are_plain_numbers(SEXP columnsSEXP) {
@@ -399,6 +411,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_summarise_columns", (DL_FUNC) &_myPerceptron_core_summarise_columns, 2},
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
     {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
+    {"_myPerceptron_core_feature_rows", (DL_FUNC) &_myPerceptron_core_feature_rows, 3},
     {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
     {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
     {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},

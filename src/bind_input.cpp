@@ -1,4 +1,6 @@
 // Questions about every column or entry of the input. In R they would cost more than training.
+#include <numeric>
+
 #include "from_r.h"
 #include "to_r.h"
 
@@ -24,7 +26,51 @@ SEXP test_columns(SEXP columns, Test test) {
   return result;
 }
 
+SEXP dense_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
+  const Rcpp::Shield<SEXP> result(to_r::allocate(REALSXP, count * x.columns));
+  double* cells = REAL(result);
+  workers.run_ranges(x.columns, grain_for(count), [&](auto begin, auto end, auto) {
+    for (std::size_t j = begin; j < end; ++j) {
+      for (std::size_t i = 0; i < count; ++i) cells[j * count + i] = x.dense[j][rows[i] - 1];
+    }
+  });
+  return result;
+}
+
+SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
+  std::vector<int> places(x.rows);  // From 1, or 0 for a row that is left out.
+  for (std::size_t i = 0; i < count; ++i) places[rows[i] - 1] = static_cast<int>(i + 1);
+  const auto for_each_entry = [&](auto visit) {
+    for_each_sparse_block(x, sizeof(int), workers, [&](SparseCursor& cursor, auto, auto end) {
+      cursor.walk(end, [&](std::size_t row, std::size_t column, double value) {
+        if (places[row] > 0) visit(places[row], column, value);
+      });
+    });
+  };
+  std::vector<int> starts(count + 1);
+  for_each_entry([&](int place, auto, auto) { ++starts[place]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<int> next = starts;
+  std::vector<int> columns(starts.back());
+  std::vector<double> values(starts.back());
+  for_each_entry([&](int place, std::size_t column, double value) {
+    const int k = next[place - 1]++;
+    columns[k] = static_cast<int>(column);
+    values[k] = value;
+  });
+  return to_r::ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
+}
+
 }  // namespace
+
+// Distinct rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
+// [[Rcpp::export(rng = false)]]
+SEXP core_feature_rows(SEXP r_x, SEXP r_rows, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features x = from_r::features(r_x, workers);
+  const int* rows = from_r::indices(r_rows, size_of(r_rows), 1, x.rows + 1);
+  return (x.is_sparse() ? sparse_rows : dense_rows)(x, rows, size_of(r_rows), workers);
+}
 
 // Which columns the core can read in place.
 // [[Rcpp::export(rng = false)]]
