@@ -115,6 +115,9 @@ class DenseRows {
                           ? 2 + 2 * kWordsAhead / copy_.stride
                           : 0),
         lookahead_(anticipation_ + 4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {
+    if (columns_ >= kShortestRelayed && examples.x.rows * copy_.stride > 2 * kUncachedWords) {
+      rows_per_leg_ = kWordsPerLeg / copy_.stride;
+    }
     const std::size_t last_block = round_up(columns_, kBlock) - kBlock;
     for (std::size_t j = last_block; j < columns_; ++j)
       last_mask_[j - last_block] = ~std::uint64_t{0};
@@ -148,15 +151,35 @@ class DenseRows {
     if (anticipation_ == 0 || position + anticipation_ >= order.size) return;
     const Row row = (*this)[order[position + anticipation_]];
     const double score = trial.scale * row.estimate(trial.table.unit(0)) + trial.table.bias(0);
-    if (row.target() * score > trial.criterion.margin) return;
-    prefetch(row.tails, std::min(columns_, kWordsAhead));
+    expect_mistake(row, score, trial.criterion.margin);
+  }
+
+  // How many rows a thread of a relay should take at a time, or 0 if one thread does as well.
+  std::size_t rows_per_leg() const { return rows_per_leg_; }
+
+  // Brings into this thread's cache what learning from some rows is likely to read.
+  void warm(const Guess& guess, const Order& order, std::size_t begin, std::size_t end) const {
+    for (std::size_t position = begin; position < end; ++position) {
+      const Row row = visit(order, position);
+      expect_mistake(row, guess.scale * row.estimate(guess.weights.data()) + guess.bias,
+                     guess.margin);
+      // Otherwise the compiler drops the whole call, as having no effect.
+      __asm__ volatile("");
+    }
   }
 
  private:
+  MYPERCEPTRON_HOT void expect_mistake(const Row& row, double score, double margin) const {
+    if (row.tails == nullptr || row.target() * score > margin) return;
+    prefetch(row.tails, std::min(columns_, 4 * kWordsAhead));
+  }
+
   static constexpr std::size_t kWordsPerLine = 16;
   static constexpr std::size_t kWordsAtOnce = 2 * kWordsPerLine;
   static constexpr std::size_t kWordsAhead = 1024;
   static constexpr std::size_t kShortestAnticipated = 160;
+  static constexpr std::size_t kShortestRelayed = 256;
+  static constexpr std::size_t kWordsPerLeg = 1U << 16U;
   static constexpr std::size_t kCachedWords = 1U << 16U;
   static constexpr std::size_t kUncachedWords = 1U << 22U;
 
@@ -170,6 +193,7 @@ class DenseRows {
   bool fetches_tails_;
   std::size_t anticipation_;  // In rows, as is the lookahead.
   std::size_t lookahead_;
+  std::size_t rows_per_leg_ = 0;
   std::array<std::uint64_t, kBlock> last_mask_{};
 };
 

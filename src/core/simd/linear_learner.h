@@ -32,25 +32,16 @@ class LinearLearner final : public Learner {
 
   Tally pass(const Order& order) override {
     tally_ = {};
-    for (std::size_t begin = 0; begin < order.size;) {
-      const std::size_t end = begin + stretch_length(order.size - begin);
-      if (job_.recorder.is_on) {
-        run_recorded(order, begin);
-      } else {
-        run_stretch(order, begin, end);
-      }
-      rows_since_checkpoint_ += end - begin;
-      if (rows_since_checkpoint_ >= longest_stretch_) {
-        rows_since_checkpoint_ = 0;
-        job_.workers.checkpoint();
-      }
-      begin = end;
+    if (is_relayed()) {
+      if constexpr (kHasShortcuts) run_relay(order);
+    } else {
+      run_rows(order, 0, order.size);
     }
     weights_.clock.updates += tally_.mistakes;
     return tally_;
   }
 
-  bool pass_is_serial() const override { return !pocket_; }
+  bool pass_is_serial() const override { return !pocket_ && !is_relayed(); }
 
   void end_epoch() override {
     if (pocket_) pocket_->end_epoch();
@@ -75,7 +66,9 @@ class LinearLearner final : public Learner {
   static constexpr bool kHasShortcuts = Rows::kIsDenseCopy && !Model::kHasRival;
 
   Coefficients best() { return pocket_ ? pocket_->best() : Coefficients(); }
-  Trial trial() const { return {weights_.current, weights_.clock.scale, rule_.criterion}; }
+  Trial trial() const {
+    return {weights_.current, weights_.clock.scale, rule_.criterion, is_warm_};
+  }
 
   double rows_left_in_batch(std::size_t rows_left) const {
     const double left = rule_.batch_size - weights_.clock.batch_rows;
@@ -87,6 +80,48 @@ class LinearLearner final : public Learner {
                              job_.recorder.is_on ? 1 : weights_.rows_until_penalty());
     if (rule_.is_batch()) length = std::min(length, rows_left_in_batch(rows_left));
     return static_cast<std::size_t>(length);
+  }
+
+  void run_rows(const Order& order, std::size_t begin, std::size_t last) {
+    while (begin < last) {
+      const std::size_t end = std::min(last, begin + stretch_length(order.size - begin));
+      if (job_.recorder.is_on) {
+        run_recorded(order, begin);
+      } else {
+        run_stretch(order, begin, end);
+      }
+      rows_since_checkpoint_ += end - begin;
+      if (rows_since_checkpoint_ >= longest_stretch_) {
+        rows_since_checkpoint_ = 0;
+        job_.workers.checkpoint();
+      }
+      begin = end;
+    }
+  }
+
+  bool is_relayed() const {
+    if constexpr (kHasShortcuts) {
+      return rows_.rows_per_leg() > 0 && job_.workers.threads() > 1 && !pocket_ &&
+             !job_.recorder.is_on && !shortcuts_.is_open();
+    }
+    return false;
+  }
+
+  // One core cannot read long rows as fast as it can learn from them.
+  void run_relay(const Order& order) {
+    const std::size_t length = rows_.rows_per_leg();
+    const auto end_of = [&](std::size_t leg) { return std::min(order.size, (leg + 1) * length); };
+    std::vector<Guess> guesses(kRelayThreads, Guess(trial()));
+    is_warm_ = true;
+    relay((order.size + length - 1) / length, job_.workers,
+          [&](std::size_t leg, std::size_t runner) {
+            rows_.warm(guesses[runner], order, leg * length, end_of(leg));
+          },
+          [&](std::size_t leg, std::size_t runner) {
+            run_rows(order, leg * length, end_of(leg));
+            guesses[runner].follow(trial());
+          });
+    is_warm_ = false;
   }
 
   void run_recorded(const Order& order, std::size_t position) {
@@ -233,6 +268,7 @@ class LinearLearner final : public Learner {
   Batch<Rows> batch_;
   std::optional<Pocket> pocket_;
   Tally tally_;
+  bool is_warm_ = false;
   std::size_t rows_since_checkpoint_ = 0;
 };
 

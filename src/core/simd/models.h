@@ -29,8 +29,10 @@ class TwoClass {
     const double bias = trial.table.bias(0);
     const double tolerance = rows.tolerance() * trial.scale;
     for (; position < end; ++position) {
-      const auto row = rows.visit(order, position);
-      if constexpr (Rows::kIsDenseCopy) rows.anticipate(trial, order, position);
+      const auto row = trial.is_warm ? rows[order[position]] : rows.visit(order, position);
+      if constexpr (Rows::kIsDenseCopy) {
+        if (!trial.is_warm) rows.anticipate(trial, order, position);
+      }
       const double score = trial.scale * row.estimate(weights) + bias;
       const double excess = row.target() * score - trial.criterion.margin;
       const double bound = trial.table.error_bound(row.size(), tolerance);

@@ -18,6 +18,7 @@
 
 #include "../engine.h"
 #include "../pocket.h"
+#include "../relay.h"
 #include "../weights.h"
 
 #define MYPERCEPTRON_PRAGMA(text) _Pragma(#text)

@@ -11,6 +11,24 @@ struct Trial {
   const Table& table;
   double scale;
   Criterion criterion;
+  bool is_warm = false;  // The rows are in cache already.
+};
+
+// Recent weights of two classes, for another thread to guess with while they change.
+struct alignas(64) Guess {
+  explicit Guess(const Trial& trial) { follow(trial); }
+
+  void follow(const Trial& trial) {
+    weights.assign(trial.table.unit(0), trial.table.unit(0) + trial.table.layout().cells);
+    bias = trial.table.bias(0);
+    scale = trial.scale;
+    margin = trial.criterion.margin;
+  }
+
+  std::vector<double> weights;
+  double bias;
+  double scale;
+  double margin;
 };
 
 // Where a multiple of a row is added: one unit's cells, and those of its lag if it has one.

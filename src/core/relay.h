@@ -1,0 +1,18 @@
+#ifndef MYPERCEPTRON_CORE_RELAY_H_
+#define MYPERCEPTRON_CORE_RELAY_H_
+
+#include <cstddef>
+
+#include "workers.h"
+
+namespace perceptron {
+
+constexpr std::size_t kRelayThreads = 2;
+
+// Runs the legs one at a time and in order, on threads that take turns: while one runs a leg, the
+// other warms its own cache for the next. Each task gets a leg, and which of the threads it is on.
+void relay(std::size_t legs, Workers& workers, const Workers::Task& warm, const Workers::Task& run);
+
+}  // namespace perceptron
+
+#endif  // MYPERCEPTRON_CORE_RELAY_H_
