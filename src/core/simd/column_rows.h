@@ -119,7 +119,7 @@ class ColumnRows {
         weight += times(step, splat(values[-1]));
         weights[j] = weight[0];
       }
-      if (kColumns == 0) __builtin_prefetch(values + 8 * kBlock);
+      __builtin_prefetch(values + 8 * kBlock);
       window.add(half, weight, values);
     };
     std::size_t j = 0;
@@ -166,7 +166,7 @@ class ColumnRows {
         safe |= lanes_above(margins[v], safe_above) << (v * kLanes);
         wrong |= lanes_above(wrong_below, margins[v]) << (v * kLanes);
       }
-      const std::size_t lane = __builtin_ctz(~safe);
+      const std::size_t lane = __builtin_ctzll(~std::uint64_t{safe});
       position += lane;
       if (__builtin_expect((wrong >> lane) & 1U, 1) != 0) {
         const Doubles step = with_sign(rate, splat_word(labels[position]) << to_sign);
