@@ -50,7 +50,8 @@ read_formula <- function(formula, data, call) {
 
   # Tables can be very wide, so all but a few steps look only at the names that the formula has.
   mentioned <- .subset(data, names(data) %in% all.vars(formula))
-  y <- evaluate_input(formula[[2L]], mentioned, env, if (length(data)) nrow(data), call)
+  in_reach <- if (is.call(formula[[2L]])) data else mentioned
+  y <- evaluate_input(formula[[2L]], in_reach, env, if (length(data)) nrow(data), call)
   n_rows <- NROW(y)
   bare <- outside[outside %in% layout$labels]
   outside <- intersect(c(bare, right$variables, left$variables), outside)

@@ -29,7 +29,10 @@ time_case <- function(call, shape, input, job, data_bytes = NA) {
     first <- measure_first(run)
     repeats <- ceiling(0.02 / first$seconds)
     later <- replicate(options$rounds - 1L, time_call(run, repeats)$seconds)
-    list(seconds = min(first$seconds, unlist(later)), peak_bytes = c(first$peak_bytes, NA)[1L])
+    # A vote keeps the rows that it moved along. They are its result, not a working copy.
+    kept <- if (inherits(first$value, "perceptron")) utils::object.size(first$value$expansion)
+    peak_bytes <- c(first$peak_bytes, NA)[1L] - sum(as.numeric(kept))
+    list(seconds = min(first$seconds, unlist(later)), peak_bytes = peak_bytes)
   }, error = function(error) {
     cat("FAILED", shape, input, job, conditionMessage(error), "\n")
     list(seconds = NA, peak_bytes = NA)

@@ -49,16 +49,34 @@ class BlockWriter {
   }
 
   void write(std::size_t row, std::size_t column, double value) {
-    append(rows_[row - begin_], column, value);
+    Progress& progress = rows_[row - begin_];
+    const std::size_t k = progress.next++;
+    progress.size += std::abs(value);
+    copy_.entries[k] = SparseCopy::entry_of(column, value);
+    if (tail_of(value) != 0) {
+      copy_.tails[k] = tail_of(value);
+      wrote_tail_ = true;
+    }
   }
 
-  // Rows that are stored whole need no scattering, so their progress can stay in registers.
+  // Rows that are stored whole need no scattering, and most have no tail to write.
   void copy_rows(const Compressed m) {
+    std::uint64_t* entries = copy_.entries.data();
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      Progress progress = rows_[i];
+      const int first = m.starts[begin_ + i];
       const int last = m.starts[begin_ + i + 1];
-      for (int k = m.starts[begin_ + i]; k < last; ++k) append(progress, m.indices[k], *m.value(k));
-      rows_[i] = progress;
+      double size = 0;
+      std::uint64_t all_bits = 0;
+      for (int k = first; k < last; ++k) {
+        const double value = *m.value(k);
+        size += std::abs(value);
+        all_bits |= to_bits(value);
+        entries[k] = SparseCopy::entry_of(m.indices[k], value);
+      }
+      rows_[i].size = size;
+      if ((all_bits & ~kHeadMask) == 0) continue;
+      for (int k = first; k < last; ++k) copy_.tails[k] = tail_of(*m.value(k));
+      wrote_tail_ = true;
     }
   }
 
@@ -75,16 +93,6 @@ class BlockWriter {
     std::size_t next = 0;
     double size = 0;
   };
-
-  void append(Progress& progress, std::size_t column, double value) {
-    const std::size_t k = progress.next++;
-    progress.size += std::abs(value);
-    copy_.entries[k] = (to_bits(value) & kHeadMask) | column;
-    if (tail_of(value) != 0) {
-      copy_.tails[k] = tail_of(value);
-      wrote_tail_ = true;
-    }
-  }
 
   SparseCopy& copy_;
   std::size_t begin_;

@@ -22,6 +22,9 @@ struct SparseCopy {
 
   // An entry is a value's head above its column. Read as a double, it is within the filters'
   // tolerance of the value.
+  static std::uint64_t entry_of(std::size_t column, double value) {
+    return (to_bits(value) & kHeadMask) | column;
+  }
   static std::size_t column_of(std::uint64_t entry) { return static_cast<std::uint32_t>(entry); }
 
   double value(std::size_t k) const {

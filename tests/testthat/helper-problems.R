@@ -31,7 +31,7 @@ noisy_problem <- function(n = 60, d = 5, n_classes = 2, noise = 0.3, zeros = 0.3
   redrawn <- runif(n) < noise
   y[redrawn] <- sample(n_classes, sum(redrawn), TRUE)
   y[seq_len(n_classes)] <- seq_len(n_classes)
-  list(x = x, y = factor(letters[y]))
+  list(x = x, y = factor(make.unique(rep_len(letters, n_classes))[y]))
 }
 
 in_sparse_form <- function(x, form = "CsparseMatrix") {

@@ -39,3 +39,49 @@ test_that("a model that memorises noise does not claim to know", {
   expect_lt(mean(abs(predict(fit, matrix(rnorm(40000), 100), "prob") - 0.5)), 0.1)
   expect_error(predict(perceptron(x, rep(0:1, 100)), x, "prob"), "probability = TRUE")
 })
+
+test_that("folds change neither the model nor, through threads, each other", {
+  problem <- withr::with_seed(5, noisy_problem(300, n_classes = 3))
+  variants <- list(list(), list(combine = "vote"), list(combine = "best"), list(validation = 0.2))
+  for (variant in variants) {
+    fit <- function(...) do.call(seeded_fit, c(list(problem, ...), variant))
+    expected <- fit(probability = TRUE, threads = 1)
+    expect_identical(expected$state, fit()$state)
+    for_each_machine(function() {
+      expect_equal(fit(probability = TRUE)$calibration, expected$calibration, tolerance = 0)
+    })
+  }
+})
+
+test_that("a fold's scores are those of a fit without its rows", {
+  problem <- withr::with_seed(6, noisy_problem(n_classes = 3))
+  fit <- ordered_fit(problem)
+  held <- c(40L, 7L, 12L)
+  examples <- list(x = problem$x, codes = as.integer(problem$y))
+  run <- advance(new_state(5, 3, fit$settings), examples, fit$settings, folds = list(held))
+  rest <- ordered_fit(list(x = problem$x[-held, ], y = problem$y[-held]))
+  expect_equal(run$folds[[1]]$scores, as.vector(predict(rest, problem$x[held, ], "score")))
+})
+
+test_that("small data and rare classes get more folds", {
+  expect_equal(plan_folds(c(100, 100)), list(share = 0.2, count = 5))
+  expect_equal(plan_folds(c(2500, 2500)), list(share = 0.2, count = 1))
+  expect_equal(plan_folds(c(4950, 50)), list(share = 0.2, count = 5))
+  expect_equal(plan_folds(c(5e5, 5e5)), list(share = 0.02, count = 1))
+  expect_equal(plan_folds(c(995000, 5000)), list(share = 0.1, count = 1))
+})
+
+test_that("many-class calibration minimises the plain cross-entropy", {
+  withr::local_seed(7)
+  scores <- matrix(rnorm(4 * 6000), ncol = 4) + 100
+  codes <- max.col(scores + rnorm(24000) + rep(c(1, 0, 0, -1), each = 6000))
+  weights <- runif(6000)
+  doubt <- 1 / (tabulate(codes)[codes] + 2)
+  targets <- ifelse(col(scores) == codes, 1 - doubt, doubt / 3)
+  loss <- function(p) {
+    logits <- p[1] * (scores - 100) + rep(p[-1], each = 6000)
+    -sum(weights * targets * (logits - log(rowSums(exp(logits))))) / sum(weights)
+  }
+  least <- stats::optim(c(1, 0, 0, 0, 0), loss, method = "BFGS")$value
+  expect_equal(loss(calibrate(scores, codes, weights)$parameters), least, tolerance = 1e-5)
+})

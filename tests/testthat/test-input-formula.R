@@ -108,3 +108,8 @@ test_that("a spline gives NA when no value is known", {
   blueprint <- encode_formula(y ~ relevel(factor(town), "Cork"), data)$blueprint
   expect_error(encode_new(blueprint, data.frame(town = "Ayr")), "Cannot compute")
 })
+
+test_that("a response may be fetched from the data by its name", {
+  name <- "Species"
+  expect_identical(encode_formula(get(name) ~ Petal.Width, iris)$y, iris$Species)
+})
