@@ -9,16 +9,8 @@ core_judge_epoch <- function(r_settings, epoch, is_summary_right) {
     .Call(`_myPerceptron_core_judge_epoch`, r_settings, epoch, is_summary_right)
 }
 
-core_stratified_rows <- function(codes, classes, seed, runtime) {
-    .Call(`_myPerceptron_core_stratified_rows`, codes, classes, seed, runtime)
-}
-
 core_summary_weights <- function(r_state, r_settings) {
     .Call(`_myPerceptron_core_summary_weights`, r_state, r_settings)
-}
-
-core_summarise_columns <- function(x, runtime) {
-    .Call(`_myPerceptron_core_summarise_columns`, x, runtime)
 }
 
 core_probabilities <- function(scores, parameters, runtime) {
@@ -49,6 +41,22 @@ core_sorted_starts <- function(r_lines, r_places, lines, places) {
     .Call(`_myPerceptron_core_sorted_starts`, r_lines, r_places, lines, places)
 }
 
+core_first_non_finite <- function(x, runtime) {
+    .Call(`_myPerceptron_core_first_non_finite`, x, runtime)
+}
+
+core_ones_and_twos <- function(t) {
+    .Call(`_myPerceptron_core_ones_and_twos`, t)
+}
+
+core_stratified_rows <- function(codes, classes, seed, runtime) {
+    .Call(`_myPerceptron_core_stratified_rows`, codes, classes, seed, runtime)
+}
+
+core_summarise_columns <- function(x, runtime) {
+    .Call(`_myPerceptron_core_summarise_columns`, x, runtime)
+}
+
 core_score_linear <- function(x, coefficients, request, runtime) {
     .Call(`_myPerceptron_core_score_linear`, x, coefficients, request, runtime)
 }
@@ -67,14 +75,6 @@ core_grid <- function(w, tx, ty, shape, runtime) {
 
 core_gradient <- function(x, signs, w, runtime) {
     .Call(`_myPerceptron_core_gradient`, x, signs, w, runtime)
-}
-
-core_first_non_finite <- function(x, runtime) {
-    .Call(`_myPerceptron_core_first_non_finite`, x, runtime)
-}
-
-core_ones_and_twos <- function(t) {
-    .Call(`_myPerceptron_core_ones_and_twos`, t)
 }
 
 core_processors <- function() {

@@ -164,5 +164,6 @@ calibrate_shards <- function(on_shards, job, make_fit, class_counts, call) {
     scoring <- list(layout = job$layout, fold = job$fold, fit = scorer(fit))
     held <- Reduce(bind_scores, on_shards(fold_task, scoring), held)
   }
-  calibrate(held$scores, held$codes, held$weights, job$layout$threads, sample.int(length(held$codes)))
+  mixed <- sample.int(length(held$codes))
+  calibrate(held$scores, held$codes, held$weights, job$layout$threads, mixed)
 }

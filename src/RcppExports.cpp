@@ -37,19 +37,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_stratified_rows
-SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_stratified_rows(SEXP codesSEXP, SEXP classesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
-    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_stratified_rows(codes, classes, seed, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_summary_weights
 SEXP core_summary_weights(SEXP r_state, SEXP r_settings);
 RcppExport SEXP _myPerceptron_core_summary_weights(SEXP r_stateSEXP, SEXP r_settingsSEXP) {
@@ -58,17 +45,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type r_state(r_stateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type r_settings(r_settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_summary_weights(r_state, r_settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_summarise_columns
-SEXP core_summarise_columns(SEXP x, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_summarise_columns(SEXP xSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_summarise_columns(x, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -153,6 +129,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_first_non_finite
+SEXP core_first_non_finite(SEXP x, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_first_non_finite(SEXP xSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_first_non_finite(x, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ones_and_twos
+SEXP core_ones_and_twos(SEXP t);
+RcppExport SEXP _myPerceptron_core_ones_and_twos(SEXP tSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type t(tSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ones_and_twos(t));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_stratified_rows
+SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_stratified_rows(SEXP codesSEXP, SEXP classesSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_stratified_rows(codes, classes, seed, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_summarise_columns
+SEXP core_summarise_columns(SEXP x, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_summarise_columns(SEXP xSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarise_columns(x, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_score_linear
 SEXP core_score_linear(SEXP x, SEXP coefficients, SEXP request, SEXP runtime);
 RcppExport SEXP _myPerceptron_core_score_linear(SEXP xSEXP, SEXP coefficientsSEXP, SEXP requestSEXP, SEXP runtimeSEXP) {
@@ -215,27 +236,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type w(wSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_gradient(x, signs, w, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_first_non_finite
-SEXP core_first_non_finite(SEXP x, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_first_non_finite(SEXP xSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_first_non_finite(x, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_ones_and_twos
-SEXP core_ones_and_twos(SEXP t);
-RcppExport SEXP _myPerceptron_core_ones_and_twos(SEXP tSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type t(tSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ones_and_twos(t));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -406,9 +406,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_advance", (DL_FUNC) &_myPerceptron_core_advance, 5},
     {"_myPerceptron_core_judge_epoch", (DL_FUNC) &_myPerceptron_core_judge_epoch, 3},
-    {"_myPerceptron_core_stratified_rows", (DL_FUNC) &_myPerceptron_core_stratified_rows, 4},
     {"_myPerceptron_core_summary_weights", (DL_FUNC) &_myPerceptron_core_summary_weights, 2},
-    {"_myPerceptron_core_summarise_columns", (DL_FUNC) &_myPerceptron_core_summarise_columns, 2},
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
     {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
     {"_myPerceptron_core_feature_rows", (DL_FUNC) &_myPerceptron_core_feature_rows, 3},
@@ -416,13 +414,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
     {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},
     {"_myPerceptron_core_sorted_starts", (DL_FUNC) &_myPerceptron_core_sorted_starts, 4},
+    {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
+    {"_myPerceptron_core_ones_and_twos", (DL_FUNC) &_myPerceptron_core_ones_and_twos, 1},
+    {"_myPerceptron_core_stratified_rows", (DL_FUNC) &_myPerceptron_core_stratified_rows, 4},
+    {"_myPerceptron_core_summarise_columns", (DL_FUNC) &_myPerceptron_core_summarise_columns, 2},
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},
     {"_myPerceptron_core_grid", (DL_FUNC) &_myPerceptron_core_grid, 5},
     {"_myPerceptron_core_gradient", (DL_FUNC) &_myPerceptron_core_gradient, 4},
-    {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
-    {"_myPerceptron_core_ones_and_twos", (DL_FUNC) &_myPerceptron_core_ones_and_twos, 1},
     {"_myPerceptron_core_processors", (DL_FUNC) &_myPerceptron_core_processors, 0},
     {"_myPerceptron_core_vector_bits", (DL_FUNC) &_myPerceptron_core_vector_bits, 1},
     {"_myPerceptron_record_buffer_new", (DL_FUNC) &_myPerceptron_record_buffer_new, 2},

@@ -1,8 +1,6 @@
 // The binding for training. R/fit-advance.R builds its arguments.
-#include <numeric>
 
 #include "core/advance.h"
-#include "core/shuffle.h"
 #include "core/weights.h"
 #include "from_r.h"
 #include "to_r.h"
@@ -234,23 +232,6 @@ SEXP core_judge_epoch(SEXP r_settings, SEXP epoch, SEXP is_summary_right) {
       .list();
 }
 
-// The row numbers, from 1, sorted by class and in random order within each.
-// [[Rcpp::export(rng = false)]]
-SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  const std::size_t rows = size_of(codes);
-  const int* labels = from_r::indices(codes, rows, 1, classes + 1);
-  std::vector<int> shuffled;
-  shuffle({nullptr, rows}, seed, 0, shuffled, workers);
-  std::vector<std::size_t> places(classes + 1);
-  for (std::size_t row = 0; row < rows; ++row) ++places[labels[row]];
-  std::partial_sum(places.begin(), places.end(), places.begin());
-  SEXP result = allocate(INTSXP, rows);
-  int* sorted = INTEGER(result);
-  for (const int row : shuffled) sorted[places[labels[row] - 1]++] = row + 1;
-  return result;
-}
-
 // [[Rcpp::export(rng = false)]]
 SEXP core_summary_weights(SEXP r_state, SEXP r_settings) {
   const Settings settings = read_settings(r_settings);
@@ -258,18 +239,4 @@ SEXP core_summary_weights(SEXP r_state, SEXP r_settings) {
   const Weights weights(state, settings, false);
   return VECTOR_ELT(
       ListBuilder().add("weights", summarise(weights, state.pocket, settings.combine)).list(), 0);
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_summarise_columns(SEXP x, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  const Features features = from_r::features(x, workers);
-  const std::vector<ColumnSummary> columns =
-      summarise_columns(features, from_r::engine(runtime).summarise_column, workers);
-  return ListBuilder()
-      .add("rows", static_cast<double>(features.rows))
-      .add<REALSXP>("means", columns, [](const ColumnSummary& c) { return c.mean; })
-      .add<REALSXP>("spreads", columns, [](const ColumnSummary& c) { return c.spread; })
-      .add<REALSXP>("nonzeros", columns, [](const ColumnSummary& c) { return c.nonzeros; })
-      .list();
 }

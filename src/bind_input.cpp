@@ -1,10 +1,13 @@
-// Questions about every column or entry of the input. In R they would cost more than training.
+// The bindings that inspect or sample the input. In R these steps would cost more than training.
 #include <numeric>
 
+#include "core/shuffle.h"
 #include "from_r.h"
 #include "to_r.h"
 
 using from_r::size_of;
+using to_r::allocate;
+using to_r::ListBuilder;
 using namespace perceptron;
 
 namespace {
@@ -20,14 +23,14 @@ bool is_plain(SEXP x) {
 template <class Test>
 SEXP test_columns(SEXP columns, Test test) {
   from_r::require(TYPEOF(columns) == VECSXP);
-  const Rcpp::Shield<SEXP> result(to_r::allocate(LGLSXP, size_of(columns)));
+  const Rcpp::Shield<SEXP> result(allocate(LGLSXP, size_of(columns)));
   int* answers = LOGICAL(result);
   for (std::size_t j = 0; j < size_of(columns); ++j) answers[j] = test(element(columns, j));
   return result;
 }
 
 SEXP dense_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
-  const Rcpp::Shield<SEXP> result(to_r::allocate(REALSXP, count * x.columns));
+  const Rcpp::Shield<SEXP> result(allocate(REALSXP, count * x.columns));
   double* cells = REAL(result);
   workers.run_ranges(x.columns, grain_for(count), [&](auto begin, auto end, auto) {
     for (std::size_t j = begin; j < end; ++j) {
@@ -58,7 +61,7 @@ SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers&
     columns[k] = static_cast<int>(column);
     values[k] = value;
   });
-  return to_r::ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
+  return ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
 }
 
 }  // namespace
@@ -115,7 +118,7 @@ SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places) {
   if (!is_well_formed) return R_NilValue;
   const int* line = from_r::integers(r_lines, count);
   const int* place = from_r::integers(r_places, count);
-  SEXP result = to_r::allocate(INTSXP, static_cast<std::size_t>(lines) + 1);
+  SEXP result = allocate(INTSXP, static_cast<std::size_t>(lines) + 1);
   int* starts = INTEGER(result);
   int current = -1;
   for (std::size_t k = 0; k < count; ++k) {
@@ -126,4 +129,73 @@ SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places) {
   }
   while (current < lines) starts[++current] = static_cast<int>(count);
   return result;
+}
+
+// The row, column and value of the first missing or infinite cell, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP core_first_non_finite(SEXP x, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const Cell cell = first_non_finite(features, workers);
+  if (cell.row == features.rows) return R_NilValue;
+  const bool is_integer = !features.is_sparse() && features.dense[cell.column].reals == nullptr;
+  SEXP result = allocate(REALSXP, 3);
+  REAL(result)[0] = static_cast<double>(cell.row + 1);
+  REAL(result)[1] = static_cast<double>(cell.column + 1);
+  REAL(result)[2] = is_integer ? NA_REAL : cell.value;
+  return result;
+}
+
+// Labels that are all 1 or 2 as integers, or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP core_ones_and_twos(SEXP t) {
+  const Column labels = from_r::column(t, size_of(t), 0);
+  const std::size_t count = size_of(t);
+  SEXP result = labels.integers != nullptr ? t : allocate(INTSXP, count);
+  // No branch may depend on the class, which is as good as random.
+  std::size_t valid = 0;
+  if (labels.integers != nullptr) {
+    for (std::size_t i = 0; i < count; ++i) {
+      valid += static_cast<std::size_t>(static_cast<unsigned>(labels.integers[i]) - 1 < 2);
+    }
+  } else if (labels.reals != nullptr) {
+    int* codes = INTEGER(result);
+    for (std::size_t i = 0; i < count; ++i) {
+      const int is_two = static_cast<int>(to_bits(labels.reals[i]) == to_bits(2));
+      codes[i] = 1 + is_two;
+      valid += is_two + static_cast<int>(to_bits(labels.reals[i]) == to_bits(1));
+    }
+  }
+  return valid == count ? result : R_NilValue;
+}
+
+// The row numbers, from 1, sorted by class and in random order within each.
+// [[Rcpp::export(rng = false)]]
+SEXP core_stratified_rows(SEXP codes, int classes, int seed, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const std::size_t rows = size_of(codes);
+  const int* labels = from_r::indices(codes, rows, 1, classes + 1);
+  std::vector<int> shuffled;
+  shuffle({nullptr, rows}, seed, 0, shuffled, workers);
+  std::vector<std::size_t> places(classes + 1);
+  for (std::size_t row = 0; row < rows; ++row) ++places[labels[row]];
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  SEXP result = allocate(INTSXP, rows);
+  int* sorted = INTEGER(result);
+  for (const int row : shuffled) sorted[places[labels[row] - 1]++] = row + 1;
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_summarise_columns(SEXP x, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features features = from_r::features(x, workers);
+  const std::vector<ColumnSummary> columns =
+      summarise_columns(features, from_r::engine(runtime).summarise_column, workers);
+  return ListBuilder()
+      .add("rows", static_cast<double>(features.rows))
+      .add<REALSXP>("means", columns, [](const ColumnSummary& c) { return c.mean; })
+      .add<REALSXP>("spreads", columns, [](const ColumnSummary& c) { return c.spread; })
+      .add<REALSXP>("nonzeros", columns, [](const ColumnSummary& c) { return c.nonzeros; })
+      .list();
 }

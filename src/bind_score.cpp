@@ -1,4 +1,4 @@
-// The bindings that score, and those that describe the data or the machine.
+// The bindings that score, and those that describe the machine.
 #include <thread>
 
 #include "core/gradient.h"
@@ -142,44 +142,6 @@ SEXP core_gradient(SEXP x, SEXP signs, SEXP w, SEXP runtime) {
                                                       model, from_r::engine(runtime), workers);
   std::copy(gradient.begin(), gradient.end(), REAL(result));
   return result;
-}
-
-// The row, column and value of the first missing or infinite cell, or NULL.
-// [[Rcpp::export(rng = false)]]
-SEXP core_first_non_finite(SEXP x, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  const Features features = from_r::features(x, workers);
-  const Cell cell = first_non_finite(features, workers);
-  if (cell.row == features.rows) return R_NilValue;
-  const bool is_integer = !features.is_sparse() && features.dense[cell.column].reals == nullptr;
-  SEXP result = allocate(REALSXP, 3);
-  REAL(result)[0] = static_cast<double>(cell.row + 1);
-  REAL(result)[1] = static_cast<double>(cell.column + 1);
-  REAL(result)[2] = is_integer ? NA_REAL : cell.value;
-  return result;
-}
-
-// Labels that are all 1 or 2 as integers, or NULL.
-// [[Rcpp::export(rng = false)]]
-SEXP core_ones_and_twos(SEXP t) {
-  const Column labels = from_r::column(t, size_of(t), 0);
-  const std::size_t count = size_of(t);
-  SEXP result = labels.reals == nullptr ? t : allocate(INTSXP, count);
-  // No branch may depend on the class, which is as good as random.
-  std::size_t valid = 0;
-  if (labels.reals == nullptr) {
-    for (std::size_t i = 0; i < count; ++i) {
-      valid += static_cast<std::size_t>(static_cast<unsigned>(labels.integers[i]) - 1 < 2);
-    }
-  } else {
-    int* codes = INTEGER(result);
-    for (std::size_t i = 0; i < count; ++i) {
-      const int is_two = static_cast<int>(to_bits(labels.reals[i]) == to_bits(2));
-      codes[i] = 1 + is_two;
-      valid += is_two + static_cast<int>(to_bits(labels.reals[i]) == to_bits(1));
-    }
-  }
-  return valid == count ? result : R_NilValue;
 }
 
 // [[Rcpp::export(rng = false)]]
