@@ -61,9 +61,9 @@ ExpansionModel read_expansion(SEXP x, std::size_t columns) {
   const int* downs = from_r::indices(field(moves, "down"), count, Move::kNoUnit, model.units);
   const double* steps = from_r::reals(field(moves, "step"), count);
   const double* times = from_r::reals(field(moves, "time"), count);
-  model.expansion.moves.resize(count);
+  reserve_large(model.expansion.moves, count);
   for (std::size_t m = 0; m < count; ++m) {
-    model.expansion.moves[m] = {rows[m], ups[m], downs[m], steps[m], times[m]};
+    model.expansion.moves.push_back({rows[m], ups[m], downs[m], steps[m], times[m]});
   }
   return model;
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 #include <new>
+#include <vector>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -21,6 +22,15 @@ inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std
     madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   }
 #endif
+}
+
+template <class T>
+void reserve_large(std::vector<T>& items, std::size_t count) {
+  std::vector<T> larger;
+  larger.reserve(count);
+  prefer_huge_pages(larger.data(), count * sizeof(T));
+  larger.assign(items.begin(), items.end());
+  items.swap(larger);
 }
 
 enum class Contents : bool { kZeros, kAny };

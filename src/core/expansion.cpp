@@ -52,6 +52,8 @@ Loan Support::borrow(const Lender& lend) {
 
 void Expansion::add(const Move& move) {
   if (moves.size() == kMostMoves) throw ExpansionTooLarge();
+  if (moves.size() == moves.capacity())
+    reserve_large(moves, std::min(4 * moves.size() + 64, kMostMoves));
   moves.push_back(move);
 }
 

@@ -49,15 +49,18 @@ test_that("short rows of many classes follow the plain reference, with an L1 pen
   }
 })
 
-test_that("a vote among many classes counts every ballot", {
+test_that("a vote counts every ballot, among many classes and on long rows", {
   withr::local_seed(4)
-  problem <- noisy_problem(90, 4, 40)
-  path <- plain_path(problem$x, problem$y, epochs = 2)
-  expected <- plain_vote(lapply(path, function(w) cbind(1, problem$x) %*% w))
-  for_each_machine(function() {
-    fit <- ordered_fit(problem, rule_online(), "vote", epochs = 2)
-    expect_equal(unname(predict(fit, problem$x, "score")), expected)
-  })
+  for (problem in list(noisy_problem(90, 4, 40), noisy_problem(301, 70, noise = 1, zeros = 0))) {
+    path <- plain_path(problem$x, problem$y, epochs = 4)
+    expected <- plain_vote(lapply(path, function(w) cbind(1, problem$x) %*% w))
+    for (x in list(problem$x, in_sparse_form(problem$x))) {
+      for_each_machine(function() {
+        fit <- ordered_fit(problem, rule_online(), "vote", epochs = 4, x = x)
+        expect_equal(unname(predict(fit, x, "score")), expected)
+      })
+    }
+  }
 })
 
 test_that("a vote that samples its training error still has fitted values for kept rows", {

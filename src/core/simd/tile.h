@@ -25,11 +25,31 @@ class Tile {
     // Against sparse rows, only the tile's own columns get a slot. Slot 0 stays all zero.
     cells_.assign((support_.is_sparse ? 1 : support_.columns) * kTileRows, 0);
     squared_norms_.fill(0);
+    remembers_ = false;
     reader.read(order, begin, end, [&](std::size_t lane, std::size_t column, double value) {
       const std::size_t slot = support_.is_sparse ? claim_slot(column) : column;
       cells_[slot * kTileRows + lane] = value;
       squared_norms_[lane] += product(value, value);
     });
+  }
+
+  // Compares the tile with every stored row now, for moves that return to them again and again.
+  void remember_all(Workers& workers) {
+    const std::size_t count = support_.size();
+    const std::size_t grain = round_up(grain_for(support_.entries() / (count + 1)), kSupportAtOnce);
+    if (remembered_.empty())
+      reserve_large(remembered_, round_up(count, kSupportAtOnce) * kTileRows);
+    remembered_.resize(round_up(count, kSupportAtOnce) * kTileRows);
+    for (std::size_t first = 0; first < count; first += kSupportAtOnce) {
+      if (first % grain == 0) workers.checkpoint();
+      std::array<int, kSupportAtOnce> stored{};
+      for (std::size_t s = 0; s < kSupportAtOnce; ++s)
+        stored[s] = static_cast<int>(std::min(first + s, count - 1));
+      Values values[kSupportAtOnce];
+      compare<kSupportAtOnce>(stored.data(), values);
+      __builtin_memcpy(&remembered_[first * kTileRows], values, sizeof values);
+    }
+    remembers_ = true;
   }
 
   // NaN for a row with a missing value.
@@ -44,6 +64,10 @@ class Tile {
   // Sends for the start of a stored row. A vote's moves come in no order.
   MYPERCEPTRON_HOT void expect(std::size_t stored) const {
     constexpr std::size_t kMostEntries = 64;
+    if (remembers_) {
+      prefetch(&remembered_[stored * kTileRows], kTileRows);
+      return;
+    }
     if (!support_.is_sparse) {
       prefetch(support_.values() + stored * support_.columns,
                std::min(support_.columns, kMostEntries));
@@ -57,6 +81,11 @@ class Tile {
 
   template <std::size_t kCount>
   MYPERCEPTRON_HOT void compare(const int* stored, Values* values) const {
+    if (remembers_) {
+      for (std::size_t s = 0; s < kCount; ++s)
+        __builtin_memcpy(values[s], &remembered_[stored[s] * kTileRows], sizeof(Values));
+      return;
+    }
     if (support_.is_sparse) {
       for (std::size_t s = 0; s < kCount; ++s) sum_sparse(stored[s], values[s]);
     } else if (kernel_.kind == Kernel::Kind::kRbf) {
@@ -138,6 +167,8 @@ class Tile {
   std::vector<std::uint32_t> slots_;
   std::vector<std::size_t> used_columns_;
   std::vector<double> cells_;
+  std::vector<double> remembered_;
+  bool remembers_ = false;
   std::array<double, kTileRows> squared_norms_{};
 };
 

@@ -158,6 +158,9 @@ inline void score_expansion(const Features& x, const Scaling& scaling, const Exp
   const Support& support = model.expansion.support;
   const std::vector<Move>& moves = model.expansion.moves;
   const Order order{nullptr, x.rows};
+  // The threads' tables of kernel values must together be no larger than the stored rows.
+  const bool remembers = model.is_voted && 2 * moves.size() > 3 * support.size() &&
+                         support.entries() >= workers.threads() * kTileRows * support.size();
   std::vector<Tile> tiles(workers.threads(), Tile(support, model.kernel));
   const std::size_t grain = round_up(grain_for(support.entries()), kTileRows);
   workers.run_ranges(x.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t thread) {
@@ -172,6 +175,7 @@ inline void score_expansion(const Features& x, const Scaling& scaling, const Exp
         std::fill_n(&scores.score(k, 0), kTileRows, model.biases[k]);
       }
       tiles[thread].fill(reader, order, first, first + count);
+      if (remembers) tiles[thread].remember_all(workers);
       scores.absorb(tiles[thread], moves, 0, moves.size(), workers);
       scores.conclude(model.rows, moves.empty() ? 0 : moves.back().time);
       for (std::size_t lane = 0; lane < count; ++lane) {
