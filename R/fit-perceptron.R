@@ -68,7 +68,8 @@
 #'   stopping.
 #' @param patience A whole number: the epochs without a lower held-out error before stopping.
 #' @param probability `TRUE` to calibrate probabilities, on scores from up to five further fits that
-#'   each leave some rows out. They estimate the classes' real shares, whatever `class_weights` is.
+#'   each leave some rows out; one is enough for 5,000 rows of even classes. They estimate the
+#'   classes' real shares, whatever `class_weights` is.
 #' @param positive The label of the class that scores above 0, when there are two. `NULL` takes the
 #'   second level, as [glm()] does.
 #' @param classes A vector of all the labels, if [partial_fit()] will bring some that `y` lacks.

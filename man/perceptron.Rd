@@ -86,7 +86,8 @@ stopping.}
 \item{patience}{A whole number: the epochs without a lower held-out error before stopping.}
 
 \item{probability}{\code{TRUE} to calibrate probabilities, on scores from up to five further fits that
-each leave some rows out. They estimate the classes' real shares, whatever \code{class_weights} is.}
+each leave some rows out; one is enough for 5,000 rows of even classes. They estimate the
+classes' real shares, whatever \code{class_weights} is.}
 
 \item{positive}{The label of the class that scores above 0, when there are two. \code{NULL} takes the
 second level, as \code{\link[=glm]{glm()}} does.}

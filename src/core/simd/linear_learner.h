@@ -36,6 +36,7 @@ class LinearLearner final : public Learner {
       if constexpr (kHasShortcuts) run_relay(order);
     } else {
       run_rows(order, 0, order.size);
+      passes_until_relay_ = std::max(passes_until_relay_ - 1, 0);
     }
     weights_.clock.updates += tally_.mistakes;
     return tally_;
@@ -62,6 +63,7 @@ class LinearLearner final : public Learner {
 
  private:
   static constexpr std::size_t kLongSweep = 10000;
+  static constexpr int kPassesBetweenTries = 8;
   static constexpr Sweeps kSweeps{truncate_cells, rescale_cells};
   static constexpr bool kHasShortcuts = Rows::kIsDenseCopy && !Model::kHasRival;
 
@@ -101,8 +103,8 @@ class LinearLearner final : public Learner {
 
   bool is_relayed() const {
     if constexpr (kHasShortcuts) {
-      return rows_.rows_per_leg() > 0 && job_.workers.threads() > 1 && !pocket_ &&
-             !job_.recorder.is_on && !shortcuts_.is_open();
+      return rows_.rows_per_leg() > 0 && passes_until_relay_ == 0 && job_.workers.threads() > 1 &&
+             !pocket_ && !job_.recorder.is_on && !shortcuts_.is_open();
     }
     return false;
   }
@@ -113,15 +115,16 @@ class LinearLearner final : public Learner {
     const auto end_of = [&](std::size_t leg) { return std::min(order.size, (leg + 1) * length); };
     std::vector<Guess> guesses(kRelayThreads, Guess(trial()));
     is_warm_ = true;
-    relay((order.size + length - 1) / length, job_.workers,
-          [&](std::size_t leg, std::size_t runner) {
-            rows_.warm(guesses[runner], order, leg * length, end_of(leg));
-          },
-          [&](std::size_t leg, std::size_t runner) {
-            run_rows(order, leg * length, end_of(leg));
-            guesses[runner].follow(trial());
-          });
+    const bool has_paid = relay((order.size + length - 1) / length, job_.workers,
+                                [&](std::size_t leg, std::size_t runner) {
+                                  rows_.warm(guesses[runner], order, leg * length, end_of(leg));
+                                },
+                                [&](std::size_t leg, std::size_t runner) {
+                                  run_rows(order, leg * length, end_of(leg));
+                                  guesses[runner].follow(trial());
+                                });
     is_warm_ = false;
+    if (!has_paid) passes_until_relay_ = kPassesBetweenTries;
   }
 
   void run_recorded(const Order& order, std::size_t position) {
@@ -269,6 +272,7 @@ class LinearLearner final : public Learner {
   std::optional<Pocket> pocket_;
   Tally tally_;
   bool is_warm_ = false;
+  int passes_until_relay_ = 0;
   std::size_t rows_since_checkpoint_ = 0;
 };
 
