@@ -132,6 +132,17 @@ void check_variants(std::size_t rows, std::size_t columns, int classes, bool spa
   }
 }
 
+// Given enough rows as long as these, two threads take turns to learn.
+void check_relay(std::size_t rows) {
+  const Problem problem(rows, 260, 2, 999'983, 1);
+  const Engine engine = available_engines().back();
+  for (const Settings& settings : {variants()[0].second, variants()[1].second}) {
+    expect(fingerprint(problem, false, settings, engine, 1) ==
+               fingerprint(problem, false, settings, engine, 4),
+           "taking turns changes the result");
+  }
+}
+
 // The poll is how R interrupts: it must unwind through threads that are still at work.
 void check_interrupt(std::size_t rows) {
   struct Interrupt {};
@@ -158,5 +169,6 @@ int main(int count, char** arguments) {
     check_variants(rows, 70, 2, sparse);
     check_variants(rows, 21, 5, sparse);
   }
+  check_relay(rows);
   check_interrupt(rows);
 }
