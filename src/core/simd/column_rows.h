@@ -90,44 +90,52 @@ class ColumnRows {
            !job.plan.keeps_history && job.recorder.first_epoch == HUGE_VAL;
   }
 
-  // The scores of a window of rows, in two partial sums to shorten the chain of additions.
   template <std::size_t kVectors>
   struct Window {
-    MYPERCEPTRON_HOT void add(std::size_t half, Doubles weight, const double* values) {
-      MYPERCEPTRON_UNROLL
-      for (std::size_t v = 0; v < kVectors; ++v)
-        sums[half][v] += weight * load(values + v * kLanes);
-    }
-    Doubles sums[2][kVectors];
+    Doubles scores[kVectors];
   };
 
+  // Each mistake waits for this, so it keeps several partial sums, and asks for later rows only
+  // once the sums are under way.
   template <std::size_t kColumns, std::size_t kVectors, bool kUpdates>
   MYPERCEPTRON_HOT Window<kVectors> score(double* weights, Doubles bias, Doubles step,
                                           std::size_t position) const {
+    constexpr std::size_t kSums = kVectors == 1 ? 4 : 2;
     const std::size_t count = kColumns > 0 ? kColumns : columns_.size();
     const double* const* columns = columns_.data();
-    Window<kVectors> window;
+    Doubles sums[kSums][kVectors];
     MYPERCEPTRON_UNROLL
-    for (std::size_t v = 0; v < kVectors; ++v) {
-      window.sums[0][v] = bias;
-      window.sums[1][v] = -Doubles{};
+    for (std::size_t i = 0; i < kSums * kVectors; ++i) {
+      sums[i / kVectors][i % kVectors] = i < kVectors ? bias : -Doubles{};
     }
-    const auto add_column = [&](std::size_t j, std::size_t half) __attribute__((always_inline)) {
+    const auto add_column = [&](std::size_t j, std::size_t part) __attribute__((always_inline)) {
       const double* values = columns[j] + position;
       Doubles weight = splat(weights[j]);
       if (kUpdates) {
         weight += times(step, splat(values[-1]));
         weights[j] = weight[0];
       }
-      __builtin_prefetch(values + 8 * kBlock);
-      window.add(half, weight, values);
+      MYPERCEPTRON_UNROLL
+      for (std::size_t v = 0; v < kVectors; ++v)
+        sums[part][v] += weight * load(values + v * kLanes);
     };
     std::size_t j = 0;
-    for (; j + 2 <= count; j += 2) {
-      add_column(j, 0);
-      add_column(j + 1, 1);
+    for (; j + kSums <= count; j += kSums) {
+      MYPERCEPTRON_UNROLL
+      for (std::size_t part = 0; part < kSums; ++part) add_column(j + part, part);
     }
-    if (j < count) add_column(j, 0);
+    MYPERCEPTRON_UNROLL
+    for (std::size_t part = 0; part + 1 < kSums; ++part) {
+      if (j + part < count) add_column(j + part, part);
+    }
+    Window<kVectors> window;
+    MYPERCEPTRON_UNROLL
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      window.scores[v] = sums[0][v] + sums[1][v];
+      if constexpr (kSums == 4) window.scores[v] += sums[2][v] + sums[3][v];
+    }
+    MYPERCEPTRON_PRAGMA(GCC unroll 4)
+    for (j = 0; j < count; ++j) __builtin_prefetch(columns[j] + position + 8 * kBlock);
     return window;
   }
 
@@ -156,8 +164,8 @@ class ColumnRows {
       Doubles margins[kVectors];
       MYPERCEPTRON_UNROLL
       for (std::size_t v = 0; v < kVectors; ++v) {
-        margins[v] = with_sign(window.sums[0][v] + window.sums[1][v],
-                               load_tails(labels + position + v * kLanes) << to_sign);
+        margins[v] =
+            with_sign(window.scores[v], load_tails(labels + position + v * kLanes) << to_sign);
       }
       unsigned safe = 0;
       unsigned wrong = 0;

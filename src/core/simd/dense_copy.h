@@ -75,7 +75,8 @@ class DenseCopy {
       const double centre = kScales ? examples.scaling.centres[first + c] : 0;
       const double multiplier = kScales ? examples.scaling.multipliers[first + c] : 1;
       // The runs are too short for the hardware's prefetcher to get going.
-      const double* ahead = examples.x.dense[std::min(first + c + 2, examples.x.columns - 1)].reals;
+      const double* ahead =
+          examples.x.dense[std::min(first + c + kBlock, examples.x.columns - 1)].reals;
       for (std::size_t i = 0; i < count; i += kLanes) {
         if (ahead != nullptr) __builtin_prefetch(ahead + begin + i);
         Doubles values = load_column(column, begin + i, count - i);
@@ -98,6 +99,10 @@ class DenseCopy {
     const std::size_t step = stride;
     std::size_t i = 0;
     for (; i + 4 <= count; i += 4) {
+      // The records lie too far apart for the hardware to foresee.
+      MYPERCEPTRON_UNROLL
+      for (std::size_t r = i; r < i + 4; ++r)
+        __builtin_prefetch(records + r * step + 3 * kBlock, 1);
       MYPERCEPTRON_UNROLL
       for (std::size_t first = 0; first < kBlock; first += 4) {
         const auto a = load<Four>(&panel[first][i]);
