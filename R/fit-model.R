@@ -118,10 +118,12 @@ rows_to_assess <- function(fit, n_rows, training) {
   }
   expansion <- fit$expansion
   values_per_move <- length(expansion$support$values) / max(expansion$size, 1) + 2 * fit$state$units
-  affordable <- max(floor(1e8 / (length(expansion$moves$row) * values_per_move)), 64)
+  affordable <- max(1e8 / (length(expansion$moves$row) * values_per_move), 64)
   if (affordable >= n_rows) {
     return(training)
   }
+  # The core scores rows in groups, and a part of one costs as much as the whole.
+  affordable <- 64 * floor(affordable / 64)
   rows <- training %||% seq_len(n_rows)
   rows[unique(round(seq(1, length(rows), length.out = affordable)))]
 }

@@ -159,8 +159,11 @@ inline void score_expansion(const Features& x, const Scaling& scaling, const Exp
   const std::vector<Move>& moves = model.expansion.moves;
   const Order order{nullptr, x.rows};
   // The threads' tables of kernel values must together be no larger than the stored rows.
+  const std::size_t stored_bytes =
+      support.entries() * (sizeof(double) + (support.is_sparse ? sizeof(int) : 0));
+  const std::size_t table_bytes = support.size() * sizeof(Tile::Values);
   const bool remembers = model.is_voted && 2 * moves.size() > 3 * support.size() &&
-                         support.entries() >= workers.threads() * kTileRows * support.size();
+                         workers.threads() * table_bytes <= stored_bytes;
   std::vector<Tile> tiles(workers.threads(), Tile(support, model.kernel));
   const std::size_t grain = round_up(grain_for(support.entries()), kTileRows);
   workers.run_ranges(x.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t thread) {
