@@ -70,6 +70,14 @@ test_that("narrow rows scanned in place keep the plain rule's bits", {
   }
 })
 
+test_that("integer and logical columns among narrow rows train as their doubles do", {
+  withr::local_seed(6)
+  x <- data.frame(a = rnorm(603), b = sample(-5:5, 603, TRUE), c = runif(603) < 0.5)
+  t <- sample(2, 603, TRUE)
+  expected <- plain_train(unname(as.matrix(x)), t, numeric(4), 0.1, 3)
+  for_each_machine(function() expect_identical(unname(train_quietly(x, t, NULL, 0.1, 3)), expected))
+})
+
 test_that("skipping rows that cannot be wrong changes no bit", {
   withr::local_seed(2)
   for (d in c(9, 20)) {

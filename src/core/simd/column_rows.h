@@ -40,10 +40,9 @@ class ColumnRows {
   // A copy pays for itself on wider rows.
   static bool suits(const Job& job, std::size_t units) {
     const Features& x = job.examples.x;
-    const auto is_real = [](const Column& column) { return column.reals != nullptr; };
+
     return !x.is_sparse() && x.columns <= 32 && units == 1 && is_plain(job) &&
-           !job.examples.scaling.is_active() &&
-           std::all_of(x.dense.begin(), x.dense.end(), is_real);
+           !job.examples.scaling.is_active();
   }
 
   // Once mistakes are rare, a copy can skip most rows: see Shortcuts.
@@ -54,11 +53,16 @@ class ColumnRows {
 
   ColumnRows(const Examples& examples, std::size_t /*units*/, Workers& workers)
       : examples_(examples) {
-    for (const Column& column : examples.x.dense) columns_.push_back(column.reals);
-
-    for (const ColumnSummary& column : summarise_columns(examples.x, summarise_column, workers)) {
+    const Features& x = examples.x;
+    for (const ColumnSummary& column : summarise_columns(x, summarise_column, workers)) {
       size_ += column.largest;
     }
+    std::vector<std::size_t> integer_columns;
+    for (const Column& column : x.dense) {
+      if (column.integers != nullptr) integer_columns.push_back(columns_.size());
+      columns_.push_back(column.reals);
+    }
+    if (!integer_columns.empty()) convert(x, integer_columns, workers);
   }
 
   Row operator[](std::size_t index) const { return {*this, index}; }
@@ -80,6 +84,22 @@ class ColumnRows {
   // A longer window is more often cut short by a mistake, which wastes more on wider rows.
   static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 8;
   static constexpr std::size_t kShortWindow = 8;
+
+  void convert(const Features& x, const std::vector<std::size_t>& chosen, Workers& workers) {
+    // An odd number of cache lines apart, the columns fall in different sets of the cache.
+    const std::size_t stride = round_up(x.rows, 2 * kBlock) + kBlock;
+    converted_ = Buffer<double>(chosen.size() * stride, Contents::kAny);
+    workers.run_ranges(chosen.size(), grain_for(x.rows),
+                       [&](std::size_t begin, std::size_t end, std::size_t) {
+                         for (std::size_t k = begin; k < end; ++k) {
+                           const Column column = x.dense[chosen[k]];
+                           double* reals = &converted_[k * stride];
+                           for (std::size_t row = 0; row < x.rows; row += kLanes)
+                             store(reals + row, load_column(column, row, x.rows - row));
+                           columns_[chosen[k]] = reals;
+                         }
+                       });
+  }
 
   // The rule and nothing else: no summary, weights, penalty or history to keep up.
   static bool is_plain(const Job& job) {
@@ -195,6 +215,7 @@ class ColumnRows {
 
   const Examples& examples_;
   std::vector<const double*> columns_;
+  Buffer<double> converted_;  // The integer columns.
   double size_ = 0;
 };
 
