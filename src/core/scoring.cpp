@@ -46,8 +46,12 @@ class Scorer {
   void score_dense(const Engine& engine, Workers& workers) const {
     // Long enough runs of each column to stream from memory, and short enough to sum in cache.
     const std::size_t longest = round_up(std::max<std::size_t>(4096 / (model_.units + 1), 256), 8);
-    const std::size_t block_rows = std::min(longest, round_up(x_.rows, 8));
-    const std::size_t grain = round_up(grain_for(x_.columns * model_.units), block_rows);
+    const std::size_t task_rows = grain_for(x_.columns * model_.units);
+    // A few very long rows are still worth sharing among the threads.
+    const std::size_t share =
+        std::min(x_.rows, std::max(task_rows, 1 + x_.rows / workers.threads()));
+    const std::size_t block_rows = std::min(longest, round_up(share, 8));
+    const std::size_t grain = round_up(task_rows, block_rows);
     workers.run_ranges(x_.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
       // A stride that is a power of two would put every unit's sum in the same cache set.
       const std::size_t stride = block_rows + 8;
