@@ -42,7 +42,7 @@ partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = 
   settings <- fit$settings
   settings$threads <- threads
   check_settings(replace(settings, "epochs", list(epochs)), call)
-  chunk <- encode_chunk(fit, x, y, weights, call)
+  chunk <- encode_chunk(fit, x, y, weights, threads, call)
   if (nrow(chunk$x) == 0L) {
     fit$dropped <- fit$dropped + chunk$dropped
     return(fit)
@@ -67,7 +67,7 @@ partial_fit <- function(fit, x, y = NULL, epochs = 1, weights = NULL, threads = 
   with_past(continued, fit)
 }
 
-encode_chunk <- function(fit, x, y, weights, call) {
+encode_chunk <- function(fit, x, y, weights, threads, call) {
   blueprint <- fit$blueprint
   # An unseen level would silently lose its rows.
   features <- withCallingHandlers(
@@ -93,10 +93,10 @@ encode_chunk <- function(fit, x, y, weights, call) {
   }
   chunk$y <- encode_response(blueprint, x, call)
   chunk$arg <- blueprint$response
-  complete_chunk(chunk, call)
+  complete_chunk(chunk, threads, call)
 }
 
-complete_chunk <- function(chunk, call) {
+complete_chunk <- function(chunk, threads, call) {
   x <- chunk$x
   has_gaps <- if (is.data.frame(x)) any(are_incomplete(x)) else anyNA(x)
   if (!has_gaps && !anyNA(chunk$y)) {
@@ -106,7 +106,7 @@ complete_chunk <- function(chunk, call) {
   if (!is.null(chunk$weights)) {
     check_weight_count(chunk$weights, length(kept), call)
   }
-  chunk$x <- feature_rows(x, which(kept))
+  chunk$x <- feature_rows(x, which(kept), threads)
   chunk$predictors <- chunk$predictors[kept, , drop = FALSE]
   chunk$y <- chunk$y[kept]
   chunk$weights <- chunk$weights[kept]

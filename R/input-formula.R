@@ -57,7 +57,8 @@ read_formula <- function(formula, data, call) {
   outside <- intersect(c(bare, right$variables, left$variables), outside)
   workspace <- workspace_columns(outside, bare, env, n_rows, call)
   mentioned <- c(mentioned, workspace)
-  check_distinct(names(mentioned), "data", call)
+  is_used <- names(mentioned) %in% c(layout$labels, right$variables, left$variables)
+  check_distinct(names(mentioned)[is_used], "data", call)
   needs <- list(
     functions = union(left$functions, right$functions),
     variables = setdiff(c(right$variables, left$variables), names(mentioned))

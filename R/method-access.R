@@ -5,6 +5,7 @@
 #'   have no single weight vector, so for them it is an error.
 #' * `fitted()` gives the class predicted for each training row. Rows dropped by
 #'   [stats::na.exclude()] come back as `NA`. After [partial_fit()], it covers the latest rows.
+#'   Streams, and large votes that keep no training rows, have none.
 #' * `nobs()` gives the number of training rows, not counting those dropped.
 #' * `formula()` gives the formula as it was written.
 #'

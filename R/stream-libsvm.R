@@ -56,14 +56,9 @@ open_libsvm <- function(path, source, threads, call) {
   list(next_chunk = next_chunk, close = text$close)
 }
 
-# Filling the slots of an empty matrix skips Matrix's own pass over entries that are known valid.
 new_sparse_rows <- function(rows, n_columns) {
-  x <- methods::new(methods::getClass("dgRMatrix", where = asNamespace("Matrix")))
-  x@Dim <- as.integer(c(length(rows$starts) - 1L, n_columns))
-  x@p <- rows$starts
-  x@j <- rows$columns
-  x@x <- rows$values
-  x
+  shape <- as.integer(c(length(rows$starts) - 1L, n_columns))
+  new_sparse("dgRMatrix", list(Dim = shape, p = rows$starts, j = rows$columns, x = rows$values))
 }
 
 # Pads a ragged chunk to `n_columns`, or drops the entries beyond them.

@@ -1,5 +1,4 @@
 // The binding for training. R/fit-advance.R builds its arguments.
-
 #include "core/advance.h"
 #include "core/weights.h"
 #include "from_r.h"

@@ -26,7 +26,6 @@ Support read_support(SEXP x, std::size_t columns) {
   Support support;
   support.columns = columns;
   support.is_sparse = from_r::flag(x, "sparse");
-
   support.squared_norms = from_r::real_vector(field(x, "squared_norms"));
   const std::size_t rows = support.squared_norms.size();
   const std::size_t values = size_of(field(x, "values"));

@@ -20,8 +20,11 @@ RowReader::RowReader(const Features& x, const Scaling& scaling, Workers& workers
 
 void Support::append(const RowReader& reader, std::size_t row) {
   const std::size_t start = values_.size();
-  if (start + (is_sparse ? 1 : columns) > kMostValues) throw ExpansionTooLarge();
-  if (!is_sparse) values_.resize(start + columns);
+  const auto grow = [&](std::size_t count) {
+    if (values_.size() + count > kMostValues) throw ExpansionTooLarge();
+    values_.resize(values_.size() + count);
+  };
+  if (!is_sparse) grow(columns);
   double squared_norm = 0;
   reader.read(Order(), row, row + 1, [&](std::size_t, std::size_t column, double scaled) {
     const double value = reader.rounds() ? round_to_head(scaled) : scaled;
@@ -30,7 +33,8 @@ void Support::append(const RowReader& reader, std::size_t row) {
       values_[start + column] = value;
     } else if (value != 0) {
       indices_.push_back(static_cast<int>(column));
-      values_.push_back(value);
+      grow(1);
+      values_.back() = value;
     }
   });
   starts.push_back(values_.size());
@@ -38,7 +42,6 @@ void Support::append(const RowReader& reader, std::size_t row) {
 }
 
 void Support::view(const double* values, const int* indices) {
-  is_borrowed_ = true;
   borrowed_values_ = values;
   borrowed_indices_ = indices;
 }

@@ -57,8 +57,8 @@ class Support {
  public:
   std::size_t size() const { return starts.size() - 1; }
   std::size_t entries() const { return starts.back(); }
-  const double* values() const { return is_borrowed_ ? borrowed_values_ : values_.data(); }
-  const int* indices() const { return is_borrowed_ ? borrowed_indices_ : indices_.data(); }
+  const double* values() const { return is_borrowed() ? borrowed_values_ : values_.data(); }
+  const int* indices() const { return is_borrowed() ? borrowed_indices_ : indices_.data(); }
 
   // The entries either grow in memory of their own, or lie in the caller's.
   void append(const RowReader& reader, std::size_t row);
@@ -71,9 +71,10 @@ class Support {
   std::vector<double> squared_norms;
 
  private:
+  bool is_borrowed() const { return borrowed_values_ != nullptr; }
+
   std::vector<double> values_;
   std::vector<int> indices_;
-  bool is_borrowed_ = false;
   const double* borrowed_values_ = nullptr;
   const int* borrowed_indices_ = nullptr;
 };

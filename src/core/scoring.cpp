@@ -113,8 +113,7 @@ class Scorer {
 
   std::vector<ExactDot> exact_dense(const ScoreBlock& block,
                                     const std::vector<std::size_t>& open) const {
-    // A few columns at a time, so that they stream while each sum stays in a register. A
-    // table's columns are all aligned alike, so more would overfill one set of the cache.
+    // A few columns at a time, so that they stream while each sum stays in a register.
     constexpr std::size_t kColumnsAtOnce = 8;
     std::vector<ExactDot> dots(open.size() * model_.units);
     for (std::size_t first = 0; first < x_.columns; first += kColumnsAtOnce) {

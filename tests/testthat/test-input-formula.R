@@ -113,3 +113,9 @@ test_that("a response may be fetched from the data by its name", {
   name <- "Species"
   expect_identical(encode_formula(get(name) ~ Petal.Width, iris)$y, iris$Species)
 })
+
+test_that("only the columns that a formula uses need names of their own", {
+  data <- data.frame(y = 0:1, a = 1:2, b = 3:4, b = 5:6, check.names = FALSE)
+  expect_named(encode_formula(y ~ a - b, data)$x, "a")
+  expect_error(encode_formula(y ~ a + b, data), "more than one column named")
+})

@@ -40,7 +40,6 @@ class ColumnRows {
   // A copy pays for itself on wider rows.
   static bool suits(const Job& job, std::size_t units) {
     const Features& x = job.examples.x;
-
     return !x.is_sparse() && x.columns <= 32 && units == 1 && is_plain(job) &&
            !job.examples.scaling.is_active();
   }

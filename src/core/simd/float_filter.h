@@ -42,7 +42,6 @@ class FloatFilter {
   static constexpr std::size_t kFloats = 2 * kLanes;
   // Longer float sums would loosen the bound.
   static constexpr std::size_t kColumnsPerSum = 1024;
-
   static constexpr std::size_t kWidestAcross = 256;
 
   using Floats = float __attribute__((vector_size(8 * kLanes)));

@@ -88,7 +88,6 @@ class SparseRows {
   // A row, with the next ones on their way. Their headers must arrive before their entries can.
   MYPERCEPTRON_HOT Row visit(const Order& order, std::size_t position) const {
     constexpr std::size_t kAhead = 8;
-
     constexpr std::size_t kMostEntries = 128;
     if (position + 2 * kAhead < order.size) {
       __builtin_prefetch(&copy_.headers[order[position + 2 * kAhead]]);

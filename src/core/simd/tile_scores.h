@@ -86,16 +86,15 @@ class TileScores {
       if (combine_ == Combine::kAverage) {
         add(summary_, move, v, times(splat(move.step * move.time), kernel));
       }
-      if (combine_ == Combine::kVote) {
-        ballots.owed[v] += std::max(move.time - previous_time, 0.0);
-        if (units_ < kManyUnits || concerns_leader(move, v, change, ballots.lead[v])) {
-          vote(v, std::exchange(ballots.owed[v], 0));
-          add(scores_, move, v, change);
-          if (units_ >= kManyUnits) ballots.lead[v] = top_scores(v);
-          continue;
-        }
+      if (combine_ != Combine::kVote) {
+        add(scores_, move, v, change);
+        continue;
       }
+      ballots.owed[v] += std::max(move.time - previous_time, 0.0);
+      const bool is_due = units_ < kManyUnits || concerns_leader(move, v, change, ballots.lead[v]);
+      if (is_due) vote(v, std::exchange(ballots.owed[v], 0));
       add(scores_, move, v, change);
+      if (is_due && units_ >= kManyUnits) ballots.lead[v] = top_scores(v);
     }
   }
 
