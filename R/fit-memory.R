@@ -20,7 +20,7 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
     },
     train = function(jobs) train_jobs(examples, data, jobs, call),
     assess = function(fit, job, result) {
-      trained <- c(for_core(examples, job, call), result$rows["training"])
+      trained <- c(result$examples, result$rows["training"])
       if (job$is_traced) {
         fit$trace <- list(
           state = job$state, seed = job$seed, epochs = result$epochs, weights = trained$weights,
@@ -44,12 +44,13 @@ train_jobs <- function(examples, data, jobs, call) {
   threads <- first$settings$threads
   rows <- lapply(jobs, function(job) split_rows(examples, job$split))
   is_sparse <- first$earlier$support$sparse %||% isS4(examples$x)
+  weighted <- for_core(examples, first, call)
   results <- train_in_memory(
-    for_core(examples, first, call), Map(new_run, jobs, rows, sparse_support = is_sparse),
+    weighted, Map(new_run, jobs, rows, sparse_support = is_sparse),
     new_runtime(threads, progress_reporter("Training", current_env())), data$arg, call
   )
   Map(function(result, job, rows) {
-    result$rows <- rows
+    result[c("examples", "rows")] <- list(weighted, rows)
     if (job$split$folds > 0) {
       # The core scores the rows itself unless the model is a kernel or a vote.
       scores <- if (length(rows$scored) == 0L) numeric() else result$scores %||% predict_scores(

@@ -40,19 +40,43 @@ SEXP dense_rows(const Features& x, const int* rows, std::size_t count, Workers& 
   return result;
 }
 
-SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
-  std::vector<int> places(x.rows, -1);  // Where each row goes, or -1 if it is left out.
-  for (std::size_t i = 0; i < count; ++i) places[rows[i] - 1] = static_cast<int>(i);
-  std::vector<std::vector<std::pair<int, double>>> taken(count);
-  for_each_sparse_block(x, sizeof(int), workers, [&](SparseCursor& cursor, auto, auto end) {
-    cursor.walk(end, [&, place = places.data()](std::size_t row, std::size_t column, double value) {
-      if (place[row] >= 0) taken[place[row]].emplace_back(static_cast<int>(column), value);
+using RowEntries = std::vector<std::pair<int, double>>;
+
+std::vector<RowEntries> entries_of_rows(const Features& x, const int* rows, std::size_t count,
+                                        Workers& workers) {
+  std::vector<RowEntries> taken(count);
+  if (x.sparse.by_row) {
+    workers.run_ranges(count, grain_for(x.entries_per_row()), [&](auto begin, auto end, auto) {
+      for (std::size_t i = begin; i < end; ++i) {
+        SparseCursor(x, rows[i] - 1).walk(rows[i], [&](auto, std::size_t column, double value) {
+          taken[i].emplace_back(static_cast<int>(column), value);
+        });
+      }
+    });
+    return taken;
+  }
+  // Most entries are passed over, so what says so is kept small enough to stay in cache.
+  std::vector<std::uint8_t> is_taken(x.rows);
+  std::vector<int> places(x.rows);
+  for (std::size_t i = 0; i < count; ++i) {
+    is_taken[rows[i] - 1] = 1;
+    places[rows[i] - 1] = static_cast<int>(i);
+  }
+  for_each_sparse_block(x, 1, workers, [&](SparseCursor& cursor, auto, auto end) {
+    cursor.walk(end, [&, wanted = is_taken.data()](std::size_t row, std::size_t column,
+                                                   const double& value) {
+      if (__builtin_expect(wanted[row], 0))
+        taken[places[row]].emplace_back(static_cast<int>(column), value);
     });
   });
+  return taken;
+}
+
+SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
   std::vector<int> starts{0};
   std::vector<int> columns;
   std::vector<double> values;
-  for (const auto& entries : taken) {
+  for (const RowEntries& entries : entries_of_rows(x, rows, count, workers)) {
     for (const auto& [column, value] : entries) {
       columns.push_back(column);
       values.push_back(value);

@@ -2,90 +2,91 @@
 
 #include <algorithm>
 
+#include "core/runtime/buffer.h"
+
 namespace perceptron {
 namespace {
 
 // What one pass adds up over the non-zero values of a sparse column. It fills one cache line.
-struct Sums {
+struct alignas(64) Sums {
   void add(double value) {
     if (value == 0) return;
     const double deviation = product(value, unit) - origin;
-    first += deviation;
-    second += product(deviation, deviation);
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
+    moments += Pair{deviation, product(deviation, deviation)};
+    const Pair both{-value, value};
+    extremes = both > extremes ? both : extremes;
     log_bits += to_bits(std::abs(value)) >> kLogShift;
     ++nonzeros;
   }
 
   ColumnSummary summary(double rows) const {
-    const double zeros = rows - nonzeros;
+    const double lowest = -extremes[0];
+    const double highest = extremes[1];
+    const bool has_zeros = to_double(nonzeros) < rows;
     ColumnSummary result;
-    result.set_range(zeros > 0 ? std::min(lowest, 0.0) : lowest,
-                     zeros > 0 ? std::max(highest, 0.0) : highest);
-    result.set_sizes(nonzeros, log_bits);
-    result.set_moments(unit, origin, first / rows, second / rows);
+    result.set_range(has_zeros ? std::min(lowest, 0.0) : lowest,
+                     has_zeros ? std::max(highest, 0.0) : highest);
+    result.set_sizes(to_double(nonzeros), log_bits);
+    result.set_moments(unit, origin, moments[0] / rows, moments[1] / rows);
     return result;
   }
 
   double unit = 1;
   double origin = 0;  // One of the column's values, times `unit`, so the variance does not cancel.
-  double first = 0;
-  double second = 0;
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
-  double nonzeros = 0;
+  Pair moments{};     // The sums of the deviations from it, and of their squares.
+  Pair extremes{-HUGE_VAL, -HUGE_VAL};  // Minus the lowest value, and the highest.
+  std::size_t nonzeros = 0;
   std::uint64_t log_bits = 0;
 };
 
-// Where each thread's columns start, so that all have about as many entries.
-std::vector<int> share_columns(const Features& x, std::size_t threads) {
-  std::vector<int> sampled(256 * threads);
-  for (std::size_t i = 0; i < sampled.size(); ++i) {
-    const std::size_t entry = i * x.entries() / sampled.size();
-    const int* after = std::upper_bound(x.sparse.starts, x.sparse.starts + x.lines(), entry,
-                                        [](auto a, int b) { return a < std::size_t(b); });
-    sampled[i] = x.sparse.by_row ? x.sparse.indices[entry] : int(after - x.sparse.starts - 1);
+// Adds those entries of a matrix stored by row whose columns belong to one of several `shares`.
+// Columns are dealt out by a hash, so that every share gets both common and rare ones.
+void add_share(const Features& x, std::size_t share, std::size_t shares, std::vector<Sums>& sums,
+               Workers& workers) {
+  constexpr std::size_t kStretch = 4096;
+  constexpr std::size_t kAhead = 16;
+  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9U;
+  const Compressed m = x.sparse;
+  std::vector<int> own(kStretch + kAhead);
+  Checkpoints checkpoints(workers);
+  for (std::size_t first = 0; first < x.entries(); first += kStretch) {
+    std::size_t count = 0;
+    for (std::size_t k = first, last = std::min(x.entries(), k + kStretch); k < last; ++k) {
+      const std::uint32_t hash = static_cast<std::uint32_t>(m.indices[k]) * kGoldenRatio;
+      own[count] = static_cast<int>(k);
+      count += hash * shares >> 32U == share ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      __builtin_prefetch(&sums[m.indices[own[i + kAhead]]], 1);
+      sums[m.indices[own[i]]].add(*m.value(own[i]));
+    }
+    checkpoints.count(kStretch);
   }
-  std::sort(sampled.begin(), sampled.end());
-  std::vector<int> starts{0};
-  for (std::size_t thread = 1; thread < threads; ++thread) starts.push_back(sampled[256 * thread]);
-  starts.push_back(static_cast<int>(x.columns));
-  return starts;
 }
 
 // A column belongs to one thread, which adds its values in row order. So neither the threads nor
 // the storage can change a sum.
 void add_entries(const Features& x, std::vector<Sums>& sums, Workers& workers) {
   const Compressed m = x.sparse;
-  const std::size_t threads = x.entries() > kOperationsPerTask ? workers.threads() : 1;
-  const std::vector<int> starts =
-      threads > 1 ? share_columns(x, threads) : std::vector<int>{0, static_cast<int>(x.columns)};
-  workers.run(threads, [&](std::size_t task, std::size_t) {
-    const int begin = starts[task];
-    const int end = starts[task + 1];
-    Checkpoints checkpoints(workers);
-    for (int column = begin; !m.by_row && column < end; ++column) {
+  if (m.by_row) {
+    const std::size_t shares = x.entries() > kOperationsPerTask ? workers.threads() : 1;
+    workers.run(shares,
+                [&](std::size_t share, auto) { add_share(x, share, shares, sums, workers); });
+    return;
+  }
+  for_each_line_range(x, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t column = begin; column < end; ++column) {
       Sums own = sums[column];
       for (int k = m.starts[column]; k < m.starts[column + 1]; ++k) own.add(*m.value(k));
       sums[column] = own;
-      checkpoints.count(m.starts[column + 1] - m.starts[column]);
-    }
-    for (std::size_t row = 0; m.by_row && row < x.rows; ++row) {
-      const int* last = m.indices + m.starts[row + 1];
-      const int* entry = std::lower_bound(m.indices + m.starts[row], last, begin);
-      for (; entry < last && *entry < end; ++entry) {
-        sums[*entry].add(*m.value(static_cast<int>(entry - m.indices)));
-      }
-      checkpoints.count(m.starts[row + 1] - m.starts[row]);
     }
   });
 }
 
 std::vector<ColumnSummary> summarise_sparse(const Features& x, Workers& workers) {
-  std::vector<Sums> sums(x.columns);
+  std::vector<Sums> sums = large_vector<Sums>(x.columns);
   add_entries(x, sums, workers);
-  std::vector<ColumnSummary> summaries(x.columns);
+  std::vector<ColumnSummary> summaries = large_vector<ColumnSummary>(x.columns);
   const auto summarise = [&] {
     for (std::size_t j = 0; j < x.columns; ++j) summaries[j] = sums[j].summary(to_double(x.rows));
   };

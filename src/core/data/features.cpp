@@ -3,6 +3,24 @@
 #include "core/runtime/errors.h"
 
 namespace perceptron {
+namespace {
+
+// How many of the indices after `begin`, up to `end`, are no higher than the one before them.
+std::size_t count_falls(const int* indices, std::size_t begin, std::size_t end) {
+  // At R's -O2, GCC makes vector instructions only for a loop of fixed length.
+  constexpr std::size_t kStretch = 64;
+  std::size_t falls = 0;
+  std::size_t k = begin + 1;
+  for (; k + kStretch <= end; k += kStretch) {
+    int own = 0;
+    for (std::size_t i = 0; i < kStretch; ++i) own += indices[k + i] <= indices[k + i - 1] ? 1 : 0;
+    falls += own;
+  }
+  for (; k < end; ++k) falls += indices[k] <= indices[k - 1] ? 1 : 0;
+  return falls;
+}
+
+}  // namespace
 
 SparseCursor::SparseCursor(const Features& x, std::size_t row) : x_(&x), row_(row) {
   const Compressed& m = x.sparse;
@@ -19,7 +37,7 @@ SparseCursor::SparseCursor(const Features& x, std::size_t row) : x_(&x), row_(ro
 void for_each_sparse_block(const Features& x, std::size_t bytes_per_row, Workers& workers,
                            const SparseBlock& block) {
   constexpr std::size_t kCachedBytes = std::size_t{1} << 22U;
-  constexpr std::size_t kEntriesPerVisit = 6;
+  constexpr std::size_t kEntriesPerVisit = 24;
   const std::size_t entries_per_row = x.entries_per_row();
   // Each block of a column-compressed matrix visits every column, so it must be worth the visit.
   const std::size_t fewest_rows =
@@ -35,6 +53,16 @@ void for_each_sparse_block(const Features& x, std::size_t bytes_per_row, Workers
   });
 }
 
+void for_each_line_range(const Features& x, Workers& workers, const Workers::Range& range) {
+  const int* starts = x.sparse.starts;
+  const auto first_line_from = [&](std::size_t entry) -> std::size_t {
+    return std::lower_bound(starts, starts + x.lines(), static_cast<int>(entry)) - starts;
+  };
+  workers.run_ranges(x.entries(), kOperationsPerTask, [&](auto begin, auto end, auto thread) {
+    range(first_line_from(begin), first_line_from(end), thread);
+  });
+}
+
 void check_sparse(const Features& x, std::size_t stored_entries, Workers& workers) {
   const Compressed& m = x.sparse;
   const std::size_t lines = x.lines();
@@ -43,16 +71,16 @@ void check_sparse(const Features& x, std::size_t stored_entries, Workers& worker
     throw DamagedMatrix();
   }
   const int limit = static_cast<int>(m.by_row ? x.columns : x.rows);
-  const std::size_t grain = grain_for(x.entries() / (lines + 1));
-  workers.run_ranges(lines, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+  for_each_line_range(x, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
+    // An index may be no higher than the one before it only where a line starts.
+    std::size_t falls = count_falls(m.indices, m.starts[begin], m.starts[end]);
     for (std::size_t line = begin; line < end; ++line) {
-      int previous = -1;
-      for (int k = m.starts[line]; k < m.starts[line + 1]; ++k) {
-        if (m.indices[k] <= previous) throw DamagedMatrix();
-        previous = m.indices[k];
-      }
-      if (previous >= limit) throw DamagedMatrix();
+      const int first = m.starts[line];
+      if (first == m.starts[line + 1]) continue;
+      if (m.indices[first] < 0 || m.indices[m.starts[line + 1] - 1] >= limit) throw DamagedMatrix();
+      if (first > m.starts[begin] && m.indices[first] <= m.indices[first - 1]) --falls;
     }
+    if (falls > 0) throw DamagedMatrix();
   });
 }
 

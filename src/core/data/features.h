@@ -91,8 +91,10 @@ class SparseCursor {
       // The columns' stretches lie far apart, which the hardware does not foresee.
       const int ahead = next_[std::min(column + kColumnsAhead, next_.size() - 1)];
       __builtin_prefetch(m.indices + ahead);
+      __builtin_prefetch(m.indices + ahead + 16);
       __builtin_prefetch(m.value(ahead));
       __builtin_prefetch(m.value(ahead) + 8);
+      __builtin_prefetch(m.value(ahead) + 16);
       int k = next_[column];
       const int last = m.starts[column + 1];
       for (; k < last && static_cast<std::size_t>(m.indices[k]) < end; ++k) {
@@ -117,6 +119,10 @@ class SparseCursor {
 using SparseBlock = std::function<void(SparseCursor& cursor, std::size_t begin, std::size_t end)>;
 void for_each_sparse_block(const Features& x, std::size_t bytes_per_row, Workers& workers,
                            const SparseBlock& block);
+
+// Hands the threads ranges of lines that hold about equally many entries. Empty lines at the end
+// are left out.
+void for_each_line_range(const Features& x, Workers& workers, const Workers::Range& range);
 
 // Throws DamagedMatrix unless every index is in range and in order.
 void check_sparse(const Features& x, std::size_t stored_entries, Workers& workers);

@@ -32,6 +32,14 @@ void reserve_large(std::vector<T>& items, std::size_t count) {
   items.swap(larger);
 }
 
+template <class T>
+std::vector<T> large_vector(std::size_t count) {
+  std::vector<T> items;
+  reserve_large(items, count);
+  items.resize(count);
+  return items;
+}
+
 // For vectors that may be very large. New elements are zeros that cost nothing until they are
 // written, so such a vector must never shrink and then grow.
 template <class T>
