@@ -39,7 +39,7 @@ inline void check_accelerators() {
       {"row_skipper", fitting({3000, 40, 2, 10, 1, 0}, "original", 200)},
       {"margin_cache", fitting({70, 12, 2, 10}, "original", 600)},
       {"float_filter", fitting({300, 11, 17, 10}, "original", 4)},
-      {"tail_prefetch", fitting({26'000, 161, 2}, "original", 1)},
+      {"lookahead", fitting({26'000, 161, 2}, "original", 1)},
       {"shuffle_ahead", fitting({50'000, 2, 2}, "averaged", 3)},
       {"product_table", fitting({301, 200, 2, 10, 1, 100}, "voted", 6)},
       {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)},

@@ -34,4 +34,5 @@
 
 // R compiles at -O2, which neither unrolls short loops nor inlines the larger hot functions.
 #define MYPERCEPTRON_UNROLL MYPERCEPTRON_PRAGMA(GCC unroll 16)
-#define MYPERCEPTRON_HOT inline __attribute__((always_inline))
+#define MYPERCEPTRON_INLINE __attribute__((always_inline))
+#define MYPERCEPTRON_HOT inline MYPERCEPTRON_INLINE

@@ -58,13 +58,26 @@ test_that("the margin cache keeps every rule's bits", {
   }
 })
 
-test_that("prefetching long rows' tails, and shuffling ahead, change no bit", {
+test_that("looking past a mistake keeps the bits of long rows, also where rounding decides", {
   withr::local_seed(2)
   long <- noisy_problem(26000, 161, zeros = 0.9)
-  expect_changes_nothing("tail_prefetch", function() {
-    train_quietly(long$x, as.integer(long$y), NULL, 0.1, 1)
+  # Few tenths in a row make many ties, and the rows' sizes differ widely.
+  long$x <- round(long$x, 1) * (runif(length(long$x)) < 0.2) * 10^sample(0:4, 26000, TRUE, 5:1)
+  expect_changes_nothing("lookahead", function() {
+    train_quietly(long$x, as.integer(long$y), NULL, 0.1, 2)
   })
-  tall <- noisy_problem(50000, 2)
+  variants <- list(
+    list(rule = rule_online(0.3, margin = 0.2), weights = rep_len(c(1, 0.01, 50), 26000)),
+    list(rule = rule_online(), intercept = FALSE, shuffle = FALSE, validation = 0.1)
+  )
+  for (variant in variants) {
+    settings <- c(list(long, standardize = FALSE, epochs = 2), variant)
+    expect_changes_nothing("lookahead", do.call(fit_parts, settings))
+  }
+})
+
+test_that("shuffling ahead changes no bit", {
+  tall <- withr::with_seed(2, noisy_problem(50000, 2))
   expect_changes_nothing("shuffle_ahead", fit_parts(tall, rule_online(), epochs = 3))
 })
 

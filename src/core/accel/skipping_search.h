@@ -1,36 +1,33 @@
 #pragma once
 
+#include "core/accel/lookahead_search.h"
 #include "core/accel/margin_cache.h"
 #include "core/accel/row_skipper.h"
-#include "core/train/search.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 // A search that does not score every row, for long runs over two classes in a fixed order. It uses
-// a MarginCache or a RowSkipper while one of them pays, and is the plain search otherwise.
-template <class Rows>
-class SkippingSearch : public TwoClassSearch<Rows> {
+// a MarginCache or a RowSkipper while one of them pays, and is a LookaheadSearch otherwise.
+class SkippingSearch : public LookaheadSearch {
  public:
-  using Plain = TwoClassSearch<Rows>;
-
-  SkippingSearch(const Rows& rows, const WeightTable& table, const double& scale,
+  SkippingSearch(const DenseRows& rows, const WeightTable& table, const double& scale,
                  Criterion criterion, const RunContext& context)
-      : Plain(rows, table, scale, criterion, context),
+      : LookaheadSearch(rows, table, scale, criterion, context),
         count_(context.plan.training.size),
         may_cache_(suits(context, Accelerator::kMarginCache)),
         may_skip_(suits(context, Accelerator::kRowSkipper) && criterion.margin == 0),
         cache_(rows, context) {}
 
-  MYPERCEPTRON_HOT Mistake next(const Order& order, std::size_t position, std::size_t end) const {
+  MYPERCEPTRON_HOT Mistake next(const Order& order, std::size_t position, std::size_t end) {
     if (cache_.is_open()) {
       for (; (position = cache_.next_suspect(position)) < end; ++position) {
-        if (cache_.is_surely_wrong(position) || this->is_mistake(this->contest(position))) {
-          return {position, this->rows_[position].target()};
+        if (cache_.is_surely_wrong(position) || is_mistake(contest(position))) {
+          return {position, rows_[position].target()};
         }
       }
       return {end};
     }
-    if (!skipper_.holds()) return Plain::next(order, position, end);
+    if (!skipper_.holds()) return LookaheadSearch::next(order, position, end);
     const std::size_t last = skipper_.place_of(end);
     Mistake mistake = Plain::next(skipper_.suspects(), skipper_.place_of(position), last);
     mistake.position = mistake.position < last ? skipper_.suspects()[mistake.position] : end;
@@ -38,16 +35,17 @@ class SkippingSearch : public TwoClassSearch<Rows> {
   }
 
   MYPERCEPTRON_HOT void notice_update(std::size_t row, double step) {
-    if (cache_.is_open()) cache_.notice_update(this->table_, row, step);
-    skipper_.notice_update(this->table_);
+    if (cache_.is_open()) cache_.notice_update(table_, row, step);
+    skipper_.notice_update(table_);
   }
 
   void notice_epoch(double mistakes) {
-    if (may_cache_) cache_.review(this->table_, mistakes);
+    LookaheadSearch::notice_epoch(mistakes);
+    if (may_cache_) cache_.review(table_, mistakes);
     if (cache_.is_open()) {
       skipper_.drop();
     } else if (may_skip_) {
-      skipper_.review(this->rows_, count_, this->table_, mistakes);
+      skipper_.review(rows_, count_, table_, mistakes);
     }
   }
 
@@ -63,7 +61,7 @@ class SkippingSearch : public TwoClassSearch<Rows> {
   std::size_t count_;
   bool may_cache_;
   bool may_skip_;
-  MarginCache<Rows> cache_;
+  MarginCache<DenseRows> cache_;
   RowSkipper skipper_;
 };
 

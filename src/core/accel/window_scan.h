@@ -17,9 +17,14 @@ class WindowScan {
  public:
   WindowScan(const Examples& examples, Workers& workers) : examples_(examples) {
     const Features& x = examples.x;
-    for (const ColumnSummary& column : summarise_columns(x, summarise_column, workers)) {
-      size_ += column.largest;
-    }
+    std::vector<double> sizes(x.columns);
+    workers.run_ranges(x.columns, grain_for(x.rows),
+                       [&](std::size_t begin, std::size_t end, std::size_t) {
+                         for (std::size_t j = begin; j < end; ++j)
+                           sizes[j] = largest_magnitude(x.dense[j], x.rows);
+                       });
+    size_ = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+    if (!std::isfinite(size_)) check_finite(x, workers);
     std::vector<std::size_t> others;
     for (const Column& column : x.dense) {
       if (column.reals == nullptr) others.push_back(columns_.size());
@@ -63,12 +68,13 @@ class WindowScan {
     const std::size_t count = columns_.size();
     if (count == 2) return scan_columns<2, kLongWindow>(table, rule, position, end, mistakes);
     if (count == 3) return scan_columns<3, kLongWindow>(table, rule, position, end, mistakes);
-    if (count <= 12) return scan_columns<0, kLongWindow>(table, rule, position, end, mistakes);
+    if (count <= 12 && kLanes > 2)
+      return scan_columns<0, kLongWindow>(table, rule, position, end, mistakes);
     return scan_columns<0, kShortWindow>(table, rule, position, end, mistakes);
   }
 
   // A longer window is more often cut short by a mistake, which wastes more on wider rows.
-  static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 8;
+  static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 12;
   static constexpr std::size_t kShortWindow = 8;
 
   void convert(const Features& x, const std::vector<std::size_t>& chosen, Workers& workers) {
@@ -93,12 +99,12 @@ class WindowScan {
   };
 
   // Scores the window that starts at `position`. With kUpdates, it first adds `step` times the row
-  // before the window to each weight. Every mistake waits for this, so it keeps several partial
-  // sums that the processor can add side by side.
+  // before the window to each weight. Every mistake waits for this, so wider rows get several
+  // partial sums that the processor can add side by side.
   template <std::size_t kColumns, std::size_t kVectors, bool kUpdates>
   MYPERCEPTRON_HOT Window<kVectors> score(double* weights, Doubles bias, Doubles step,
                                           std::size_t position) const {
-    constexpr std::size_t kSums = kVectors == 1 ? 4 : 2;
+    constexpr std::size_t kSums = kColumns > 0 ? 1 : kVectors == 1 ? 4 : 2;
     const std::size_t count = kColumns > 0 ? kColumns : columns_.size();
     const double* const* columns = columns_.data();
     Doubles sums[kSums][kVectors];
@@ -129,11 +135,15 @@ class WindowScan {
     Window<kVectors> window;
     MYPERCEPTRON_UNROLL
     for (std::size_t v = 0; v < kVectors; ++v) {
-      window.scores[v] = sums[0][v] + sums[1][v];
+      window.scores[v] = sums[0][v];
+      if constexpr (kSums >= 2) window.scores[v] += sums[1][v];
       if constexpr (kSums == 4) window.scores[v] += sums[2][v] + sums[3][v];
     }
+    // The distance ahead varies. Evenly spaced addresses would make the processor's own prefetcher
+    // go on past the last column, which nearly doubles the time for 30 columns.
     MYPERCEPTRON_PRAGMA(GCC unroll 4)
-    for (j = 0; j < count; ++j) __builtin_prefetch(columns[j] + position + 8 * kBlock);
+    for (j = 0; j < count; ++j)
+      __builtin_prefetch(columns[j] + position + (5 + 5 * j % 8) * kBlock);
     return window;
   }
 
@@ -148,7 +158,7 @@ class WindowScan {
     const double bound = table.error_bound(size_, tolerance()) +
                          (4 * growth * (size_ * size_ + 1)) * (tolerance() / 2);
     const Doubles safe_above = splat(rule.criterion.margin + bound);
-    const Doubles wrong_below = splat(rule.criterion.margin - bound);
+    const double wrong_below = rule.criterion.margin - bound;
     const Doubles rate = splat(rule.rate);
     // Labels are 1 or 2, so one shift puts the negative label's bit in the place of the sign.
     const auto* labels = reinterpret_cast<const std::uint32_t*>(examples_.labels);
@@ -159,22 +169,18 @@ class WindowScan {
     Window<kVectors> window = score<kColumns, kVectors, false>(weights, bias, rate, position);
     while (position + 2 * kWindow <= end) {
       __builtin_prefetch(labels + position + 8 * kWindow);
-      Doubles margins[kVectors];
-      MYPERCEPTRON_UNROLL
-      for (std::size_t v = 0; v < kVectors; ++v) {
-        margins[v] =
-            with_sign(window.scores[v], load_words(labels + position + v * kLanes) << to_sign);
-      }
+      std::array<double, kWindow> margins;
       unsigned safe = 0;
-      unsigned wrong = 0;
       MYPERCEPTRON_UNROLL
       for (std::size_t v = 0; v < kVectors; ++v) {
-        safe |= lanes_above(margins[v], safe_above) << (v * kLanes);
-        wrong |= lanes_above(wrong_below, margins[v]) << (v * kLanes);
+        const Doubles own =
+            with_sign(window.scores[v], load_words(labels + position + v * kLanes) << to_sign);
+        store(&margins[v * kLanes], own);
+        safe |= lanes_above(own, safe_above) << (v * kLanes);
       }
       const std::size_t lane = __builtin_ctzll(~std::uint64_t{safe});
       position += lane;
-      if (__builtin_expect((wrong >> lane) & 1U, 1) != 0) {
+      if (__builtin_expect(lane < kWindow && margins[lane] < wrong_below, 1)) {
         const Doubles step = with_sign(rate, splat_word(labels[position]) << to_sign);
         bias += step;
         window = score<kColumns, kVectors, true>(weights, bias, step, ++position);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/simd/vectors.h"
+#include "core/simd/block.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -67,7 +67,7 @@ class DenseCopy {
       float* record_end = &heads[(begin + i + 1) * stride];
       *(record_end - kTargetFromEnd) = static_cast<float>(examples.target(begin + i, units));
       *(record_end - kSizeFromEnd) = float_above(sizes[i]);
-      if (!std::isfinite(sizes[i])) is_exact = false;
+      if (!(sizes[i] < FLT_MAX / 2)) is_exact = false;
     }
   }
 
@@ -77,7 +77,7 @@ class DenseCopy {
                      std::size_t begin, std::size_t count, Panel<float>& head_panel,
                      Panel<std::uint32_t>& tail_panel, Sizes& sizes) {
     Bits all_bits{};
-    Bits lost_bits{};
+    Doubles smallest = splat(HUGE_VAL);
     for (std::size_t c = 0; c < width; ++c) {
       const Column column = examples.x.dense[first + c];
       const double centre = kScales ? examples.scaling.centres[first + c] : 0;
@@ -85,26 +85,36 @@ class DenseCopy {
       // The runs are too short for the hardware's prefetcher to get going.
       const double* ahead =
           examples.x.dense[std::min(first + c + kBlock, examples.x.columns - 1)].reals;
-      for (std::size_t i = 0; i < count; i += kLanes) {
+      for (std::size_t i = 0; i < count; i += kBlock) {
         if (ahead != nullptr) __builtin_prefetch(ahead + begin + i);
-        Doubles values = load_column(column, begin + i, count - i, centre);
+        Block values = load_block(column, begin + i, count - i, centre);
         if (kScales) values = (values - centre) * multiplier;
-        store(&sizes[i], load(&sizes[i]) + magnitude(values));
-        const Bits bits = bits_of(values);
-        const Bits head = kScales ? (bits + kRoundingHalf) & kRoundingMask : bits & ~kTailMask;
-        store(&head_panel[c][i], narrow(doubles_of(head)));
-        lost_bits |= bits_of(load_floats(&head_panel[c][i])) ^ head;
+        const Block magnitudes = values.map<magnitude>();
+        (Block::load(&sizes[i]) + magnitudes).store(&sizes[i]);
+        values.map<head_of<kScales>>().store_floats(&head_panel[c][i]);
+        // One step below 0 is NaN, which smaller() passes over.
+        Doubles own = splat(HUGE_VAL);
+        MYPERCEPTRON_UNROLL
+        for (const Doubles part : magnitudes.parts)
+          own = smaller(doubles_of(bits_of(part) - 1), own);
+        smallest = smaller(own, smallest);
         if (kScales) continue;
-        store(&tail_panel[c][i], __builtin_convertvector(bits & kTailMask, Words));
-        all_bits |= bits;
+        MYPERCEPTRON_UNROLL
+        for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
+          const Bits tail = bits_of(values.parts[v]) & kTailMask;
+          store(&tail_panel[c][i + v * kLanes], __builtin_convertvector(tail, Words));
+          all_bits |= tail;
+        }
       }
     }
-    bool has_tail = false;
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      has_tail |= (all_bits[lane] & kTailMask) != 0;
-      if (lost_bits[lane] != 0) is_exact = false;
-    }
-    return has_tail;
+    if (lanes_above(splat(FLT_MIN), smallest) != 0) is_exact = false;
+    return total(all_bits) != 0;
+  }
+
+  template <bool kScales>
+  static MYPERCEPTRON_HOT Doubles head_of(Doubles values) {
+    const Bits bits = bits_of(values);
+    return doubles_of(kScales ? (bits + kRoundingHalf) & kRoundingMask : bits & ~kTailMask);
   }
 
   template <class Word>

@@ -44,9 +44,8 @@ struct DenseRow {
   }
 
   MYPERCEPTRON_HOT double estimate(const float* weights) const {
-    // No wider than a block, so that a short row never reads into a cache line of the next.
-    constexpr std::size_t kStep = std::min(2 * kLanes, kBlock);
-    using Vector = float __attribute__((vector_size(4 * kStep)));
+    constexpr std::size_t kStep = kShortFloats;
+    using Vector = ShortFloats;
     const std::size_t width = shape.width;
     double dot = 0;
     std::size_t j = 0;
@@ -104,59 +103,63 @@ struct DenseRow {
 
   MYPERCEPTRON_HOT double reproducible_dot(const double* weights, std::size_t /*stride*/) const {
     ReproducibleSum sum;
-    for_each_vector([&](std::size_t j, std::size_t part, Doubles values) {
-      sum.parts[part] += times(load(weights + j), values);
-    });
+    for_each_block(
+        [&](std::size_t j, const Block& values) { sum.add(Block::load(weights + j) * values); });
     return sum.value();
   }
 
   MYPERCEPTRON_HOT double squared_norm() const {
     ReproducibleSum sum;
-    for_each_vector([&](std::size_t, std::size_t part, Doubles values) {
-      sum.parts[part] += times(values, values);
-    });
+    for_each_block([&](std::size_t, const Block& values) { sum.add(values * values); });
     return sum.value();
   }
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t /*stride*/) const {
     ReproducibleSum dot;
-    Doubles peaks[2] = {};
-    for_each_vector([&](std::size_t j, std::size_t part, Doubles values)
-                        __attribute__((always_inline)) {
-                          const Doubles before = load(to.cells + j);
-                          if (to.wants_dot) dot.parts[part] += times(before, values);
-                          const Doubles weights = before + times(splat(to.step), values);
-                          store(to.cells + j, weights);
-                          if (to.floats != nullptr) store(to.floats + j, narrow(weights));
-                          if (to.corrections != nullptr) {
-                            store(to.corrections + j, load(to.corrections + j) +
-                                                          times(splat(to.correction_step), values));
-                          }
-                          peaks[part % 2] = larger(magnitude(weights), peaks[part % 2]);
-                        });
-    const Doubles peak = larger(peaks[0], peaks[1]);
+    unsigned too_large = 0;
+    for_each_block([&](std::size_t j, const Block& values) __attribute__((always_inline)) {
+      const Block before = Block::load(to.cells + j);
+      if (to.wants_dot) dot.add(before * values);
+      const Block after = before + values * to.step;
+      after.store(to.cells + j);
+      if (to.floats != nullptr) after.store_floats(to.floats + j);
+      too_large |= lanes_above(after.largest_magnitudes(), splat(to.allowed));
+      if (to.corrections == nullptr) return;
+      (Block::load(to.corrections + j) + values * to.correction_step).store(to.corrections + j);
+    });
     return {to.wants_dot ? dot.value() : 0,
-            lanes_above(peak, splat(to.allowed)) == 0 ? to.allowed : largest(peak)};
+            too_large == 0 ? to.allowed : largest_of(to.cells, shape.width)};
   }
 
-  // Calls visit(column, place in its block, exact values), with zeros past the last column.
+  __attribute__((noinline)) static double largest_of(const double* cells, std::size_t width) {
+    Doubles peak{};
+    for (std::size_t j = 0; j < width; j += kLanes) peak = larger(magnitude(load(cells + j)), peak);
+    return largest(peak);
+  }
+
+  // Calls visit(first column, exact values), with zeros past the last column.
   template <class Visit>
-  MYPERCEPTRON_HOT void for_each_vector(Visit visit) const {
-    const float* const own_heads = heads;
-    const std::uint32_t* const own_tails = tails;
-    const auto visit_block = [&](std::size_t block, bool is_last) __attribute__((always_inline)) {
-      MYPERCEPTRON_UNROLL
-      for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
-        const std::size_t j = block + v * kLanes;
-        Bits bits = bits_of(load_floats(own_heads + j));
-        if (own_tails != nullptr) bits |= load_words(own_tails + j);
-        if (is_last) bits &= load<Bits>(&shape.last_mask[v * kLanes]);
-        visit(j, v, doubles_of(bits));
-      }
-    };
+  MYPERCEPTRON_HOT void for_each_block(Visit visit) const {
+    const DenseRow row = *this;  // A copy can stay in registers.
     const std::size_t last = shape.width - kBlock;
-    for (std::size_t block = 0; block < last; block += kBlock) visit_block(block, false);
-    visit_block(last, true);
+    for (std::size_t j = 0; j < last; j += kBlock) {
+      __builtin_prefetch(row.ahead + j);
+      visit(j, row.block(j));
+    }
+    visit(last,
+          Block::make([&, values = row.block(last) ](std::size_t v) __attribute__((always_inline)) {
+            return doubles_of(bits_of(values.parts[v]) & load<Bits>(&shape.last_mask[v * kLanes]));
+          }));
+  }
+
+  MYPERCEPTRON_HOT Block block(std::size_t j) const {
+    Block values = Block::make([&](std::size_t v) __attribute__((always_inline)) {
+      return load_floats(heads + j + v * kLanes);
+    });
+    if (tails == nullptr) return values;
+    return Block::make([&](std::size_t v) __attribute__((always_inline)) {
+      return doubles_of(bits_of(values.parts[v]) | load_words(tails + j + v * kLanes));
+    });
   }
 
   const DenseShape& shape;

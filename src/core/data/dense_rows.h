@@ -16,14 +16,12 @@ class DenseRows {
         tails_(copy_.has_tails ? copy_.tails.data() : nullptr),
         long_part_(shape_.width / (2 * DenseRow::kPerLine) * (2 * DenseRow::kPerLine)),
         is_cached_(examples.x.rows * copy_.stride < kCachedWords),
+        is_large_(examples.x.rows * copy_.stride > kUncachedWords),
         fetches_all_tails_(tails_ != nullptr && shape_.columns < kLongRow),
-        early_(tails_ != nullptr && !fetches_all_tails_ && units == 1 &&
-                       examples.x.rows * copy_.stride > kUncachedWords &&
-                       use(Accelerator::kTailPrefetch)
-                   ? 2 + 2 * kWordsAhead / copy_.stride
-                   : 0),
-        lookahead_(early_ + 4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {}
+        lookahead_(4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {}
 
+  // Whether a mistake must wait for its tails to come from main memory.
+  bool has_slow_tails() const { return tails_ != nullptr && !fetches_all_tails_ && is_large_; }
   bool is_exact() const { return copy_.is_exact; }
 
   DenseRow operator[](std::size_t index) const {
@@ -36,27 +34,39 @@ class DenseRows {
   MYPERCEPTRON_HOT DenseRow visit(const Order& order, std::size_t position) const {
     DenseRow row = (*this)[order[position]];
     if (is_cached_ || position + lookahead_ >= order.size) return row;
+    if (order.rows != nullptr && long_part_ > 0 && position % kRowsPerLookup == 0)
+      look_up_pages(order, position + lookahead_);
     const DenseRow next = (*this)[order[position + lookahead_]];
     row.ahead = next.heads;
     if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + lookahead_]);
     prefetch(next.heads + long_part_, shape_.stride - long_part_);
-    if (fetches_all_tails_) prefetch(next.tails, shape_.stride);
+    // If not, one line of them still gets their page looked up.
+    if (tails_ != nullptr) prefetch(next.tails, fetches_all_tails_ ? shape_.stride : 1);
     return row;
   }
 
-  // Only a mistake needs its tails. Long tails cost too much to prefetch for every row, so this
-  // scores a later row early, and prefetches its tails if it looks like a mistake. It needs no
-  // error bound, since a wrong guess costs only time.
-  MYPERCEPTRON_HOT void prefetch_likely_mistake(const WeightTable& table, double scale,
-                                                double margin, const Order& order,
-                                                std::size_t position) const {
-    if (early_ == 0 || position + early_ >= order.size) return;
-    const DenseRow row = (*this)[order[position + early_]];
-    if (row.target() * (scale * row.estimate(table.floats(0)) + table.bias(0)) > margin) return;
-    prefetch(row.tails, std::min(shape_.columns, 4 * kWordsAhead));
+  // The row at a position, for an update. Memory would be idle meanwhile, so the update prefetches
+  // what the visit `later` positions on would.
+  MYPERCEPTRON_HOT DenseRow revisit(const Order& order, std::size_t position,
+                                    std::size_t later) const {
+    DenseRow row = (*this)[order[position]];
+    if (position + later + lookahead_ < order.size)
+      row.ahead = (*this)[order[position + later + lookahead_]].heads;
+    return row;
   }
 
  private:
+  // The first access to a page of memory waits for its address to be looked up. Touching many rows
+  // together lets those waits overlap.
+  MYPERCEPTRON_HOT void look_up_pages(const Order& order, std::size_t position) const {
+    for (std::size_t i = position + 1; i <= position + kRowsPerLookup && i < order.size; ++i) {
+      const float* heads = (*this)[order[i]].heads;
+      __builtin_prefetch(heads);
+      __builtin_prefetch(heads + shape_.stride - 1);
+    }
+  }
+
+  static constexpr std::size_t kRowsPerLookup = 16;
   static constexpr std::size_t kWordsAhead = 1024;
   static constexpr std::size_t kLongRow = 160;
   static constexpr std::size_t kCachedWords = 1U << 16U;
@@ -68,9 +78,9 @@ class DenseRows {
   const std::uint32_t* tails_;
   std::size_t long_part_;
   bool is_cached_;
-  bool fetches_all_tails_;
-  std::size_t early_;      // How many rows ahead prefetch_likely_mistake() looks, or 0.
-  std::size_t lookahead_;  // How many rows ahead visit() prefetches.
+  bool is_large_;
+  bool fetches_all_tails_;  // Only a mistake needs them, and long ones cost too much for every row.
+  std::size_t lookahead_;   // How many rows ahead visit() prefetches.
 };
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

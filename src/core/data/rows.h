@@ -9,7 +9,7 @@
 //   add_to()                  adds a multiple of the row to some weights
 #pragma once
 
-#include "core/simd/vectors.h"
+#include "core/simd/block.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 

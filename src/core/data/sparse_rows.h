@@ -10,6 +10,7 @@ struct SparseRow {
   static constexpr std::size_t kAhead = SparseCopy::kPadding;
   // Longer sums of floats would loosen the filter's bound, so a long row is summed in parts.
   static constexpr std::size_t kEntriesPerSum = 128;
+  static constexpr std::size_t kPerLine = 8;  // Entries in a cache line.
 
   double target() const { return header.target; }
   float size() const { return header.size; }
@@ -34,10 +35,11 @@ struct SparseRow {
     for (std::size_t k = 0; k < header.count;) {
       const std::size_t end = std::min<std::size_t>(header.count, k + kEntriesPerSum);
       std::array<float, kSums> sums{};
-      for (; k + kSums <= end; k += kSums) {
+      for (; k + kPerLine <= end; k += kPerLine) {
+        prefetch_later_row(k);
         MYPERCEPTRON_UNROLL
-        for (std::size_t s = 0; s < kSums; ++s)
-          sums[s] += weights[entries[k + s].column] * entries[k + s].value;
+        for (std::size_t i = 0; i < kPerLine; ++i)
+          sums[i % kSums] += weights[entries[k + i].column] * entries[k + i].value;
       }
       for (; k < end; ++k) sums[0] += weights[entries[k].column] * entries[k].value;
       dot += (sums[0] + sums[1]) + (sums[2] + sums[3]);
@@ -70,6 +72,7 @@ struct SparseRow {
       Floats sums[kVectors] = {};
       for (const std::size_t end = std::min<std::size_t>(header.count, k + kEntriesPerSum); k < end;
            ++k) {
+        prefetch_later_row(k);
         const float* later = weights + entries[k + kAhead].column * stride;
         MYPERCEPTRON_UNROLL
         for (std::size_t i = 0; i < kVectors * kStep; i += 16) __builtin_prefetch(later + i);
@@ -91,7 +94,7 @@ struct SparseRow {
 
   // Each term goes to the partial sum that a dense row would put it in, so storage changes no bit.
   MYPERCEPTRON_HOT double reproducible_dot(const double* weights, std::size_t stride) const {
-    ReproducibleSum sum;
+    ReproducibleTerms sum;
     const SparseCopy::Entry* ahead = entries + kAhead;
     for_each([&](std::size_t column, double value) __attribute__((always_inline)) {
       __builtin_prefetch(weights + (ahead++)->column * stride);
@@ -101,14 +104,21 @@ struct SparseRow {
   }
 
   double squared_norm() const {
-    ReproducibleSum sum;
+    ReproducibleTerms sum;
     for_each([&](std::size_t column, double value)
                  __attribute__((always_inline)) { sum.add(column, product(value, value)); });
     return sum.value();
   }
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t stride) const {
-    ReproducibleSum dot;
+    // The compiler makes a copy of the loop for the usual case, with none of these tests in it.
+    // NOLINTNEXTLINE(bugprone-branch-clone)
+    if (to.floats != nullptr && to.corrections != nullptr) return add_entries(to, stride);
+    return add_entries(to, stride);
+  }
+
+  MYPERCEPTRON_HOT Addition add_entries(const Destination to, std::size_t stride) const {
+    ReproducibleTerms dot;
     double peak = to.allowed;
     const bool is_long = header.count > 4 * kAhead;
     const SparseCopy::Entry* ahead = entries + kAhead;
@@ -125,12 +135,20 @@ struct SparseRow {
       if (to.corrections != nullptr) to.corrections[cell] += product(to.correction_step, value);
       peak = std::max(peak, std::abs(weight));
     });
-    return {dot.value(), peak};
+    return {to.wants_dot ? dot.value() : 0, peak};
+  }
+
+  // The estimates prefetch a later row as they go, because the processor stalls if it is asked for
+  // a whole row at once.
+  MYPERCEPTRON_HOT void prefetch_later_row(std::size_t k) const {
+    __builtin_prefetch(later_row + std::min(k, later_count));
   }
 
   const SparseCopy& copy;
   const SparseCopy::Header& header;
   const SparseCopy::Entry* entries;
+  const SparseCopy::Entry* later_row = entries;
+  std::size_t later_count = 0;
 };
 
 // Sparse rows, in any order, read from a SparseCopy.
@@ -139,7 +157,8 @@ class SparseRows {
   static constexpr bool kIsSparse = true;
 
   SparseRows(const Examples& examples, std::size_t units, Workers& workers)
-      : copy_(examples.x, examples.scaling, true, workers) {
+      : copy_(examples.x, examples.scaling, true, workers),
+        rows_ahead_(2 + std::min<std::size_t>(400 / examples.x.entries_per_row(), 14)) {
     bool is_finite = true;
     for (std::size_t row = 0; row < examples.x.rows; ++row) {
       copy_.headers[row].target = static_cast<float>(examples.target(row, units));
@@ -152,22 +171,33 @@ class SparseRows {
     return {copy_, copy_.headers[index], copy_.entries.data() + copy_.headers[index].start};
   }
 
-  // The row at a position. It also prefetches later rows: first a header, then its entries.
+  // The row at a position. It also prefetches later rows: first a header, then those entries that
+  // lie beyond what this row's estimate will prefetch.
   MYPERCEPTRON_HOT SparseRow visit(const Order& order, std::size_t position) const {
-    constexpr std::size_t kAhead = 8;
     constexpr std::size_t kMostEntries = 128;
-    if (position + 2 * kAhead < order.size) {
-      __builtin_prefetch(&copy_.headers[order[position + 2 * kAhead]]);
-      const SparseRow next = (*this)[order[position + kAhead]];
-      const std::size_t count = std::min<std::size_t>(next.header.count, kMostEntries);
-      prefetch(next.entries, count);
-      if (copy_.has_doubles) prefetch(copy_.doubles.data() + next.header.start, count);
-    }
+    SparseRow row = (*this)[order[position]];
+    if (position + 2 * rows_ahead_ >= order.size) return row;
+    __builtin_prefetch(&copy_.headers[order[position + 2 * rows_ahead_]]);
+    const SparseRow next = (*this)[order[position + rows_ahead_]];
+    row.later_row = next.entries;
+    row.later_count = next.header.count;
+    const std::size_t covered = row.header.count / SparseRow::kPerLine * SparseRow::kPerLine;
+    const std::size_t count = std::min(row.later_count, kMostEntries);
+    __builtin_prefetch(next.entries + std::min(covered, row.later_count));
+    __builtin_prefetch(next.entries + row.later_count);
+    for (std::size_t k = covered + SparseRow::kPerLine; k < count; k += SparseRow::kPerLine)
+      __builtin_prefetch(next.entries + k);
+    if (copy_.has_doubles) prefetch(copy_.doubles.data() + next.header.start, count);
+    return row;
+  }
+
+  SparseRow revisit(const Order& order, std::size_t position, std::size_t /*later*/) const {
     return (*this)[order[position]];
   }
 
  private:
   SparseCopy copy_;
+  std::size_t rows_ahead_;
 };
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

@@ -73,11 +73,12 @@ constexpr double kRoundingBand = 1.25 * 0x1p-21;
 
 // The error of a score in floats, as a share of that sum, if no term goes through more than
 // `additions` of them. Making a float of a value loses up to FLT_EPSILON; of a weight, half that;
-// and a product or an addition, half that each. Counting additions twice covers errors of errors.
-// The band is included, so that a filter leaves every row within it to the definition.
+// and a product or an addition, half that each. The extra 2% covers errors of errors, for up to
+// 100,000 additions. The band is included, so that a filter leaves every row within it to the
+// definition.
 inline double float_tolerance(std::size_t additions) {
-  return kRoundingBand +
-         FLT_EPSILON * static_cast<double>(static_cast<std::int64_t>(additions) + 2);
+  const double halves = static_cast<double>(static_cast<std::int64_t>(additions) + 4);
+  return kRoundingBand + 1.02 * halves * (FLT_EPSILON / 2);
 }
 
 // A float no less than `size`. The small constant covers numbers that are too small for a float,

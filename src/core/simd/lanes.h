@@ -15,6 +15,9 @@ using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
 using Words = std::uint32_t __attribute__((vector_size(4 * kLanes)));
 using Floats = float __attribute__((vector_size(8 * kLanes)));  // 2 * kLanes of them.
 using HalfFloats = float __attribute__((vector_size(4 * kLanes)));
+// No more floats than a block has, so that a short row never reads into a cache line of the next.
+constexpr std::size_t kShortFloats = std::min(2 * kLanes, kBlock);
+using ShortFloats = float __attribute__((vector_size(4 * kShortFloats)));
 using FourFloats = float __attribute__((vector_size(16)));
 using Integers = int __attribute__((vector_size(4 * kLanes)));
 
@@ -64,6 +67,18 @@ MYPERCEPTRON_HOT Doubles larger(Doubles a, Doubles b) {
   return _mm_max_pd(a, b);
 #else
   return a > b ? a : b;
+#endif
+}
+
+MYPERCEPTRON_HOT Doubles smaller(Doubles a, Doubles b) {
+#if MYPERCEPTRON_LANES == 8
+  return _mm512_maskz_min_pd(0xFF, a, b);
+#elif MYPERCEPTRON_LANES == 4
+  return _mm256_min_pd(a, b);
+#elif defined(__x86_64__)
+  return _mm_min_pd(a, b);
+#else
+  return a < b ? a : b;
 #endif
 }
 
@@ -123,6 +138,23 @@ MYPERCEPTRON_HOT Doubles load_integers(const int* values) {
 
 MYPERCEPTRON_HOT HalfFloats narrow(Doubles values) {
   return __builtin_convertvector(values, HalfFloats);
+}
+
+// As many vectors as fill a ShortFloats.
+MYPERCEPTRON_HOT ShortFloats narrow_short(const Doubles* values) {
+#if MYPERCEPTRON_LANES == 8
+  return narrow(values[0]);
+#elif MYPERCEPTRON_LANES == 4
+  return _mm256_set_m128(narrow(values[1]), narrow(values[0]));
+#elif defined(__x86_64__)
+  return _mm_movelh_ps(_mm_cvtpd_ps(values[0]), _mm_cvtpd_ps(values[1]));
+#elif defined(__aarch64__)
+  return vcvt_high_f32_f64(vcvt_f32_f64(values[0]), values[1]);
+#else
+  const HalfFloats low = narrow(values[0]);
+  const HalfFloats high = narrow(values[1]);
+  return ShortFloats{low[0], low[1], high[0], high[1]};
+#endif
 }
 
 // Reads kLanes values of a column. Lanes past `count` get `filler`.

@@ -104,6 +104,12 @@ MYPERCEPTRON_HOT double total(Doubles values) {
 #endif
 }
 
+MYPERCEPTRON_HOT std::uint64_t total(Bits values) {
+  std::uint64_t sum = 0;
+  for (std::size_t lane = 0; lane < kLanes; ++lane) sum += values[lane];
+  return sum;
+}
+
 MYPERCEPTRON_HOT double largest(Doubles values) { return fold(values, KeepLarger()); }
 
 // 0, 1, 2 and so on.
@@ -111,31 +117,5 @@ MYPERCEPTRON_HOT Doubles lane_numbers() {
   constexpr double kNumbers[kBlock] = {0, 1, 2, 3, 4, 5, 6, 7};
   return load(kNumbers);
 }
-
-// A sum that has the same bits at every vector width, because it always has kBlock partial sums,
-// and term j always goes to the one numbered j % kBlock.
-struct ReproducibleSum {
-  MYPERCEPTRON_HOT double value() {
-    MYPERCEPTRON_UNROLL
-    for (std::size_t half = kVectorsPerBlock / 2; half > 0; half /= 2) {
-      MYPERCEPTRON_UNROLL
-      for (std::size_t v = 0; v < half; ++v) parts[v] += parts[v + half];
-    }
-    return total(parts[0]);
-  }
-
-  // Adds one term, which has the number `j`.
-  MYPERCEPTRON_HOT void add(std::size_t j, double term) {
-    static constexpr std::uint64_t kOneLane[2 * kBlock] = {
-        0, 0, 0, 0, 0, 0, 0, 0, ~std::uint64_t{0}};
-    const Bits bits = bits_of(splat(term));
-    const std::uint64_t* mask = kOneLane + kBlock - j % kBlock;
-    MYPERCEPTRON_UNROLL
-    for (std::size_t v = 0; v < kVectorsPerBlock; ++v)
-      parts[v] += doubles_of(bits & load<Bits>(mask + v * kLanes));
-  }
-
-  Doubles parts[kVectorsPerBlock] = {};
-};
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

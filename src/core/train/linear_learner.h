@@ -64,8 +64,7 @@ class LinearLearner final : public Learner {
       position = mistake.position;  // The rows before it are right.
       if (position >= end) break;
       // A batch's steps take effect at its last row.
-      learn(mistake, order[position],
-            rule_.is_batch ? batch_left - 1 : to_double(position - begin));
+      learn(mistake, order, rule_.is_batch ? batch_left - 1 : to_double(position - begin));
     }
     const double length = to_double(end - begin);
     if (rule_.is_batch) weights_.clock.batch_rows += length;
@@ -73,8 +72,9 @@ class LinearLearner final : public Learner {
     checkpoints_.count((end - begin) * row_cost_ + weights_.end_span(length));
   }
 
-  MYPERCEPTRON_HOT void learn(const Mistake& mistake, std::size_t index, double rows_into_span) {
-    const auto row = rows_[index];
+  MYPERCEPTRON_HOT void learn(const Mistake& mistake, const Order& order, double rows_into_span) {
+    const std::size_t index = order[mistake.position];
+    const auto row = rows_.revisit(order, mistake.position, mistake.rows_seen_after + 1);
     const double weight = context_.examples.weight(index);
     if (weight == 0) return;
     // A rule with a step of its own, or a batch, needs the margin first. Otherwise only the loss
@@ -99,8 +99,8 @@ class LinearLearner final : public Learner {
       double score =
           weights_.add(row, mistake.up, step, bias_step, rows_into_span, update_gives_margin);
       if (Search::kHasRival)
-        score -=
-            weights_.add(row, mistake.down, -step, -bias_step, rows_into_span, update_gives_margin);
+        score -= weights_.add(rows_.revisit(order, mistake.position, 2), mistake.down, -step,
+                              -bias_step, rows_into_span, update_gives_margin);
       if (update_gives_margin) margin = mistake.sign * score;
       search_.notice_update(index, step);
     }

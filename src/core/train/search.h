@@ -18,6 +18,7 @@ struct Mistake {
   double sign = 1;
   int up = 0;
   int down = Move::kNoUnit;
+  std::size_t rows_seen_after = 0;  // How far the search has looked past it.
 };
 
 // How a row's own class does against the best of the others.
@@ -70,16 +71,13 @@ class TwoClassSearch : public Search<Rows> {
   using Search<Rows>::Search;
 
   MYPERCEPTRON_HOT Mistake next(const Order& order, std::size_t position, std::size_t end) const {
-    const Rows& rows = this->rows_;
     const WeightTable& table = this->table_;
     const float* weights = table.floats(0);
     const double bias = table.bias(0);
     const double scale = this->scale_;
     const double required = this->criterion_.margin;
     for (; position < end; ++position) {
-      const auto row = rows.visit(order, position);
-      if constexpr (!Rows::kIsSparse)
-        rows.prefetch_likely_mistake(table, scale, required, order, position);
+      const auto row = this->rows_.visit(order, position);
       const double excess = row.target() * (scale * row.estimate(weights) + bias) - required;
       const double bound = table.float_error_bound(row.size(), row.tolerance() * scale);
       if (excess > bound) continue;

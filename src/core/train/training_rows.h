@@ -66,7 +66,7 @@ class LinearRows final : public TrainingRows {
 inline std::unique_ptr<TrainingRows> working_copy(const RunContext& context) {
   const Features& x = context.examples.x;
   if (!x.is_sparse() && context.run.state.units < 16 + 2 * x.columns) {
-    auto dense = std::make_unique<LinearRows<DenseRows, SkippingSearch<DenseRows>>>(context);
+    auto dense = std::make_unique<LinearRows<DenseRows, SkippingSearch>>(context);
     if (dense->rows().is_exact()) return dense;
   }
   return std::make_unique<LinearRows<SparseRows, TwoClassSearch<SparseRows>>>(context);
