@@ -8,6 +8,8 @@ train_on_cache <- function(job, on_loads, reduce, progress) {
   progress$state <- progress$state %||% job$state
   epoch <- 0
   once <- function(question, answer) {
+    # R would keep the states of several past epochs before it collected them.
+    if (job$state$columns * job$state$units > large_state) gc()
     key <- paste(question, epoch)
     progress[[key]] <- progress[[key]] %||% answer
   }
@@ -49,6 +51,9 @@ train_on_cache <- function(job, on_loads, reduce, progress) {
   }
   result
 }
+
+# With more weights than this, copying a state takes longer than collecting R's garbage.
+large_state <- 1e7
 
 # Zeros are left out, since they may be -0, or absent from a new state.
 fingerprint <- function(weights) {

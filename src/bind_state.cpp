@@ -5,6 +5,17 @@
 
 using namespace perceptron;
 
+namespace {
+
+Coefficients read_coefficients(SEXP x) {
+  const double* values = from_r::reals(x, from_r::size_of(x));
+  Coefficients result(from_r::size_of(x));
+  copy_onto_zeros(values, result.data(), result.size());
+  return result;
+}
+
+}  // namespace
+
 Settings from_r::settings(SEXP x) {
   SEXP rule = field(x, "rule");
   const RuleParameters parameters{[rule](const char* name) { return number(rule, name); },
@@ -28,7 +39,7 @@ State from_r::state(SEXP x, const Settings& settings) {
     return value;
   };
   const auto part = [x](const char* name) {
-    return Rf_isNull(field(x, name)) ? Coefficients() : real_vector<Coefficients>(field(x, name));
+    return Rf_isNull(field(x, name)) ? Coefficients() : read_coefficients(field(x, name));
   };
   State result{static_cast<std::size_t>(count("columns")),
                static_cast<std::size_t>(count("units")),
@@ -79,7 +90,7 @@ SEXP core_coefficients(SEXP r_state, SEXP r_settings, SEXP scaling) {
 // Takes any number of weight vectors into the data's units, or out of them.
 // [[Rcpp::export(rng = false)]]
 SEXP core_convert_weights(SEXP r_weights, int columns, SEXP scaling, bool to_data_units) {
-  auto weights = from_r::real_vector<Coefficients>(r_weights);
+  Coefficients weights = read_coefficients(r_weights);
   (to_data_units ? unscale : scale)(weights, columns, from_r::scaling(scaling, columns));
   return to_r::vector(weights);
 }

@@ -80,8 +80,7 @@ inline const int* integers(SEXP x, std::size_t size) {
   return static_cast<const int*>(DATAPTR_RO(x));
 }
 
-template <class Vector = std::vector<double>>
-Vector real_vector(SEXP x) {
+inline std::vector<double> real_vector(SEXP x) {
   const double* values = reals(x, size_of(x));
   return {values, values + size_of(x)};
 }

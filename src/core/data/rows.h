@@ -30,14 +30,6 @@ struct Addition {
   double peak;  // The largest magnitude written, or `allowed` if that is no smaller.
 };
 
-// Asks for every cache line of `count` values.
-template <class T>
-MYPERCEPTRON_HOT void prefetch(const T* values, std::size_t count) {
-  constexpr std::size_t kPerLine = 64 / sizeof(T);
-  for (std::size_t i = 0; i + 1 < count; i += kPerLine) __builtin_prefetch(values + i);
-  if (count > 0) __builtin_prefetch(values + count - 1);
-}
-
 // For a score whose value reaches the model, as in the passive-aggressive step.
 template <class Row>
 MYPERCEPTRON_HOT double reproducible_score(const Row& row, const WeightTable& table, double scale,

@@ -56,7 +56,9 @@ void set_sums(State& state, Coefficients sums) {
 void shift_biases(arma::mat& matrix, const double* centres, double sign) {
   for (arma::uword unit = 0; unit < matrix.n_cols; ++unit) {
     ExactDot dot;
-    for (arma::uword j = 1; j < matrix.n_rows; ++j) dot.add(matrix.at(j, unit), centres[j - 1]);
+    for (arma::uword j = 1; j < matrix.n_rows; ++j) {
+      if (centres[j - 1] != 0) dot.add(matrix.at(j, unit), centres[j - 1]);
+    }
     matrix.at(0, unit) += sign * dot.value();
   }
 }

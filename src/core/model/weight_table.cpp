@@ -9,17 +9,15 @@
 namespace perceptron {
 namespace {
 
-// Calls visit(cell, coefficient) for every weight. Going a band of columns at a time keeps both
-// sides in cache when the table has its units interleaved.
+// Calls visit(first cell, first coefficient, count) for each unit's weights in each band of
+// columns. A band keeps both sides in cache when the table has its units interleaved.
 template <class Visit>
-void for_each_weight(const Layout layout, Visit visit) {
+void for_each_band(const Layout layout, Visit visit) {
   constexpr std::size_t kBand = 128;
   for (std::size_t first = 0; first < layout.columns; first += kBand) {
-    const std::size_t last = std::min(layout.columns, first + kBand);
     for (std::size_t k = 0; k < layout.units; ++k) {
-      for (std::size_t j = first; j < last; ++j) {
-        visit(k * layout.unit_stride + j * layout.column_stride, k * (layout.columns + 1) + 1 + j);
-      }
+      visit(k * layout.unit_stride + first * layout.column_stride,
+            k * (layout.columns + 1) + 1 + first, std::min(kBand, layout.columns - first));
     }
   }
 }
@@ -39,14 +37,18 @@ CoefficientTable::CoefficientTable(const Layout& layout, const Coefficients& coe
   if (starts_at_zero_) return;
   for (std::size_t k = 0; k < layout.units; ++k)
     biases_[k] = coefficients[k * (layout.columns + 1)];
-  for_each_weight(layout, [&](std::size_t cell, std::size_t i) { cells_[cell] = coefficients[i]; });
+  for_each_band(layout, [&](std::size_t cell, std::size_t i, std::size_t count) {
+    copy_onto_zeros(&coefficients[i], &cells_[cell], count, 1, layout.column_stride);
+  });
 }
 
 Coefficients CoefficientTable::coefficients() const {
   if (is_empty()) return {};
   Coefficients result(layout_.units * (layout_.columns + 1));
   for (std::size_t k = 0; k < layout_.units; ++k) result[k * (layout_.columns + 1)] = biases_[k];
-  for_each_weight(layout_, [&](std::size_t cell, std::size_t i) { result[i] = cells_[cell]; });
+  for_each_band(layout_, [&](std::size_t cell, std::size_t i, std::size_t count) {
+    copy_onto_zeros(&cells_[cell], &result[i], count, layout_.column_stride);
+  });
   return result;
 }
 
@@ -56,7 +58,7 @@ WeightTable::WeightTable(const Layout& layout, const Coefficients& coefficients)
       trusts_floats_(use(Accelerator::kFloatFilter)) {
   raise_bounds(0, 0);
   if (starts_at_zero_) return;
-  std::copy_n(unit(0), layout.cells, floats_.data());
+  copy_onto_zeros(unit(0), floats_.data(), layout.cells);
   measure_bounds();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -21,6 +23,14 @@ inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std
     madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   }
 #endif
+}
+
+// Asks for every cache line of `count` values.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const T* values, std::size_t count) {
+  constexpr std::size_t kPerLine = 64 / sizeof(T);
+  for (std::size_t i = 0; i + 1 < count; i += kPerLine) __builtin_prefetch(values + i);
+  if (count > 0) __builtin_prefetch(values + count - 1);
 }
 
 template <class T>
@@ -62,6 +72,20 @@ struct ZeroedAllocator {
   bool operator==(const ZeroedAllocator& /*other*/) const { return true; }
   bool operator!=(const ZeroedAllocator& /*other*/) const { return false; }
 };
+
+// Copies values, `from_step` and `to_step` apart, into memory that holds zeros. Runs of zeros are
+// passed over, so the empty parts of a large model take no memory.
+template <class To>
+void copy_onto_zeros(const double* from, To* to, std::size_t count, std::size_t from_step = 1,
+                     std::size_t to_step = 1) {
+  constexpr std::size_t kRun = 512;
+  for (std::size_t begin = 0; begin < count; begin += kRun) {
+    const std::size_t end = std::min(count, begin + kRun);
+    std::size_t i = begin;
+    while (i < end && from[i * from_step] == 0 && !std::signbit(from[i * from_step])) ++i;
+    for (; i < end; ++i) to[i * to_step] = static_cast<To>(from[i * from_step]);
+  }
+}
 
 enum class Contents : bool { kZeros, kAny };
 
