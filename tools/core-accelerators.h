@@ -13,9 +13,10 @@ namespace perceptron {
 
 using Workload = std::function<std::uint64_t(const Engine&)>;
 
-inline Workload fitting(const Problem& problem, const char* variant, double epochs) {
+inline Workload fitting(const Problem& problem, const char* variant, double epochs,
+                        bool is_sparse = false) {
   return [=](const Engine& engine) {
-    return fingerprint({problem.examples(false), problem.units, variants().at(variant), epochs},
+    return fingerprint({problem.examples(is_sparse), problem.units, variants().at(variant), epochs},
                        engine, 3);
   };
 }
@@ -41,6 +42,7 @@ inline void check_accelerators() {
       {"float_filter", fitting({300, 11, 17, 10}, "original", 4)},
       {"lookahead", fitting({26'000, 161, 2}, "original", 1)},
       {"shuffle_ahead", fitting({50'000, 2, 2}, "averaged", 3)},
+      {"background_average", fitting({24, 7000, 300}, "averaged", 2, true)},
       {"product_table", fitting({301, 200, 2, 10, 1, 100}, "voted", 6)},
       {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)},
       {"grid_filter", grid_of_tenths}};

@@ -27,6 +27,9 @@ workloads <- alist(
   margin_cache = list("The same, Sonar", original(mlbench_data("Sonar", "Class"), 276347)),
   lookahead = list("The same, 100,000 x 500", original(dense_data(1e5, 500), 10)),
   shuffle_ahead = list("Averaged fit, 1,000,000 x 4", averaged(dense_data(1e6, 4))),
+  background_average = list(
+    "The same, sparse, 20 classes", averaged(random_classes(sparse_data(2e4, 5e5, 600L), 20))
+  ),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
   lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3)),
   grid_filter = list("A grid of 1,000 x 1,000", function() myPerceptron.grid(1:3, 1:1000, 1:1000))

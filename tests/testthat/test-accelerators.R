@@ -81,6 +81,16 @@ test_that("shuffling ahead changes no bit", {
   expect_changes_nothing("shuffle_ahead", fit_parts(tall, rule_online(), epochs = 3))
 })
 
+test_that("keeping the average on another thread changes no bit, whenever the average is read", {
+  problem <- withr::with_seed(3, noisy_problem(150, 54000, 40, zeros = 0.99))
+  problem$x <- in_sparse_form(problem$x)
+  for (variant in list(list(rule = rule_online(), validation = 0.2), list())) {
+    expect_changes_nothing(
+      "background_average", do.call(fit_parts, c(list(problem, epochs = 3), variant))
+    )
+  }
+})
+
 test_that("the grid filter agrees with the definition where rounding decides", {
   axis <- seq(-2, 2, by = 0.1)
   expect_changes_nothing("grid_filter", function() myPerceptron.grid(c(0.3, 0.1, -0.2), axis, axis))

@@ -62,3 +62,24 @@ test_that("damaged triplets are refused, sorted or not", {
     }
   }
 })
+
+test_that("one index out of order is found wherever it is in a large matrix", {
+  x <- withr::with_seed(1, in_sparse_form(noisy_problem(1500, 400, zeros = 0.5)$x))
+  x[, c(1, 200, 400)] <- 0
+  x <- Matrix::drop0(x)
+  weights <- rep(1, 401)
+  expect_equal(myPerceptron.f(x, weights), 1 + Matrix::rowSums(x))
+  firsts <- utils::head(unique(x@p), -1L) + 1L
+  # The threads' shares meet near entry 2^18.
+  inside <- setdiff(c(2:70, 2^18 + -3:3, firsts[150] + c(-1, 1), length(x@i) - 0:70), firsts)
+  for (k in inside) {
+    damaged <- x
+    damaged@i[k] <- x@i[k - 1L]
+    expect_error(myPerceptron.f(damaged, weights), "damaged sparse matrix")
+  }
+  for (change in list(c(firsts[99], -1L), c(firsts[99] - 1L, 1500L), c(length(x@i), 1500L))) {
+    damaged <- x
+    damaged@i[change[1]] <- change[2]
+    expect_error(myPerceptron.f(damaged, weights), "damaged sparse matrix")
+  }
+})

@@ -44,7 +44,7 @@ struct alignas(64) Sums {
 void add_share(const Features& x, std::size_t share, std::size_t shares, std::vector<Sums>& sums,
                Workers& workers) {
   constexpr std::size_t kStretch = 4096;
-  constexpr std::size_t kAhead = 16;
+  constexpr std::size_t kAhead = 64;
   constexpr std::uint32_t kGoldenRatio = 0x9E3779B9U;
   const Compressed m = x.sparse;
   std::vector<int> own(kStretch + kAhead);

@@ -7,6 +7,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // Dense rows, in any order, read from a DenseCopy.
 class DenseRows {
  public:
+  using Row = DenseRow;
   static constexpr bool kIsSparse = false;
 
   DenseRows(const Examples& examples, std::size_t units, Workers& workers)

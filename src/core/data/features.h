@@ -76,10 +76,18 @@ class SparseCursor {
   // The entries of any one row come in column order.
   template <class Visit>
   void walk(std::size_t end, Visit visit) {
+    walk(end, visit, [](std::size_t /*column*/) {});
+  }
+
+  // Where columns come in no order, this also calls prefetch(column) a little before each visit.
+  template <class Visit, class Prefetch>
+  void walk(std::size_t end, Visit visit, Prefetch prefetch) {
     const Compressed m = x_->sparse;
     if (m.by_row) {
+      const int last_ahead = m.starts[end] - kEntriesAhead;
       for (std::size_t row = row_; row < end; ++row) {
         for (int k = m.starts[row]; k < m.starts[row + 1]; ++k) {
+          if (k < last_ahead) prefetch(static_cast<std::size_t>(m.indices[k + kEntriesAhead]));
           visit(row, static_cast<std::size_t>(m.indices[k]), *m.value(k));
         }
       }
@@ -107,6 +115,7 @@ class SparseCursor {
 
  private:
   static constexpr std::size_t kColumnsAhead = 16;
+  static constexpr int kEntriesAhead = 24;
 
   const Features* x_;
   std::size_t row_;

@@ -11,8 +11,8 @@ namespace perceptron {
 // A scaled copy of a matrix, as each row's list of entries. A column that is centred has an entry
 // in every row, since its zeros are no longer zero.
 struct SparseCopy {
-  static constexpr std::size_t kPadding =
-      24;  // Entries of 0 after the last, for loops that look ahead.
+  // Entries of 0 after the last, for loops that look ahead.
+  static constexpr std::size_t kPadding = 48;
 
   struct Header {
     std::uint32_t start;

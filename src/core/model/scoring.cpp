@@ -116,7 +116,10 @@ class Scorer {
     const std::size_t units = model_.units;
     std::vector<double> gathered(units + 1);
     double* const spare = gathered.data();
-    cursor.walk(block.begin + block.count, [=](std::size_t row, std::size_t column, double value) {
+    const auto prefetch_weights = [=](std::size_t column) __attribute__((always_inline)) {
+      if (by_column != nullptr) prefetch(by_column + column * (units + 1), units + 1);
+    };
+    const auto add_entry = [=](std::size_t row, std::size_t column, double value) {
       if (by_column == nullptr) gather(column, spare);
       const double* weights = by_column != nullptr ? by_column + column * (units + 1) : spare;
       double* sums = block.sums + (row - block.begin) * (units + 1);
@@ -126,7 +129,8 @@ class Scorer {
       }
       if (k < units) sums[k] += product(weights[k], value);
       sums[units] += product(weights[units], std::abs(value));
-    });
+    };
+    cursor.walk(block.begin + block.count, add_entry, prefetch_weights);
   }
 
   std::vector<std::size_t> open_rows(const ScoreBlock& block) const {

@@ -16,7 +16,8 @@ class LinearLearner final : public Learner {
         rows_(rows),
         weights_(state, context.settings, Rows::kIsSparse),
         search_(rows, weights_.current, weights_.clock.scale, rule_.criterion, context),
-        batch_(rows, weights_) {
+        batch_(rows, weights_),
+        background_(weights_.current.layout(), Rows::kIsSparse, context) {
     if (context.settings.combine != Combine::kBest) return;
     pocket_.emplace(
         state.pocket, context.plan.training.size, [this] { return last(); },
@@ -34,7 +35,7 @@ class LinearLearner final : public Learner {
       if (context_.run.recorder.is_on()) {
         record_visit(order, begin);
       } else {
-        learn_span(order, begin, end);
+        background_.catch_up_during([&] { learn_span(order, begin, end); });
       }
     }
     if (pocket_) pocket_->end_epoch();
@@ -42,7 +43,7 @@ class LinearLearner final : public Learner {
     return totals_;
   }
 
-  bool is_serial() const override { return !pocket_; }
+  bool is_serial() const override { return !pocket_ && !background_.is_on(); }
   const Clock& clock() const override { return weights_.clock; }
   Coefficients cycle_key() const override { return weights_.current.coefficients(); }
 
@@ -51,6 +52,7 @@ class LinearLearner final : public Learner {
   }
 
   State state() override {
+    background_.catch_up();
     State result = weights_.state();
     if (pocket_) result.pocket = pocket_->best();
     return result;
@@ -96,11 +98,11 @@ class LinearLearner final : public Learner {
       if (Search::kHasRival) batch_.add(index, mistake.down, -step, -bias_step);
     } else {
       begin_update(rows_into_span);
-      double score =
-          weights_.add(row, mistake.up, step, bias_step, rows_into_span, update_gives_margin);
+      double score = weights_.add(row, mistake.up, step, bias_step, rows_into_span,
+                                  update_gives_margin, background_);
       if (Search::kHasRival)
         score -= weights_.add(rows_.revisit(order, mistake.position, 2), mistake.down, -step,
-                              -bias_step, rows_into_span, update_gives_margin);
+                              -bias_step, rows_into_span, update_gives_margin, background_);
       if (update_gives_margin) margin = mistake.sign * score;
       search_.notice_update(index, step);
     }
@@ -176,6 +178,7 @@ class LinearLearner final : public Learner {
   Weights weights_;
   Search search_;
   Batch<Rows> batch_;
+  BackgroundAverage<typename Rows::Row> background_;
   std::optional<Pocket> pocket_;
   Buffer<double> squared_lengths_{rule_.step ? context_.examples.x.rows : 0};
   const std::size_t row_cost_ =
