@@ -5,8 +5,8 @@ core_append_bytes <- function(path, bytes) {
     invisible(.Call(`_myPerceptron_core_append_bytes`, path, bytes))
 }
 
-core_append_rows <- function(stem, rows) {
-    invisible(.Call(`_myPerceptron_core_append_rows`, stem, rows))
+core_append_rows <- function(stem, rows, runtime) {
+    invisible(.Call(`_myPerceptron_core_append_rows`, stem, rows, runtime))
 }
 
 core_new_load <- function() {

@@ -100,7 +100,8 @@ append_features <- function(cache, x, labels, weights, call) {
   rows$labels <- labels
   rows$ranks <- core_class_ranks(labels, padded(cache$counts))
   rows$weights <- weights %||% rep(1, length(labels))
-  with_cache_errors(core_append_rows(cache_stem(cache$folder), rows), cache$folder, call)
+  stem <- cache_stem(cache$folder)
+  with_cache_errors(core_append_rows(stem, rows, new_runtime()), cache$folder, call)
   cache$rows <- cache$rows + length(labels)
   cache$values <- cache$values + rows$starts[length(labels) + 1]
   cache$counts <- padded(cache$counts) + counts

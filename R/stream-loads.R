@@ -74,22 +74,27 @@ runs_by_shard <- function(runs, starts) {
 }
 
 # Calls `visit(examples, index)` on each load of a plan. The features `examples$x` lie in memory of
-# the core's, which the next load overwrites.
+# the core's, which the next load overwrites. Learning from them may do that early.
 each_load <- function(shard, job, plan, call, visit) {
   layout <- job$layout
   pointer <- core_new_load()
   on.exit(core_free_load(pointer))
-  for (index in plan$loads) {
+  runs_of <- function(index) {
     runs <- runs_by_shard(plan$runs(index), layout$starts)
     runs$stem <- cache_stem(cache_folders(shard, runs$shard, job$encoding, call))
     runs$sparse <- layout$sparse[runs$shard]
     runs$label_start <- layout$label_starts[runs$shard]
+    runs
+  }
+  runs <- runs_of(plan$loads[1L])
+  for (k in seq_along(plan$loads)) {
     examples <- with_core_errors(
       core_read_load(pointer, runs, layout, is_split(job$split), new_runtime(layout$threads)),
       call = call
     )
-    x <- list(pointer = pointer, dim = c(length(examples$codes), layout$width))
-    visit(c(list(x = structure(x, class = "perceptron_load")), examples), index)
+    runs <- if (k < length(plan$loads)) runs_of(plan$loads[k + 1L])
+    x <- list(pointer = pointer, dim = c(length(examples$codes), layout$width), next_runs = runs)
+    visit(c(list(x = structure(x, class = "perceptron_load")), examples), plan$loads[k])
   }
 }
 

@@ -20,6 +20,7 @@ survey_task <- function(shard, job, call) {
 # Finishes the cache, once the surveys of all the shards have settled `job$encoding`. Returns the
 # cache, with each label's class as `codes` and each class's summed weight as `class_weights`.
 encode_task <- function(shard, job, call) {
+  local_threads(shard$reading$threads, call)
   encoding <- job$encoding
   if (!file.exists(file.path(shard$folder, "survey"))) {
     survey_task(shard, NULL, call)

@@ -22,12 +22,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_append_rows
-void core_append_rows(const std::string& stem, SEXP rows);
-RcppExport SEXP _myPerceptron_core_append_rows(SEXP stemSEXP, SEXP rowsSEXP) {
+void core_append_rows(const std::string& stem, SEXP rows, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_append_rows(SEXP stemSEXP, SEXP rowsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::string& >::type stem(stemSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
-    core_append_rows(stem, rows);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    core_append_rows(stem, rows, runtime);
     return R_NilValue;
 END_RCPP
 }
@@ -687,7 +688,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_append_bytes", (DL_FUNC) &_myPerceptron_core_append_bytes, 2},
-    {"_myPerceptron_core_append_rows", (DL_FUNC) &_myPerceptron_core_append_rows, 2},
+    {"_myPerceptron_core_append_rows", (DL_FUNC) &_myPerceptron_core_append_rows, 3},
     {"_myPerceptron_core_new_load", (DL_FUNC) &_myPerceptron_core_new_load, 0},
     {"_myPerceptron_core_free_load", (DL_FUNC) &_myPerceptron_core_free_load, 1},
     {"_myPerceptron_core_read_load", (DL_FUNC) &_myPerceptron_core_read_load, 5},

@@ -15,7 +15,8 @@ void core_append_bytes(const std::string& path, SEXP bytes) {
 // `rows` has the `starts`, `columns` and `values` of a matrix stored by row, and the rows'
 // `labels`, `ranks` and `weights`.
 // [[Rcpp::export(rng = false)]]
-void core_append_rows(const std::string& stem, SEXP rows) {
+void core_append_rows(const std::string& stem, SEXP rows, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
   const std::size_t count = size_of(field(rows, "labels"));
   const int* starts = from_r::integers(field(rows, "starts"), count + 1);
   const int* labels = from_r::integers(field(rows, "labels"), count);
@@ -28,7 +29,7 @@ void core_append_rows(const std::string& stem, SEXP rows) {
   SEXP values = field(rows, "values");
   SEXP columns = field(rows, "columns");
   append_rows(stem, std::move(records), from_r::reals(values, size_of(values)),
-              Rf_isNull(columns) ? nullptr : from_r::integers(columns, size_of(columns)));
+              Rf_isNull(columns) ? nullptr : from_r::integers(columns, size_of(columns)), workers);
 }
 
 // Memory for loads, which other bindings take as features: see from_r::features().
@@ -39,24 +40,14 @@ SEXP core_new_load() { return Rcpp::XPtr<Load>(new Load()); }
 // [[Rcpp::export(rng = false)]]
 void core_free_load(SEXP load) { Rcpp::XPtr<Load>(load).release(); }
 
-// Reads `runs` of rows into the load. Each run has its shard's `stem`, `label_start` and whether it
-// is `sparse`, its `first` row, from 0, and its `count` of rows. Returns the rows' `codes`, any
+// Reads `runs` of rows into the load. Returns the rows' `codes`, any
 // `weights`, and their `ranks` if wanted: see new_layout() in R.
 // [[Rcpp::export(rng = false)]]
 SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, bool wants_ranks, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
-  std::vector<RowRun> runs(size_of(field(r_runs, "stem")));
-  const int* is_sparse = from_r::integers(field(r_runs, "sparse"), runs.size());
-  const int* label_starts = from_r::integers(field(r_runs, "label_start"), runs.size());
-  const double* firsts = from_r::reals(field(r_runs, "first"), runs.size());
-  const double* counts = from_r::reals(field(r_runs, "count"), runs.size());
-  for (std::size_t r = 0; r < runs.size(); ++r) {
-    runs[r] = {Rf_translateChar(STRING_ELT(field(r_runs, "stem"), static_cast<R_xlen_t>(r))),
-               is_sparse[r] != 0, label_starts[r], static_cast<std::int64_t>(firsts[r]),
-               static_cast<std::size_t>(counts[r])};
-  }
   Load& load = *Rcpp::XPtr<Load>(r_load);
-  load.read(runs, static_cast<std::size_t>(from_r::number(layout, "width")), workers);
+  load.read(from_r::row_runs(r_runs), static_cast<std::size_t>(from_r::number(layout, "width")),
+            workers);
 
   const std::size_t labels = size_of(field(layout, "codes"));
   const int* codes = from_r::integers(field(layout, "codes"), labels);

@@ -32,7 +32,8 @@ inline std::vector<RowRun> write_cache(const Problem& problem, const std::string
       const auto size = static_cast<std::int32_t>(values.size()) - begin;
       rows.push_back({begin, size, problem.labels[row], 0, 1});
     }
-    append_rows(stem, rows, values.data(), is_sparse ? columns.data() : nullptr);
+    Workers workers(2, [](double) {});
+    append_rows(stem, rows, values.data(), is_sparse ? columns.data() : nullptr, workers);
     runs.push_back({stem, is_sparse, 0, static_cast<std::int64_t>(first), rows.size()});
   }
   return runs;

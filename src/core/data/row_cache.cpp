@@ -69,15 +69,20 @@ void append_bytes(const std::string& path, const void* bytes, std::size_t count)
 }
 
 void append_rows(const std::string& stem, std::vector<CachedRow> rows, const double* values,
-                 const int* columns) {
+                 const int* columns, Workers& workers) {
   const auto count = static_cast<std::size_t>(rows.back().begin + rows.back().size);
-  const std::int64_t before = File().append(stem + ".values", values, count);
-  if (columns != nullptr) File().append(stem + ".columns", columns, count);
+  std::int64_t before = 0;
+  workers.run(columns != nullptr ? 2 : 1, [&](std::size_t task, std::size_t /*thread*/) {
+    if (task == 0) before = File().append(stem + ".values", values, count);
+    if (task == 1) File().append(stem + ".columns", columns, count);
+  });
   for (CachedRow& row : rows) row.begin += before;
   File().append(stem + ".rows", rows.data(), rows.size());
 }
 
 void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& workers) {
+  if (!runs.empty() && runs == runs_) return;
+  runs_.clear();
   std::vector<std::size_t> first_rows{0};
   for (const RowRun& run : runs) first_rows.push_back(first_rows.back() + run.count);
   rows_.resize(first_rows.back());
@@ -125,6 +130,7 @@ void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& w
   for (std::size_t j = 0; !is_sparse && j < columns; ++j) {
     features_.dense.push_back({nullptr, nullptr, &values_[j], columns});
   }
+  runs_ = runs;
 }
 
 }  // namespace perceptron

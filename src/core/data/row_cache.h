@@ -24,10 +24,14 @@ struct CachedRow {
 void append_bytes(const std::string& path, const void* bytes, std::size_t count);
 // Each row's `begin` counts from `values`. Dense rows have no `columns`.
 void append_rows(const std::string& stem, std::vector<CachedRow> rows, const double* values,
-                 const int* columns);
+                 const int* columns, Workers& workers);
 
 // Consecutive rows of one shard.
 struct RowRun {
+  bool operator==(const RowRun& other) const {
+    return stem == other.stem && first == other.first && count == other.count;
+  }
+
   std::string stem;
   bool is_sparse;
   int label_start;  // Added to each label, since every shard numbers its own from 1.
@@ -38,13 +42,15 @@ struct RowRun {
 // As many cached rows as are in memory at a time. Each read reuses the memory of the last.
 class Load {
  public:
-  // No run may be empty. The load is sparse if any run is.
+  // No run may be empty. The load is sparse if any run is. Reading the runs that it holds
+  // already costs nothing, so they can be read ahead of time.
   void read(const std::vector<RowRun>& runs, std::size_t columns, Workers& workers);
 
   const std::vector<CachedRow>& rows() const { return rows_; }
   const Features& features() const { return features_; }
 
  private:
+  std::vector<RowRun> runs_;
   std::vector<CachedRow> rows_;
   std::vector<int> starts_;
   std::size_t capacity_ = 0;

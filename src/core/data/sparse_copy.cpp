@@ -1,13 +1,15 @@
 #include "core/data/sparse_copy.h"
 
 #include <algorithm>
-#include <atomic>
+#include <functional>
+#include <mutex>
 #include <vector>
 
 namespace perceptron {
 namespace {
 
 using Header = SparseCopy::Header;
+using MakeDoubles = std::function<double*()>;
 
 // The centred columns in order, and last a number above every column.
 std::vector<std::uint32_t> centred_columns(const Features& x, const Scaling& scaling) {
@@ -54,14 +56,14 @@ std::size_t lay_out_rows(const Features& x, const std::vector<std::uint32_t>& ce
 // filled in, in their places.
 class BlockWriter {
  public:
-  BlockWriter(SparseCopy& copy, const Scaling& scaling, const std::uint32_t* centred, bool rounds)
+  BlockWriter(SparseCopy& copy, const Scaling& scaling, const std::uint32_t* centred, bool rounds,
+              const MakeDoubles& make_doubles)
       : copy_(copy),
         entries_(copy.entries.data()),
         scaling_(scaling),
         centred_(centred),
-        rounds_(rounds && scaling.is_active()) {}
-
-  bool wrote_doubles() const { return wrote_doubles_; }
+        rounds_(rounds && scaling.is_active()),
+        make_doubles_(make_doubles) {}
 
   // For a matrix that is stored by row.
   void copy_rows(const Compressed m, std::size_t begin, std::size_t end) {
@@ -130,8 +132,8 @@ class BlockWriter {
     place.size += std::abs(scaled);
     entries_[k] = {static_cast<std::uint32_t>(column), static_cast<float>(stored)};
     if (__builtin_expect(static_cast<float>(stored) != stored, 0)) {
-      copy_.doubles[k] = stored;
-      wrote_doubles_ = true;
+      if (doubles_ == nullptr) doubles_ = make_doubles_();
+      doubles_[k] = stored;
     }
   }
 
@@ -140,7 +142,8 @@ class BlockWriter {
   const Scaling scaling_;
   const std::uint32_t* const centred_;
   const bool rounds_;
-  bool wrote_doubles_ = false;
+  const MakeDoubles& make_doubles_;
+  double* doubles_ = nullptr;
 };
 
 }  // namespace
@@ -151,19 +154,22 @@ SparseCopy::SparseCopy(const Features& x, const Scaling& scaling, bool rounds, W
   const std::size_t total = lay_out_rows(x, centred, workers, headers.data());
   entries = Buffer<Entry>(total + kPadding, Contents::kAny);
   std::fill_n(&entries[total], kPadding, Entry{});
-  doubles = Buffer<double>(total);
-  std::atomic<bool> any_doubles{false};
+  std::mutex mutex;
+  const MakeDoubles make_doubles = [&] {
+    const std::lock_guard<std::mutex> lock(mutex);
+    if (!has_doubles) doubles = Buffer<double>(total);
+    has_doubles = true;
+    return doubles.data();
+  };
   const std::size_t bytes_per_row = sizeof(Entry) * x.entries_per_row();
   for_each_sparse_block(x, bytes_per_row, workers, [&](SparseCursor& cursor, auto begin, auto end) {
-    BlockWriter writer(*this, scaling, centred.data(), rounds);
+    BlockWriter writer(*this, scaling, centred.data(), rounds, make_doubles);
     if (x.sparse.by_row) {
       writer.copy_rows(x.sparse, begin, end);
     } else {
       writer.scatter(cursor, begin, end);
     }
-    if (writer.wrote_doubles()) any_doubles = true;
   });
-  has_doubles = any_doubles;
 }
 
 }  // namespace perceptron

@@ -14,24 +14,30 @@ MemoryPass::MemoryPass(const TrainingRows& rows, const RunContext& context) : co
 }
 
 EpochTotals MemoryPass::learn(double epoch) {
-  context_.run.recorder.epoch = epoch;
-  if (!context_.settings.shuffle) return learner_->pass(context_.plan.training);
-  if (next_order_epoch_ != epoch) shuffle_for(epoch);
-  order_.swap(next_order_);
-  const Order order{order_.data(), order_.size()};
-
-  // During a long pass, an idle thread can shuffle the rows for the next epoch.
   constexpr std::size_t kRowsWorthAThread = 50'000;
-  const bool shuffles_ahead = order.size >= kRowsWorthAThread && epoch < context_.plan.epochs &&
-                              context_.workers.threads() > 1 && learner_->is_serial() &&
-                              use(Accelerator::kShuffleAhead);
-  if (!shuffles_ahead) return learner_->pass(order);
+  const bool shuffles_ahead = context_.settings.shuffle && epoch < context_.plan.epochs &&
+                              context_.plan.training.size >= kRowsWorthAThread &&
+                              has_idle_thread() && use(Accelerator::kShuffleAhead);
+  if (!shuffles_ahead) return learner_->pass(start_epoch(epoch));
+  return learn_beside(epoch, [&] { shuffle_for(epoch + 1); });
+}
+
+EpochTotals MemoryPass::learn_beside(double epoch, const std::function<void()>& other_work) {
+  const Order order = start_epoch(epoch);
   EpochTotals totals;
   context_.workers.run(2, [&](std::size_t task, std::size_t) {
     if (task == 0) totals = learner_->pass(order);
-    if (task == 1) shuffle_for(epoch + 1);
+    if (task == 1) other_work();
   });
   return totals;
+}
+
+Order MemoryPass::start_epoch(double epoch) {
+  context_.run.recorder.epoch = epoch;
+  if (!context_.settings.shuffle) return context_.plan.training;
+  if (next_order_epoch_ != epoch) shuffle_for(epoch);
+  order_.swap(next_order_);
+  return {order_.data(), order_.size()};
 }
 
 void MemoryPass::shuffle_for(double epoch) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -21,6 +22,10 @@ class MemoryPass final : public Pass {
   std::uint64_t fingerprint() override;
   void keep() override;
 
+  // Whether learning leaves a thread idle. If so, learn_beside() gives it other work.
+  bool has_idle_thread() const { return context_.workers.threads() > 1 && learner_->is_serial(); }
+  EpochTotals learn_beside(double epoch, const std::function<void()>& other_work);
+
   // The summed weight of some rows, and of those among them that the model gets wrong.
   double weight(const Order& rows) const;
   double errors(const Order& rows) { return learner_->errors(rows); }
@@ -29,6 +34,7 @@ class MemoryPass final : public Pass {
   void finish();
 
  private:
+  Order start_epoch(double epoch);  // Gives the order of its rows.
   void shuffle_for(double epoch);
 
   RunContext context_;
