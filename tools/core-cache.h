@@ -53,6 +53,7 @@ inline void check_cache(const std::string& stem) {
   for (const std::vector<RowRun>& runs : {dense, sparse, mixed}) {
     for (const std::size_t threads : {1, 3, 8}) {
       Workers workers(threads, [](double) {});
+      load.read({runs.front()}, problem.columns, workers);  // So that it holds other rows.
       load.read(runs, problem.columns, workers);
       std::vector<int> labels;
       for (const CachedRow& row : load.rows()) labels.push_back(row.label);
@@ -74,6 +75,8 @@ inline double cache_speed(const std::string& stem) {
   Load load;
   double seconds = HUGE_VAL;
   for (int attempt = 0; attempt < 5; ++attempt) {
+    // A load does not read again the runs that it holds.
+    std::rotate(runs.begin(), runs.begin() + 1, runs.end());
     const auto start = std::chrono::steady_clock::now();
     load.read(runs, problem.columns, workers);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
