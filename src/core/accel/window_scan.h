@@ -104,7 +104,7 @@ class WindowScan {
   template <std::size_t kColumns, std::size_t kVectors, bool kUpdates>
   MYPERCEPTRON_HOT Window<kVectors> score(double* weights, Doubles bias, Doubles step,
                                           std::size_t position) const {
-    constexpr std::size_t kSums = kColumns > 0 ? 1 : kVectors == 1 ? 4 : 2;
+    constexpr std::size_t kSums = kColumns == 3 ? 1 : kVectors == 1 ? 4 : 2;
     const std::size_t count = kColumns > 0 ? kColumns : columns_.size();
     const double* const* columns = columns_.data();
     Doubles sums[kSums][kVectors];
