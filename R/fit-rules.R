@@ -114,3 +114,8 @@ kernel_polynomial <- function(degree = 2, gamma = 1, offset = 1) {
     class = "perceptron_kernel"
   )
 }
+
+# Whether the rule sums its steps over `size` rows before it changes the weights.
+is_batch_rule <- function(rule) {
+  !is.null(rule[["size"]])
+}

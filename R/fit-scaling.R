@@ -26,13 +26,15 @@ resistant_summary <- function(job, data, past, call) {
   plain <- data$reduce(summary_task, job, merge_summaries)
   # A trial on one small batch of many would be wrong now and then, and an outlier that once enters
   # the summary stays there. So what is far from a longer past is left out without a trial.
-  if (plain$rows < min(past$rows %||% 0, 500)) {
+  if (plain$rows < min(past$rows %||% 0, most_rows_in_small_batch)) {
     far <- which(farthest_from(past, plain) > far_spreads * past$spreads)
     return(without_outliers(plain, data, job, intersect(full_columns(plain), far)))
   }
   summary <- without_outliers(plain, data, job)
   if (suits_plain_scaling(summary, plain, data, job, call)) plain else summary
 }
+
+most_rows_in_small_batch <- 500
 
 with_summary <- function(job, summary) {
   job$summary <- summary
@@ -65,12 +67,16 @@ follow_scaling <- function(job, fit, data, positions, forget, call) {
   if (can_follow) with_scaling(job, data, call, past, forget) else job
 }
 
+# In a mostly zero column, a value is an outlier if it is this many times the typical one.
+sparse_limit <- 24
+
 # `sparse` says how the mostly zero columns are scaled: see shared_scale().
 new_scaling <- function(summary, sparse, intercept) {
   largest <- pmax.int(summary$highest, -summary$lowest)
   multipliers <- sparse$multipliers
   centres <- numeric(length(multipliers))
-  limits <- replace(centres + Inf, largest * multipliers > 24 & summary$nonzeros > 0, 24)
+  has_outliers <- largest * multipliers > sparse_limit & summary$nonzeros > 0
+  limits <- replace(centres + Inf, has_outliers, sparse_limit)
 
   full <- sparse$others
   means <- summary$means[full]
@@ -81,18 +87,24 @@ new_scaling <- function(summary, sparse, intercept) {
   } else {
     hypotenuse(means, spreads) / sqrt(summary$nonzeros[full] / summary$rows)
   }
-  # A column that varies only by rounding would be blown up into noise, so it is left out. Without
-  # an intercept, a constant column takes its place. A difference that should be 0, such as
-  # 0.1 + 0.2 - 0.3, is tiny and has hardly any digits, unlike a real measurement.
-  is_constant <- intercept & spreads <= 2^-46 * abs(means)
-  multipliers[full[is_constant]] <- 0
-  tiny <- which(largest < 2^-40 & largest > 0)
-  multipliers[tiny[(largest[tiny] * 2^64) %% 1 == 0]] <- 0
+  # Without an intercept, a constant column takes its place, and so must stay.
+  multipliers[rounding_noise(summary, largest, if (intercept) full)] <- 0
   multipliers[!is.finite(multipliers)] <- 1
 
   own_limits <- (summary$limits[full] * spreads + abs(means - centres[full])) * multipliers[full]
   limits[full] <- replace(own_limits, is.na(own_limits), Inf)
   list(centres = centres, multipliers = multipliers, limits = if (any(limits < Inf)) limits)
+}
+
+# The columns that vary only by rounding. Scaling would blow that up, so they are left out. They are
+# of two kinds. One of the `centred` columns may be constant but for its last few bits. Or a
+# difference that should be 0, such as 0.1 + 0.2 - 0.3, is tiny and has hardly any digits, unlike a
+# real measurement. `largest` is each column's largest magnitude.
+rounding_noise <- function(summary, largest, centred) {
+  is_constant <- summary$spreads[centred] <= 64 * .Machine$double.eps * abs(summary$means[centred])
+  tiny <- which(largest < 2^-40 & largest > 0)
+  has_few_digits <- (largest[tiny] * 2^64) %% 1 == 0
+  c(centred[is_constant], tiny[has_few_digits])
 }
 
 # Mostly zero columns are not centred, so they stay sparse. They share one scale, which keeps the
@@ -105,11 +117,13 @@ shared_scale <- function(summary) {
   sparse_sizes <- sizes[replace(is_used, full, FALSE)]
   middle <- (length(sparse_sizes) + 1L) %/% 2L
   shared <- if (middle > 0L) sort.int(sparse_sizes, partial = middle)[middle] else 0
-  is_off <- is_used & abs(sizes - shared) > 3.1
+  # The sizes are logarithms, and are right to within 0.1.
+  is_off <- is_used & abs(sizes - shared) > log2(8) + 0.1
   multipliers <- replace(rep(2^-shared, length(sizes)), is_off, 2^-sizes[is_off])
   # Among so many sparse columns, a fuller one of the same kind is just a common word.
-  is_common_word <- length(sparse_sizes) >= 20 * length(full) & length(sparse_sizes) >= 200 &
-    !is_off[full] & summary$nonzeros[full] < summary$rows & summary$limits[full] == Inf
+  looks_like_text <- length(sparse_sizes) >= max(20 * length(full), 200)
+  is_common_word <- looks_like_text & !is_off[full] & summary$nonzeros[full] < summary$rows &
+    summary$limits[full] == Inf
   list(multipliers = multipliers, others = full[!is_common_word])
 }
 
@@ -117,7 +131,8 @@ shared_scale <- function(summary) {
 # column is divided by the root mean square of its non-zeros, unless an outlier has inflated that.
 own_scales <- function(summary) {
   sizes <- hypotenuse(summary$means, summary$spreads) / sqrt(summary$nonzeros / summary$rows)
-  multipliers <- 1 / pmin(sizes, 16 * 2^summary$log_sizes)
+  largest_plausible <- 16 * 2^summary$log_sizes
+  multipliers <- 1 / pmin(sizes, largest_plausible)
   list(multipliers = replace(multipliers, summary$nonzeros == 0, 1), others = full_columns(summary))
 }
 
@@ -132,9 +147,11 @@ typical_squared_length <- function(job, from_means = FALSE) {
   multipliers <- job$scaling$multipliers %||% 1
   offsets <- if (from_means) 0 else summary$means - job$scaling$centres
   squares <- (summary$spreads * multipliers)^2 + (offsets * multipliers)^2
-  # The summary of a mostly zero column includes its outliers.
+  # The summary of a mostly zero column includes its outliers, which are not typical.
   capped <- which(job$scaling$limits < Inf)
-  squares[capped] <- pmin.int(squares[capped], 16 * summary$nonzeros[capped] / summary$rows)
+  largest_plausible <- 4
+  squares[capped] <-
+    pmin.int(squares[capped], largest_plausible^2 * summary$nonzeros[capped] / summary$rows)
   sum(squares)
 }
 

@@ -98,7 +98,7 @@ refused_pairs_table <- function() {
 check_combination <- function(settings, has_start, call) {
   in_use <- c(
     "a kernel" = !is.null(settings$kernel),
-    "the batch rule" = !is.null(settings$rule[["size"]]),
+    "the batch rule" = is_batch_rule(settings$rule),
     "a rule without a `rate`" = is.null(settings$rule[["rate"]]),
     "the pocket" = settings$combine == "best",
     "the vote" = settings$combine == "vote",

@@ -56,56 +56,6 @@ without_outliers <- function(summary, data, job, columns = full_columns(summary)
 
 fewest_rows_to_judge <- 20
 
-# Adds the summary of `new` rows to a model's `past` one, of which the share `forget` is let go.
-continue_summary <- function(past, new, forget = 0) {
-  kept <- if (is.null(past)) 0 else share_kept(past$rows, new$rows, forget)
-  if (kept == 0) {
-    return(new)
-  }
-  new <- limit_by_past(new, past)
-  past[c("rows", "nonzeros")] <- lapply(past[c("rows", "nonzeros")], `*`, kept)
-  merge_summaries(past, new)
-}
-
-# The share of the past that the scaling and the probabilities keep. A few new rows cannot give
-# either, so enough of the past stays to make up their number, whatever `forget` is.
-share_kept <- function(n_past, n_new, forget) {
-  max(1 - forget, min((fewest_rows_to_judge - n_new) / max(n_past, 1), 1))
-}
-
-# How far the values of the `new` rows reach from the `past` means, in each column.
-farthest_from <- function(past, new) {
-  pmax.int(new$highest - past$means, past$means - new$lowest)
-}
-
-far_spreads <- 6
-
-# A few rows cannot show which of them are outliers, so the past judges them. A value over 30
-# spreads from the mean, which a long tail seldom gives, counts as if it were only `far_spreads`
-# away. If the column has really moved, its spread still grows at each call, and soon catches up.
-# A code such as -9999 must not do that. It is known by being the very same outlier as before, and
-# counts as if it were 2 spreads away.
-limit_by_past <- function(new, past) {
-  farthest <- farthest_from(past, new)
-  is_repeat <- farthest == past$highest - past$means | farthest == past$means - past$lowest
-  is_code <- is_repeat & past$limits < Inf
-  # If a batch's lowest and highest values are both far, and differ, the column has moved.
-  nearest <- pmin.int(abs(new$highest - past$means), abs(new$lowest - past$means))
-  has_moved <- nearest > 30 * past$spreads & new$lowest < new$highest
-  is_stray <- (new$rows < fewest_rows_to_judge & !has_moved) | (is_code & new$limits == Inf)
-  is_far <- past$spreads > 0 & farthest > 30 * past$spreads
-  far <- intersect(full_columns(past), which(is_far & is_stray))
-  # The share of the rows that are far, and then the mean and spread with those rows moved in.
-  offsets <- (new$means - past$means)[far] / farthest[far]
-  far_share <- offsets^2 + (new$spreads[far] / farthest[far])^2
-  reach <- ifelse(is_code[far], 2, far_spreads)
-  new$means[far] <- past$means[far] + offsets * reach * past$spreads[far]
-  variances <- 1 - far_share + (far_share - offsets^2) * reach^2
-  new$spreads[far] <- sqrt(pmax.int(variances, 0)) * past$spreads[far]
-  new$limits[far] <- 12
-  new
-}
-
 # The summary that a linear model keeps, for var_imp() and partial_fit(). A fit that did not
 # standardise has made none, and describes a sample of its rows.
 model_summary <- function(fit, data, job, call) {

@@ -140,7 +140,7 @@ step_columns <- function(fit, steps, path, names, lines) {
     verdict = c(
       if (length(fit$classes) > 2L) list(rival = as_classes(steps$rival[lines], fit$classes)),
       list(score = steps$score[lines]),
-      if (fit$settings$rule$name == "batch") list(mistake = steps$mistake[lines]),
+      if (is_batch_rule(fit$settings$rule)) list(mistake = steps$mistake[lines]),
       list(updated = steps$update[lines])
     ),
     change = columns_of(to_decimal(after - before, fit$settings$decimals), "change_", names),
