@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bind_state.h"
+#include "core/accel/read_ahead.h"
 #include "core/train/split.h"
 #include "core/train/train.h"
 #include "to_r.h"
@@ -137,20 +138,6 @@ SEXP write_run(Run& run, RunMemory& memory) {
   return result.list();
 }
 
-// The learner reads only its working copy, so an idle thread can overwrite the load with the next.
-EpochTotals learn_load(MemoryPass& pass, double epoch, SEXP r_load, Workers& workers) {
-  SEXP r_runs = field(r_load, "next_runs");
-  if (Rf_isNull(r_runs) || !pass.has_idle_thread()) {
-    return pass.learn(epoch);
-  }
-  Load& load = *Rcpp::XPtr<Load>(field(r_load, "pointer"));
-  const std::vector<RowRun> runs = from_r::row_runs(r_runs);
-  return pass.learn_beside(epoch, [&] {
-    Workers own(1, [&](double) { workers.checkpoint(); });
-    load.read(runs, load.features().columns, own);
-  });
-}
-
 // The Pass over rows that R reaches: a list of functions with the names of Pass's own.
 class CallbackPass final : public Pass {
  public:
@@ -229,7 +216,11 @@ SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, doubl
     const Order& order = task == "held_out" ? run.plan.held_out : run.plan.training;
     return result.add("weight", pass.weight(order)).add("wrong", pass.errors(order)).list();
   }
-  const EpochTotals totals = learn_load(pass, epoch, field(r_examples, "x"), workers);
+  SEXP r_load = field(r_examples, "x");
+  SEXP next = field(r_load, "next_runs");
+  const EpochTotals totals = learn_and_read_ahead(
+      pass, epoch, *Rcpp::XPtr<Load>(field(r_load, "pointer")),
+      Rf_isNull(next) ? std::vector<RowRun>() : from_r::row_runs(next), workers);
   pass.keep();
   pass.finish();
   result.add("mistakes", totals.mistakes).add("loss", totals.loss);

@@ -2,7 +2,7 @@
 #
 #   Rscript inst/bench/accelerators.R
 #
-# Needs the R package mlbench. It prints the table of CONTRIBUTING.md.
+# Needs the R packages data.table and mlbench. It prints the table of CONTRIBUTING.md.
 
 library(myPerceptron)
 options(cli.progress_show_after = Inf)
@@ -18,6 +18,11 @@ voting <- function(data, epochs) {
   function() predict(fit, data$x[1:1000, ])
 }
 
+streaming <- function(data, epochs) {
+  source <- libsvm_chunks(write_sparse_text(data, tempfile()))
+  function() perceptron_stream(source, epochs = epochs)
+}
+
 random_classes <- function(data, n) replace(data, "y", list(sample(n, length(data$y), TRUE)))
 
 workloads <- alist(
@@ -30,6 +35,7 @@ workloads <- alist(
   background_average = list(
     "The same, sparse, 20 classes", averaged(random_classes(sparse_data(2e4, 5e5, 600L), 20))
   ),
+  read_ahead = list("A sparse stream, 20 epochs", streaming(sparse_data(5e5, 1e5), 20)),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
   lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3)),
   grid_filter = list("A grid of 1,000 x 1,000", function() myPerceptron.grid(1:3, 1:1000, 1:1000))
@@ -37,7 +43,7 @@ workloads <- alist(
 
 gain <- function(name, call, bits) {
   options(myPerceptron.vector_bits = bits)
-  seconds <- replicate(3, vapply(list(name, character()), function(off) {
+  seconds <- replicate(5, vapply(list(name, character()), function(off) {
     myPerceptron:::core_accelerators(off)
     time_call(call)$seconds
   }, 0))

@@ -13,8 +13,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // The bound: no weight before or after the update is larger than the table's largest plus |step| *
 // size, where `size` is the mistaken row's sum of |value|. A predicted weight is off by at most
 // 3 float epsilons of that: one for the head, and half each for the old weight, the step, their
-// product and the sum. So the filter's bound holds with that weight and a tolerance this much
-// wider.
+// product and the sum. So the filter's bound holds for that weight, with a tolerance wider by 3.
 class LookaheadSearch : public TwoClassSearch<DenseRows> {
  public:
   LookaheadSearch(const DenseRows& rows, const WeightTable& table, const double& scale,

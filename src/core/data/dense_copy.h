@@ -92,12 +92,7 @@ class DenseCopy {
         const Block magnitudes = values.map<magnitude>();
         (Block::load(&sizes[i]) + magnitudes).store(&sizes[i]);
         values.map<head_of<kScales>>().store_floats(&head_panel[c][i]);
-        // One step below 0 is NaN, which smaller() passes over.
-        Doubles own = splat(HUGE_VAL);
-        MYPERCEPTRON_UNROLL
-        for (const Doubles part : magnitudes.parts)
-          own = smaller(doubles_of(bits_of(part) - 1), own);
-        smallest = smaller(own, smallest);
+        smallest = smaller(just_below_smallest(magnitudes), smallest);
         if (kScales) continue;
         MYPERCEPTRON_UNROLL
         for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
@@ -109,6 +104,16 @@ class DenseCopy {
     }
     if (lanes_above(splat(FLT_MIN), smallest) != 0) is_exact = false;
     return total(all_bits) != 0;
+  }
+
+  // For each lane, the double just below the smallest magnitude that is not 0. Taking 1 from the
+  // bits of 0 makes a NaN, which smaller() passes over.
+  static MYPERCEPTRON_HOT Doubles just_below_smallest(const Block& magnitudes) {
+    Doubles result = splat(HUGE_VAL);
+    MYPERCEPTRON_UNROLL
+    for (const Doubles part : magnitudes.parts)
+      result = smaller(doubles_of(bits_of(part) - 1), result);
+    return result;
   }
 
   template <bool kScales>

@@ -19,7 +19,7 @@ class DenseRows {
         is_cached_(examples.x.rows * copy_.stride < kCachedWords),
         is_large_(examples.x.rows * copy_.stride > kUncachedWords),
         fetches_all_tails_(tails_ != nullptr && shape_.columns < kLongRow),
-        lookahead_(4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {}
+        rows_ahead_(4 + std::min<std::size_t>(kWordsAhead / copy_.stride, 24)) {}
 
   // Whether a mistake must wait for its tails to come from main memory.
   bool has_slow_tails() const { return tails_ != nullptr && !fetches_all_tails_ && is_large_; }
@@ -34,14 +34,14 @@ class DenseRows {
   // row's estimate prefetches.
   MYPERCEPTRON_HOT DenseRow visit(const Order& order, std::size_t position) const {
     DenseRow row = (*this)[order[position]];
-    if (is_cached_ || position + lookahead_ >= order.size) return row;
+    if (is_cached_ || position + rows_ahead_ >= order.size) return row;
     if (order.rows != nullptr && long_part_ > 0 && position % kRowsPerLookup == 0)
-      look_up_pages(order, position + lookahead_);
-    const DenseRow next = (*this)[order[position + lookahead_]];
+      look_up_pages(order, position + rows_ahead_);
+    const DenseRow next = (*this)[order[position + rows_ahead_]];
     row.ahead = next.heads;
-    if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + lookahead_]);
+    if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + rows_ahead_]);
     prefetch(next.heads + long_part_, shape_.stride - long_part_);
-    // If not, one line of them still gets their page looked up.
+    // Even one line of the tails saves a mistake the wait for their page: see look_up_pages().
     if (tails_ != nullptr) prefetch(next.tails, fetches_all_tails_ ? shape_.stride : 1);
     return row;
   }
@@ -51,8 +51,8 @@ class DenseRows {
   MYPERCEPTRON_HOT DenseRow revisit(const Order& order, std::size_t position,
                                     std::size_t later) const {
     DenseRow row = (*this)[order[position]];
-    if (position + later + lookahead_ < order.size)
-      row.ahead = (*this)[order[position + later + lookahead_]].heads;
+    if (position + later + rows_ahead_ < order.size)
+      row.ahead = (*this)[order[position + later + rows_ahead_]].heads;
     return row;
   }
 
@@ -80,8 +80,9 @@ class DenseRows {
   std::size_t long_part_;
   bool is_cached_;
   bool is_large_;
-  bool fetches_all_tails_;  // Only a mistake needs them, and long ones cost too much for every row.
-  std::size_t lookahead_;   // How many rows ahead visit() prefetches.
+  bool
+      fetches_all_tails_;  // Only mistakes need tails, so long ones are not worth fetching for all.
+  std::size_t rows_ahead_;  // How many rows ahead visit() prefetches.
 };
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

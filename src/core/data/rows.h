@@ -2,8 +2,9 @@
 //
 //   target()                  its label: see Examples::target()
 //   size()                    an upper bound on its sum of |value|
-//   estimate(), estimate_all()   the filter: quick dot products in floats, with one unit or with
-//   all tolerance()               the filter's error: see WeightTable::float_error_bound()
+//   estimate()                the filter: a quick dot product in floats, with one unit
+//   estimate_all()            the same with every unit
+//   tolerance()               the filter's error: see WeightTable::float_error_bound()
 //   for_each(visit)           its exact values, in column order
 //   reproducible_dot(), squared_norm()   sums that have the same bits at every vector width
 //   add_to()                  adds a multiple of the row to some weights

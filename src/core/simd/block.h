@@ -80,6 +80,8 @@ MYPERCEPTRON_HOT Block load_block(const Column& column, std::size_t row, std::si
 // A sum that always has kBlock partial sums. Term j goes to the one numbered j % kBlock.
 class ReproducibleSum {
  public:
+  explicit ReproducibleSum(const Block& sums = {}) : sums_(sums) {}
+
   MYPERCEPTRON_HOT void add(const Block& terms) { sums_ = sums_ + terms; }
 
   MYPERCEPTRON_HOT double value() const {
@@ -91,8 +93,6 @@ class ReproducibleSum {
     }
     return total(sums.parts[0]);
   }
-
-  explicit ReproducibleSum(const Block& sums = {}) : sums_(sums) {}
 
  private:
   Block sums_;

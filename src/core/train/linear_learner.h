@@ -100,9 +100,11 @@ class LinearLearner final : public Learner {
       begin_update(rows_into_span);
       double score = weights_.add(row, mistake.up, step, bias_step, rows_into_span,
                                   update_gives_margin, background_);
-      if (Search::kHasRival)
-        score -= weights_.add(rows_.revisit(order, mistake.position, 2), mistake.down, -step,
-                              -bias_step, rows_into_span, update_gives_margin, background_);
+      if (Search::kHasRival) {
+        const auto again = rows_.revisit(order, mistake.position, 2);
+        score -= weights_.add(again, mistake.down, -step, -bias_step, rows_into_span,
+                              update_gives_margin, background_);
+      }
       if (update_gives_margin) margin = mistake.sign * score;
       search_.notice_update(index, step);
     }
