@@ -88,7 +88,7 @@ test_that("a model with one very large index keeps its few weights through every
   path <- local_text_file(sprintf(c("1 1:1 %d:2", "-1 2:1 %d:-1"), c(index, index - 513)))
   x <- Matrix::sparseMatrix(c(1, 1, 2, 2), c(1, index, 2, index - 513), x = c(1, 2, 1, -1))
   local_internal("large_state", 1e5)
-  settings <- list(rule = rule_online(margin = 20), epochs = 3, standardize = FALSE, shuffle = FALSE)
+  settings <- list(rule = rule_online(margin = 9), epochs = 3, standardize = FALSE, shuffle = FALSE)
   streamed <- do.call(perceptron_stream, c(list(libsvm_chunks(path)), settings))
   used <- c(1, 2, index - 513, index)
   narrow <- do.call(perceptron, c(list(as.matrix(x[, used]), c(1, -1)), settings))

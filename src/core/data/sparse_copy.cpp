@@ -76,8 +76,7 @@ class BlockWriter {
         if (__builtin_expect(centred_[place.centred] <= column, 0)) {
           add(place, column, value);
         } else {  // This column's centre is 0, and looking it up would cost a cache miss.
-          write(place, column,
-                multipliers != nullptr ? product(value, multipliers[column]) : value);
+          write(place, column, scaling_.is_active() ? product(value, multipliers[column]) : value);
         }
       }
       finish(place, row);

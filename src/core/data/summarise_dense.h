@@ -53,7 +53,9 @@ inline double largest_magnitude(const Column& column, std::size_t rows) {
     const Block values = load_block(column, row, rows - row, 0);
     peak = larger(values.largest_magnitudes(), peak);
     MYPERCEPTRON_UNROLL
-    for (const Doubles part : values.parts) is_missing |= reinterpret_cast<Bits>(part != part);
+    for (const Doubles part : values.parts) {
+      is_missing |= ~reinterpret_cast<Bits>(part <= HUGE_VAL);
+    }
   }
   return total(is_missing) != 0 ? NAN : largest(peak);
 }
