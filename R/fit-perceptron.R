@@ -54,8 +54,8 @@
 #'
 #' # Standardising
 #'
-#' Scaling depends on the values alone, so dense and sparse storage give the same model.
-#' Coefficients are always in the data's own units.
+#' Scaling depends on the values alone, so dense and sparse storage give the same model, up to
+#' rounding. Coefficients are always in the data's own units.
 #'
 #' * A column is centred and divided by its standard deviation. With no intercept, it is only
 #'   divided by the root mean square of its non-zero values.

@@ -2,7 +2,8 @@
 #'
 #' @description
 #' * `coef()` gives the weights in the data's own units, intercept first. Voted and kernel models
-#'   have no single weight vector, so for them it is an error.
+#'   have no single weight vector, so for them it is an error. Naming millions of unnamed columns
+#'   takes seconds and gigabytes, which the matrix `object$coefficients` avoids.
 #' * `fitted()` gives the class predicted for each training row. Rows dropped by
 #'   [stats::na.exclude()] come back as `NA`. After [partial_fit()], it covers the latest rows.
 #'   Streams, saved models and large votes have none: see [perceptron_input].

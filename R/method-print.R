@@ -55,7 +55,7 @@ classes_text <- function(fit) {
 data_text <- function(fit) {
   paste0(
     count_text(fit$nobs, "row"), ", ", count_text(feature_count(fit$blueprint), "feature"),
-    if (isTRUE(fit$settings$standardize)) " (standardised)",
+    if (!is.null(fit$scaling)) " (standardised)",
     if (fit$dropped > 0) paste0("; ", count_text(fit$dropped, "row"), " dropped for missing values")
   )
 }

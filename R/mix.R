@@ -98,9 +98,11 @@ abort_shard <- function(shard, error, fit, call) {
   is_lost <- inherits(error, "FutureError")
   cli_abort(
     c(
-      if (is_lost) "The worker for shard {shard$name} was lost." else "Shard {shard$name} failed.",
+      if (is_lost) "The worker for shard {shard$name} was lost.",
+      if (!is_lost) "The run stopped in shard {shard$name}.",
+      i = if (is_lost) "Set up {.fn future::plan} afresh.",
       i = if (!is.null(fit)) {
-        "Round {fit$epochs} is kept. Set up {.fn future::plan} afresh, and repeat the call with
+        "Round {fit$epochs} is kept. To go on, repeat the call with
          {.code resume = rlang::last_error()$fit}."
       }
     ),

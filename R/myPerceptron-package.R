@@ -35,6 +35,10 @@
 #' * A parallel worker uses one thread, because other workers use the other cores. This covers
 #'   [parallel::mclapply()], socket clusters, future and mirai.
 #'
+#' Threads share the reading, scaling and copying of data, prediction, kernels, and the extra fits
+#' that choose a margin or calibrate. The updates of one linear model must come one after another,
+#' so they mostly use one core.
+#'
 #' The argument `threads` and the option `myPerceptron.threads` replace this default. Under
 #' `R CMD check` there are never more than 2 threads.
 #'

@@ -28,8 +28,8 @@
 #' The copy is read in loads of 40 MB plus 100 bytes for each weight of the model, up to 1 GB;
 #' `options(myPerceptron.stream_bytes = )` sets another size. Each load is drawn from 128 places
 #' spread over the data, new ones each epoch, and is shuffled, so rows sorted by class do no harm.
-#' With `shuffle = FALSE` the model is that of [perceptron()] on all the rows. The size of the
-#' source's chunks never matters.
+#' With `shuffle = FALSE` the model is that of [perceptron()] on all the rows, up to rounding.
+#' The size of the source's chunks never matters.
 #'
 #' # What a stream cannot do
 #'

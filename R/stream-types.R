@@ -30,7 +30,7 @@ within_chunk <- function(expr, chunk, call) {
   withCallingHandlers(expr, error = function(error) {
     if (!inherits(error, c("perceptron_row_error", "perceptron_limit", "perceptron_cache_error"))) {
       start <- sub("^(.)", "\\L\\1", chunk$place(1), perl = TRUE)
-      cli_abort("Can't use the chunk that starts at {start}.", parent = error, call = call)
+      cli_abort("Reading stopped in the chunk that starts at {start}.", parent = error, call = call)
     }
   })
 }

@@ -45,6 +45,10 @@ on Linux, a container's quota, and job schedulers such as Slurm.
 \code{\link[parallel:mclapply]{parallel::mclapply()}}, socket clusters, future and mirai.
 }
 
+Threads share the reading, scaling and copying of data, prediction, kernels, and the extra fits
+that choose a margin or calibrate. The updates of one linear model must come one after another,
+so they mostly use one core.
+
 The argument \code{threads} and the option \code{myPerceptron.threads} replace this default. Under
 \verb{R CMD check} there are never more than 2 threads.
 }

@@ -32,7 +32,8 @@ class. \code{fitted()}: a factor. \code{nobs()}: a number. \code{formula()}: a f
 \description{
 \itemize{
 \item \code{coef()} gives the weights in the data's own units, intercept first. Voted and kernel models
-have no single weight vector, so for them it is an error.
+have no single weight vector, so for them it is an error. Naming millions of unnamed columns
+takes seconds and gigabytes, which the matrix \code{object$coefficients} avoids.
 \item \code{fitted()} gives the class predicted for each training row. Rows dropped by
 \code{\link[stats:na.fail]{stats::na.exclude()}} come back as \code{NA}. After \code{\link[=partial_fit]{partial_fit()}}, it covers the latest rows.
 Streams, saved models and large votes have none: see \link{perceptron_input}.

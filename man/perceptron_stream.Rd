@@ -63,8 +63,8 @@ It takes 8 bytes for each dense value, 12 for each sparse one and 32 for each ro
 The copy is read in loads of 40 MB plus 100 bytes for each weight of the model, up to 1 GB;
 \code{options(myPerceptron.stream_bytes = )} sets another size. Each load is drawn from 128 places
 spread over the data, new ones each epoch, and is shuffled, so rows sorted by class do no harm.
-With \code{shuffle = FALSE} the model is that of \code{\link[=perceptron]{perceptron()}} on all the rows. The size of the
-source's chunks never matters.
+With \code{shuffle = FALSE} the model is that of \code{\link[=perceptron]{perceptron()}} on all the rows, up to rounding.
+The size of the source's chunks never matters.
 }
 
 \section{What a stream cannot do}{

@@ -78,3 +78,10 @@ test_that("the bound is left out wherever the theorem does not apply", {
     expect_false(grepl("Novikoff|separable", printed(summary(fit))))
   }
 })
+
+test_that("data with too many columns to scale is not called standardised", {
+  x <- Matrix::sparseMatrix(1:30, rep(1:6, 5), x = 1:30)
+  expect_output(print(perceptron(x, rep(1:2, 15))), "(standardised)", fixed = TRUE)
+  local_internal("most_summarised_columns", 5)
+  expect_false(any(grepl("standardised", utils::capture.output(perceptron(x, rep(1:2, 15))))))
+})

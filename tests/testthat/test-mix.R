@@ -123,6 +123,6 @@ test_that("shards that do not belong together are named", {
   expect_refusal(two(transform(data, b = "text")), "Shards 1 and 2", "`b`")
   expect_refusal(two(data[1:99, ], formula = y ~ scale(a)), "depends on which rows")
   broken <- libsvm_chunks(local_text_file(c("1 1:1", "1 x")))
-  expect_refusal(mix(list(broken), formula = NULL), "Shard 1 .* failed", "Line 2 of")
+  expect_refusal(mix(list(broken), formula = NULL), "stopped in shard 1", "Line 2 of")
   expect_refusal(perceptron_mix(broken), "must be a list with a source for each shard")
 })
