@@ -31,6 +31,12 @@ class WindowScan {
       columns_.push_back(column.reals);
     }
     if (!others.empty()) convert(x, others, workers);
+    // With many columns, evenly spaced addresses mislead the processor's own prefetcher, which can
+    // nearly double the time. So each then gets its own distance, of 5 to 12 cache lines.
+    for (std::size_t j = 0; j < x.columns; ++j) {
+      const std::size_t lines = x.columns > 22 ? 5 + 5 * j % 8 : 8;
+      ahead_.push_back(columns_[j] + lines * kBlock);
+    }
   }
 
   // Learns from the rows from `begin` to `end`, and returns the number of mistakes.
@@ -139,11 +145,9 @@ class WindowScan {
       if constexpr (kSums >= 2) window.scores[v] += sums[1][v];
       if constexpr (kSums == 4) window.scores[v] += sums[2][v] + sums[3][v];
     }
-    // The distance ahead varies. Evenly spaced addresses would make the processor's own prefetcher
-    // go on past the last column, which nearly doubles the time for 30 columns.
+    const double* const* ahead = ahead_.data();
     MYPERCEPTRON_PRAGMA(GCC unroll 4)
-    for (j = 0; j < count; ++j)
-      __builtin_prefetch(columns[j] + position + (5 + 5 * j % 8) * kBlock);
+    for (j = 0; j < count; ++j) __builtin_prefetch(ahead[j] + position);
     return window;
   }
 
@@ -199,7 +203,8 @@ class WindowScan {
 
   const Examples& examples_;
   std::vector<const double*> columns_;
-  Buffer<double> converted_;  // The columns that were not plain doubles.
+  std::vector<const double*> ahead_;  // Where to prefetch each column from, at the first row.
+  Buffer<double> converted_;          // The columns that were not plain doubles.
   double size_ = 0;
 };
 
