@@ -72,11 +72,12 @@ class WindowScan {
                                              std::size_t position, std::size_t end,
                                              double& mistakes) const {
     const std::size_t count = columns_.size();
+    // Near the end, a short window leaves fewer rows to learn_exactly().
+    const bool is_short = count > (kLanes > 2 ? 12 : 3) || position + 2 * kLongWindow > end;
+    if (is_short) return scan_columns<0, kShortWindow>(table, rule, position, end, mistakes);
     if (count == 2) return scan_columns<2, kLongWindow>(table, rule, position, end, mistakes);
     if (count == 3) return scan_columns<3, kLongWindow>(table, rule, position, end, mistakes);
-    if (count <= 12 && kLanes > 2)
-      return scan_columns<0, kLongWindow>(table, rule, position, end, mistakes);
-    return scan_columns<0, kShortWindow>(table, rule, position, end, mistakes);
+    return scan_columns<0, kLongWindow>(table, rule, position, end, mistakes);
   }
 
   // A longer window is more often cut short by a mistake, which wastes more on wider rows.
@@ -171,8 +172,9 @@ class WindowScan {
     Doubles bias = splat(table.bias(0));
     std::size_t count = 0;
     Window<kVectors> window = score<kColumns, kVectors, false>(weights, bias, rate, position);
-    while (position + 2 * kWindow <= end) {
-      __builtin_prefetch(labels + position + 8 * kWindow);
+    const std::size_t last_start = end - 2 * kWindow;
+    while (position <= last_start) {
+      if (kColumns == 0) __builtin_prefetch(labels + position + 8 * kWindow);
       std::array<double, kWindow> margins;
       unsigned safe = 0;
       MYPERCEPTRON_UNROLL
