@@ -87,12 +87,16 @@ struct DenseRow {
     for (std::size_t begin = 0; begin < shape.columns; begin += DenseShape::kColumnsPerSum) {
       const std::size_t end = std::min(shape.columns, begin + DenseShape::kColumnsPerSum);
       Floats sums[kUnits] = {};
-      for (std::size_t j = begin; j < end; j += 2 * kLanes) {
-        __builtin_prefetch(ahead + j);
-        const auto values = load<Floats>(heads + j);
+      constexpr std::size_t kStep = std::max(kBlock, 2 * kLanes);
+      for (std::size_t block = begin; block < end; block += kStep) {
+        __builtin_prefetch(ahead + block);
         MYPERCEPTRON_UNROLL
-        for (std::size_t k = 0; k < kUnits; ++k)
-          sums[k] += load<Floats>(weights + k * stride + j) * values;
+        for (std::size_t i = 0; i < kStep; i += 2 * kLanes) {
+          const auto values = load<Floats>(heads + block + i);
+          MYPERCEPTRON_UNROLL
+          for (std::size_t k = 0; k < kUnits; ++k)
+            sums[k] += load<Floats>(weights + k * stride + block + i) * values;
+        }
       }
       MYPERCEPTRON_UNROLL
       for (std::size_t k = 0; k < kUnits; ++k) {
@@ -115,6 +119,17 @@ struct DenseRow {
   }
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t /*stride*/) const {
+    // With narrow vectors, the tests in the loop count. So the default fit, whose average is kept
+    // in the background, gets a copy of the loop in which the compiler knows their answers.
+    if (kLanes == 2 && tails == nullptr && to.floats != nullptr && to.corrections == nullptr &&
+        to.wants_dot) {
+      return DenseRow{shape, heads, nullptr, ahead}.add_blocks(
+          {to.cells, to.floats, to.step, nullptr, 0, to.allowed, true});
+    }
+    return add_blocks(to);
+  }
+
+  MYPERCEPTRON_HOT Addition add_blocks(const Destination to) const {
     ReproducibleSum dot;
     unsigned too_large = 0;
     for_each_block([&](std::size_t j, const Block& values) __attribute__((always_inline)) {

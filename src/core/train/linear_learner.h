@@ -30,13 +30,8 @@ class LinearLearner final : public Learner {
   // penalty is due, or it is time to check for an interrupt.
   EpochTotals pass(const Order& order) override {
     totals_ = {};
-    for (std::size_t begin = 0, end = 0; begin < order.size; begin = end) {
-      end = begin + span_length(order.size - begin);
-      if (context_.run.recorder.is_on()) {
-        record_visit(order, begin);
-      } else {
-        background_.catch_up_during([&] { learn_span(order, begin, end); });
-      }
+    for (std::size_t position = 0; position < order.size;) {
+      background_.catch_up_during([&] { position = learn_spans(order, position); });
     }
     if (pocket_) pocket_->end_epoch();
     search_.notice_epoch(totals_.mistakes);
@@ -59,6 +54,20 @@ class LinearLearner final : public Learner {
   }
 
  private:
+  // Goes on to the end of the pass, or until the background has new work. Returns where it stopped.
+  std::size_t learn_spans(const Order& order, std::size_t begin) {
+    while (begin < order.size && !background_.has_work()) {
+      const std::size_t end = begin + span_length(order.size - begin);
+      if (context_.run.recorder.is_on()) {
+        record_visit(order, begin);
+      } else {
+        learn_span(order, begin, end);
+      }
+      begin = end;
+    }
+    return begin;
+  }
+
   void learn_span(const Order& order, std::size_t begin, std::size_t end) {
     const double batch_left = rule_.is_batch ? rows_left_in_batch(order.size - begin) : 0;
     for (std::size_t position = begin; position < end; ++position) {
