@@ -1,6 +1,6 @@
 # Times each accelerator on and off, at each vector width, on a workload that suits it.
 #
-#   Rscript inst/bench/accelerators.R
+#   Rscript inst/bench/accelerators.R [NAME ...]
 #
 # Needs the R packages data.table and mlbench. It prints the table of CONTRIBUTING.md.
 
@@ -45,13 +45,14 @@ gain <- function(name, call, bits) {
   options(myPerceptron.vector_bits = bits)
   seconds <- replicate(5, vapply(list(name, character()), function(off) {
     myPerceptron:::core_accelerators(off)
-    time_call(call)$seconds
+    measure(call)$seconds
   }, 0))
   min(seconds[1, ]) / min(seconds[2, ])
 }
 
 cat("| Accelerator | Workload | 512 bits | 256 bits | 128 bits |\n|---|---|---|---|---|\n")
-for (name in names(workloads)) {
+chosen <- commandArgs(trailingOnly = TRUE)
+for (name in if (length(chosen) > 0L) chosen else names(workloads)) {
   workload <- eval(workloads[[name]])
   gains <- vapply(c(512, 256, 128), gain, 0, name = name, call = workload[[2]])
   cells <- c(sprintf("`%s`", name), workload[[1]], signif(gains, 3))

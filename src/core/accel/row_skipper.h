@@ -17,7 +17,7 @@ class RowSkipper {
   // Whether the weights are still within the angle, so that the list of suspects is valid.
   bool holds() const { return holds_; }
   void drop() { holds_ = false; }
-  Order suspects() const { return {suspects_.data(), suspects_.size()}; }
+  Order suspects() const { return {suspects_.data(), suspects_.size(), true}; }
 
   // The place among the suspects of the first one at or after a row.
   std::size_t place_of(std::size_t row) const { return places_[row]; }

@@ -41,8 +41,9 @@ class DenseRows {
     row.ahead = next.heads;
     if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + rows_ahead_]);
     prefetch(next.heads + long_part_, shape_.stride - long_part_);
+    if (tails_ == nullptr || order.has_few_mistakes) return row;
     // Even one line of the tails saves a mistake the wait for their page: see look_up_pages().
-    if (tails_ != nullptr) prefetch(next.tails, fetches_all_tails_ ? shape_.stride : 1);
+    prefetch(next.tails, fetches_all_tails_ ? shape_.stride : 1);
     return row;
   }
 

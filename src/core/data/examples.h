@@ -26,6 +26,7 @@ struct Examples {
 struct Order {
   const int* rows = nullptr;  // From 0. Null for every row, as they come.
   std::size_t size = 0;
+  bool has_few_mistakes = false;  // A hint, so that what only updates need is not prefetched.
 
   std::size_t operator[](std::size_t position) const {
     return rows != nullptr ? static_cast<std::size_t>(rows[position]) : position;
