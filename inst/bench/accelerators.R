@@ -11,9 +11,7 @@ for (file in list.files(file.path(here, "lib"), "[.]R$", full.names = TRUE)) sou
 
 original <- function(data, epochs) function() train_quietly(data, epochs)
 
-averaged <- function(data, rule = rule_online()) {
-  function() perceptron(data$x, data$y, rule, epochs = 10)
-}
+averaged <- function(data) function() perceptron(data$x, data$y, rule_online(), epochs = 10)
 
 voting <- function(data, epochs) {
   fit <- perceptron(data$x, data$y, combine = "vote", epochs = epochs)
@@ -35,8 +33,7 @@ workloads <- alist(
   lookahead = list("The same, 100,000 x 500", original(dense_data(1e5, 500), 10)),
   shuffle_ahead = list("Averaged fit, 1,000,000 x 4", averaged(dense_data(1e6, 4))),
   background_average = list(
-    "Sparse, 20 classes, every row an update",
-    averaged(random_classes(sparse_data(8e3, 5e5, 600L), 20), rule_online(margin = 1e6))
+    "The same, 20,000 x 800, 4 random classes", averaged(random_classes(dense_data(2e4, 800), 4))
   ),
   read_ahead = list("A sparse stream, 20 epochs", streaming(sparse_data(5e5, 1e5), 20)),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
