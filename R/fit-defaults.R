@@ -36,7 +36,9 @@ default_gamma <- function(job, data) {
     job$summary <- data$reduce(summary_task, job, merge_summaries)
   }
   total <- typical_squared_length(job, from_means = TRUE)
-  if (total > 0) 2 / total else 1
+  # Any two texts share few words. At the usual width, each would resemble only itself.
+  sharpness <- if (has_text(data$blueprint)) 0.5 else 2
+  if (total > 0) sharpness / total else 1
 }
 
 # The `typical` weight of a row, and whether the weights `are_counts`. If so, one case has the

@@ -82,7 +82,8 @@ mistake_driven <- function(rate, margin, ties, call = caller_env()) {
 #' noisy rows, expect many minutes, and try a sample or a linear model first.
 #'
 #' @param gamma A positive number. For `kernel_rbf()`, larger values give tighter curves, and
-#'   `NULL` chooses one from the columns' total variance.
+#'   `NULL` chooses 2 divided by the columns' total variance, or a quarter of that with
+#'   [bag_of_words()].
 #' @param degree A whole number from 1 to 100.
 #' @param offset A number, 0 or more.
 #' @return A list of class `perceptron_kernel`, for the `kernel` argument of [perceptron()].

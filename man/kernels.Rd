@@ -12,7 +12,8 @@ kernel_polynomial(degree = 2, gamma = 1, offset = 1)
 }
 \arguments{
 \item{gamma}{A positive number. For \code{kernel_rbf()}, larger values give tighter curves, and
-\code{NULL} chooses one from the columns' total variance.}
+\code{NULL} chooses 2 divided by the columns' total variance, or a quarter of that with
+\code{\link[=bag_of_words]{bag_of_words()}}.}
 
 \item{degree}{A whole number from 1 to 100.}
 

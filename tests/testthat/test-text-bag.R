@@ -163,3 +163,13 @@ test_that("contributions() names a missing text, not one of its words", {
   expect_identical(found$term[found$row == 1], "bag_of_words(text)")
   expect_true("good1" %in% found$term[found$row == 2])
 })
+
+test_that("an RBF kernel is four times as wide for text as for other columns", {
+  data <- seeded(random_reviews(60))
+  fit <- perceptron(label ~ bag_of_words(text), data, kernel = kernel_rbf(), standardize = FALSE)
+  x <- plain_tfidf(data$text)
+  total_variance <- mean(rowSums(scale(x, scale = FALSE)^2))
+  expect_equal(fit$settings$kernel$gamma, 0.5 / total_variance, tolerance = 0.02)
+  plain <- perceptron(x, data$label, kernel = kernel_rbf(), standardize = FALSE)
+  expect_equal(plain$settings$kernel$gamma, 2 / total_variance, tolerance = 0.02)
+})
