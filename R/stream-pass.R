@@ -8,10 +8,13 @@ train_on_cache <- function(job, on_loads, reduce, progress) {
   progress$state <- progress$state %||% job$state
   epoch <- 0
   once <- function(question, answer) {
-    # R would keep the states of several past epochs before it collected them.
-    if (job$state$columns * job$state$units > large_state) gc()
     key <- paste(question, epoch)
-    progress[[key]] <- progress[[key]] %||% answer
+    if (is.null(progress[[key]])) {
+      # R would keep the states of several past epochs before it collected them.
+      if (job$state$columns * job$state$units > large_state) gc()
+      progress[[key]] <- answer
+    }
+    progress[[key]]
   }
   current_job <- function(state = progress$state) {
     replace(job, c("state", "epoch"), list(state, epoch))
