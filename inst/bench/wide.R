@@ -3,10 +3,12 @@
 #
 #   Rscript inst/bench/wide.R [options]
 #
-#   --shapes=REGEX --inputs=REGEX --jobs=REGEX   a part of the cases; lib/wide-cases.R names them
+#   --shapes=REGEX --inputs=REGEX --jobs=REGEX   a part of the cases; lib/wide-*.R name them
 #   --rounds=2   runs of each case; the best counts
 #   --top=40     gaps to print
 #   --csv=FILE   also write every measurement
+#
+# Needs data.table, and the packages that myPerceptron suggests.
 
 library(myPerceptron)
 options(cli.progress_show_after = Inf)
@@ -16,6 +18,7 @@ options <- parse_options(
   list(shapes = "", inputs = "", jobs = "", rounds = 2L, top = 40L, csv = "")
 )
 large_bytes <- 5e7
+baselines <- c(dense = "matrix", sparse = "dgCMatrix", text = "strings")
 grDevices::png(tempfile(), 1000L, 1000L)
 
 matching <- function(items, pattern, always = NULL) {
@@ -44,9 +47,9 @@ time_case <- function(call, shape, input, job, data_bytes = NA) {
 time_shape <- function(make_data, shape) {
   message("Timing ", shape)
   data <- make_data()
-  inputs <- matching(wide_inputs(data, tempdir()), options$inputs, c("matrix", "dgCMatrix"))
+  inputs <- matching(wide_inputs(data, tempdir()), options$inputs, baselines)
   do.call(rbind, Map(function(input, name) {
-    jobs <- matching(wide_jobs(input, data), options$jobs, "default")
+    jobs <- matching(wide_jobs(input, data, tempdir()), options$jobs, c("default", "read"))
     bytes <- as.numeric(utils::object.size(data$x))
     do.call(rbind, Map(time_case, jobs, shape, name, names(jobs), bytes))
   }, inputs, names(inputs)))
@@ -74,7 +77,10 @@ from_singles <- function(field) {
   vapply(times$job, function(job) c(singles[[job]][[field]], NA)[1L], 0)
 }
 
-baseline <- ifelse(startsWith(times$shape, "sparse"), "dgCMatrix", "matrix")
+baseline <- baselines[match(sub("-.*", "", times$shape), names(baselines), nomatch = 1L)]
+# What a user would do without a stream: read the whole source, and then work in memory.
+in_memory <- seconds_with(job = "read") +
+  seconds_with(input = baseline, job = ifelse(times$job == "stream", "default", "predict"))
 linear_fit <- times$job %in% names(linear_variants(0L))
 large <- times$data_bytes > large_bytes & times$shape != "own"
 own <- times$shape == "own"
@@ -83,6 +89,8 @@ gaps <- rbind(
   gaps_in("time / matrix input", times$seconds / seconds_with(input = baseline),
           ifelse(times$input %in% c("data-frame", "formula"), 1.3, 2),
           times$input != baseline & (large | times$seconds > 0.05)),
+  gaps_in("time / in memory", times$seconds / in_memory, 2,
+          times$job %in% c("stream", "predict-source") & times$seconds > 0.05),
   gaps_in("time / default fit", times$seconds / seconds_with(job = "default"), 2,
           linear_fit & times$seconds > 0.01),
   gaps_in("time / a tenth of the rows", times$seconds / seconds_with(sub("-x10", "", times$shape)),
@@ -90,14 +98,16 @@ gaps <- rbind(
   gaps_in("seconds", times$seconds, 0.005, times$shape == "ten-rows" & linear_fit),
   gaps_in("seconds", times$seconds, from_singles("limit"), own),
   # The allowances beyond one copy and none are for labels, row order and results.
-  gaps_in("memory / data", copies, 1.5, large & (linear_fit | times$job == "train")),
+  gaps_in("memory / data", copies, 1.5,
+          large & baseline != "strings" & (linear_fit | times$job == "train")),
   gaps_in("memory / data", copies, 0.25,
           large & baseline == "matrix" & times$job %in% c("predict", "scores", "f", "classes")),
   gaps_in("memory / result", times$peak_bytes / from_singles("result_bytes"), 1.1, own)
 )
 gaps <- gaps[order(-gaps$gap), ]
 # One cause shows in many cases: a slow input in every job, and a slow job in every input.
-cause <- ifelse(gaps$measure %in% c("time / matrix input", "memory / data"), gaps$input, gaps$job)
+by_input <- c("time / matrix input", "time / in memory", "memory / data")
+cause <- ifelse(gaps$measure %in% by_input, gaps$input, gaps$job)
 worst <- gaps[!duplicated(paste(gaps$shape, gaps$measure, cause)), ]
 print(utils::head(worst, options$top), digits = 3L, row.names = FALSE, width = 120L)
 cat(sprintf("%d cases, %d failed; %d of %d limits exceeded\n", nrow(times),

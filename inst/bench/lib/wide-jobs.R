@@ -1,49 +1,4 @@
-# The three axes of wide.R: shapes of data, kinds of input, and jobs.
-
-many_class_data <- function(rows, columns, classes) {
-  x <- dense_data(rows, columns)$x
-  list(x = x, y = max.col(x %*% matrix(stats::rnorm(columns * classes), columns)))
-}
-
-# A name that ends in "-x10" has ten times the rows of its namesake.
-wide_shapes <- list(
-  "ten-rows" = function() dense_data(10, 4),
-  small = function() dense_data(2000, 11),
-  usual = function() dense_data(5e4, 20),
-  "usual-x10" = function() dense_data(5e5, 20),
-  "odd-width" = function() dense_data(50001, 131),
-  "100-classes" = function() many_class_data(2e4, 37, 100),
-  "many-columns" = function() dense_data(200, 20001),
-  sparse = function() sparse_data(2e4, 3e4),
-  "sparse-x10" = function() sparse_data(2e5, 3e4)
-)
-
-# An input has `x` to predict from, and `given`, the leading arguments of a fit or, for a file,
-# `source`. The first input is the baseline of the others.
-wide_inputs <- function(data, folder) {
-  y <- factor(data$y)
-  plain <- function(x) list(x = x, given = list(x, y))
-  formula <- function(frame) list(x = frame, given = list(y ~ ., cbind(frame, y)), formula = TRUE)
-  if (!is.matrix(data$x)) {
-    return(list(
-      dgCMatrix = plain(data$x),
-      dgRMatrix = plain(methods::as(data$x, "RsparseMatrix")),
-      dgTMatrix = plain(methods::as(data$x, "TsparseMatrix")),
-      ngCMatrix = plain(methods::as(data$x, "nMatrix")),
-      file = list(source = list(libsvm_chunks(write_sparse_text(data, file.path(folder, "x.txt")))))
-    ))
-  }
-  frame <- as.data.frame(data$x)
-  with_factors <- frame
-  with_factors[1:2] <- lapply(frame[1:2], cut, breaks = 4L)
-  path <- file.path(folder, "x.csv")
-  data.table::fwrite(cbind(frame, y), path)
-  list(
-    matrix = plain(data$x), integers = plain(array(as.integer(100 * data$x), dim(data$x))),
-    "data-frame" = plain(frame), formula = formula(frame), factors = formula(with_factors),
-    file = list(source = list(csv_chunks(path), y ~ .))
-  )
-}
+# The jobs that wide.R times. Each is a function without arguments.
 
 # Ways to fit a linear model, each held against the default.
 linear_variants <- function(rows) {
@@ -100,47 +55,77 @@ small_data_jobs <- function(input, fit) {
     polynomial = call_with("perceptron", c(input$given, kernel = list(kernel_polynomial()))),
     textbook = textbook,
     steps = function() training_steps(traced),
+    worksheet = function() format(training_steps(traced, blank = TRUE)),
+    dual = function() coef(traced, type = "dual"),
     history = function() plot(fit, type = "history")
   )
 }
 
-source_jobs <- function(source) {
-  fit <- call_with("perceptron_stream", source)()
-  list(
-    "partial-source" = call_with("partial_fit", c(list(fit), source[1L]), epochs = 1L),
-    "predict-source" = function() predict(fit, source[[1L]]),
-    "augment-into" = function() augment(fit, source[[1L]], into = function(chunk) NULL),
-    stream = call_with("perceptron_stream", source),
-    mix = call_with("perceptron_mix", c(list(rep(source[1L], 2L)), source[-1L]))
+source_jobs <- function(input, folder) {
+  with_source <- function(fun, before = NULL, after = NULL, ...) {
+    function() call_with(fun, c(before, list(input$open()), after), ...)()
+  }
+  stream <- with_source("perceptron_stream", after = input$formula)
+  fit <- stream()
+  output <- file.path(folder, "scored.csv")
+  c(
+    read = input$read,
+    stream = stream,
+    "partial-source" = with_source("partial_fit", before = list(fit), epochs = 1L),
+    "predict-source" = function() predict(fit, input$open()),
+    "augment-function" = function() augment(fit, input$open(), into = function(chunk) NULL),
+    "augment-file" = function() {
+      unlink(output)
+      augment(fit, input$open(), into = output)
+    },
+    mix = if (input$paths) {
+      call_with("perceptron_mix", c(list(list(input$open(), input$open())), input$formula))
+    }
   )
 }
 
-wide_jobs <- function(input, data) {
-  if (!is.null(input$source)) {
-    return(source_jobs(input$source))
-  }
-  rows <- nrow(data$x)
-  two_classes <- max(data$y) == 2L
-  is_narrow <- ncol(data$x) <= 20L
-  is_small <- all(is_narrow, rows <= 2000L)
-  fits <- lapply(linear_variants(rows), function(x) call_with("perceptron", c(input$given, x)))
-  fit <- fits$default()
+model_jobs <- function(fit, input) {
   update_data <- if (isTRUE(input$formula)) input$given[2L] else input$given
-  c(
-    fits,
+  list(
     predict = function() predict(fit, input$x),
     scores = function() predict(fit, input$x, type = "score"),
     partial = call_with("partial_fit", c(list(fit), update_data), epochs = 1L),
     forget = call_with("partial_fit", c(list(fit), update_data, forget = 0.5), epochs = 1L),
     importance = function() var_imp(fit),
+    "importance-plot" = function() plot(fit, type = "importance"),
     contributions = function() contributions(fit, input$x),
-    if (two_classes && is.matrix(data$x)) list(terms = function() predict(fit, input$x, "terms")),
-    summary = function() utils::capture.output(print(summary(fit))),
-    if (two_classes && !isTRUE(input$formula)) original_jobs(input$x, data$y),
-    if (two_classes && is_narrow) {
+    tidy = function() tidy(fit),
+    summary = function() utils::capture.output(print(summary(fit)))
+  )
+}
+
+# Jobs for dense data of two classes. `fits` are the jobs that fit it.
+two_class_jobs <- function(input, data, fits) {
+  fit <- fits$probability()
+  c(
+    terms = function() predict(fit, input$x, type = "terms"),
+    threshold = function() predict(fit, input$x, threshold = 0.2),
+    augment = function() augment(fit, newdata = input$x),
+    if (!isTRUE(input$formula)) original_jobs(input$x, data$y),
+    if (ncol(data$x) <= 20L) {
       list(separability = call_with("separability", input$given, epochs = NULL))
     },
-    if (is_small) small_data_jobs(input, fit)
+    if (ncol(data$x) <= 20L && nrow(data$x) <= 2000L) small_data_jobs(input, fit)
+  )
+}
+
+wide_jobs <- function(input, data, folder) {
+  if (!is.null(input$open)) {
+    return(source_jobs(input, folder))
+  }
+  fits <- lapply(linear_variants(length(data$y)), function(options) {
+    call_with("perceptron", c(input$given, options))
+  })
+  c(
+    fits,
+    model_jobs(fits$default(), input),
+    if (max(data$y) == 2L && is.matrix(data$x)) two_class_jobs(input, data, fits),
+    if (isS4(data$x)) original_jobs(input$x, data$y)
   )
 }
 
@@ -150,12 +135,21 @@ single_jobs <- function() {
   fit <- textbook_perceptron(Species ~ ., plane)
   axis <- seq(0, 9, length.out = 4000L)
   w <- c(0.12, -0.2, 0.255)
+  gate <- textbook_perceptron(cbind(c(0, 0, 1, 1), c(0, 1, 0, 1)), c(0, 0, 0, 1))
+  wide <- with(dense_data(1000, 500), perceptron(as.data.frame(x), y))
+  replay_into <- function(type) function() replay(gate, file = tempfile(fileext = type))
   list(
     iris = list(call = function() perceptron(Species ~ ., iris), limit = 0.005),
     grid = list(call = function() myPerceptron.grid(w, axis, axis), result_bytes = 8 * 4000^2),
     regions = list(call = function() plot(fit, resolution = 1000L), limit = 1),
     weights = list(call = function() plot(fit, type = "weights"), limit = 1),
+    convergence = list(call = function() plot(fit, type = "convergence"), limit = 1),
+    proof = list(call = function() plot(separability(Species ~ ., plane)), limit = 1),
     replay = list(call = function() replay(fit)),
+    "replay-gif" = list(call = replay_into(".gif"), limit = 5),
+    "replay-html" = list(call = replay_into(".html"), limit = 5),
+    sql = list(call = function() tidypredict::tidypredict_fit(wide), limit = 1),
+    butcher = list(call = function() butcher::butcher(wide), limit = 1),
     plot = list(call = function() myPerceptron.plot(w, plane[1:2], rep(1:2, each = 50L))),
     boundary = list(call = function() myPerceptron.boundary(w, plane[1:2], rep(1:2, each = 50L)))
   )
