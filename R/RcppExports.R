@@ -33,6 +33,14 @@ core_curvature <- function(r_scores, r_weights, parameters, runtime) {
     .Call(`_myPerceptron_core_curvature`, r_scores, r_weights, parameters, runtime)
 }
 
+core_term_values <- function(r_x, r_explanation, units, runtime) {
+    .Call(`_myPerceptron_core_term_values`, r_x, r_explanation, units, runtime)
+}
+
+core_contributions <- function(r_x, r_explanation, units, top, runtime) {
+    .Call(`_myPerceptron_core_contributions`, r_x, r_explanation, units, top, runtime)
+}
+
 record_buffer_new <- function(longest_record, encoding) {
     .Call(`_myPerceptron_record_buffer_new`, longest_record, encoding)
 }

@@ -60,7 +60,7 @@ term_importance <- function(fit, terms, statistics) {
   if (ncol(slopes) > 1L) {
     slopes <- slopes - rowMeans(slopes)
   }
-  membership <- term_matrix(terms)
+  membership <- Matrix::sparseMatrix(seq_along(terms$term), terms$term, x = 1)
   by_term <- function(values) as.matrix(Matrix::crossprod(membership, values))
   # Two levels never occur in one row, so the covariance of their features is minus the product of
   # their means. `covariances` is the sum of that over all the pairs in a term.

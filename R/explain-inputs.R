@@ -52,15 +52,6 @@ term_variables <- function(blueprint) {
   if (is.null(terms)) variables else lapply(terms, function(term) unlist(variables[term]))
 }
 
-# A sparse matrix with a row per feature and a column per term. Multiplying by it adds up each
-# term's features, each times its entry in `values`.
-term_matrix <- function(terms, values = 1) {
-  Matrix::sparseMatrix(
-    seq_along(terms$term), terms$term,
-    x = values, dims = c(length(terms$term), length(terms$has_levels))
-  )
-}
-
 check_linear <- function(fit, wanted, call) {
   if (!is.null(fit$coefficients)) {
     return(invisible())

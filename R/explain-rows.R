@@ -39,24 +39,34 @@ contributions <- function(fit, newdata, top = 5, class = NULL) {
   x <- encode_new(fit$blueprint, newdata)
   codes <- if (is.null(class)) predict_codes(fit, x) else rep(class_code(fit, class), nrow(x))
   terms <- model_terms(fit$blueprint, by_word = TRUE)
-  cells <- class_contributions(fit, x, terms, codes)
-
+  # With two classes there is one unit, and the negative class has the opposite of its score. For a
+  # row that has no class, any unit shows which values are missing.
+  positive <- positive_of(fit)
+  units <- if (is.na(positive)) replace(codes, is.na(codes), 1L) else rep(1L, nrow(x))
+  cells <- largest_contributions(x, explanation(fit, terms), units, top, new_runtime(), call)
   is_missing <- is.na(cells$value)
-  listed <- which(is_missing | cells$value != 0 & !cells$row %in% cells$row[is_missing])
-  listed <- listed[order(cells$row[listed], -abs(cells$value[listed]))]
-  listed <- listed[sequence(tabulate(cells$row[listed])) <= top]
-  rows <- cells$row[listed]
-  labels <- terms$labels(cells$term[listed])
-  gaps <- which(is_missing[listed])
+  if (any(is_missing)) {
+    cells <- lapply(cells, `[`, is_missing | !cells$row %in% cells$row[is_missing])
+  }
+  codes <- codes[cells$row]
+  opposite <- which(codes != positive)
+  cells$value[opposite] <- -cells$value[opposite]
+  tidy_table(n_rows = length(codes), list(
+    row = cells$row, class = response_classes(codes, fit),
+    term = contribution_labels(fit$blueprint, terms, cells), contribution = cells$value
+  ))
+}
+
+contribution_labels <- function(blueprint, terms, cells) {
+  distinct <- unique(cells$term)
+  labels <- terms$labels(distinct)[match(cells$term, distinct)]
+  gaps <- which(is.na(cells$value))
   if (length(gaps) > 0L) {
     # A missing text shows as a missing value of one word, so name the whole input instead.
-    inputs <- model_terms(fit$blueprint)
-    labels[gaps] <- inputs$labels(inputs$term[match(cells$term[listed][gaps], terms$term)])
+    inputs <- model_terms(blueprint)
+    labels[gaps] <- inputs$labels(inputs$term[match(cells$term[gaps], terms$term)])
   }
-  tidy_table(n_rows = length(rows), list(
-    row = rows, class = response_classes(codes[rows], fit),
-    term = labels, contribution = cells$value[listed]
-  ))
+  labels
 }
 
 class_code <- function(fit, class, call = caller_env()) {
@@ -70,47 +80,45 @@ class_code <- function(fit, class, call = caller_env()) {
   code
 }
 
-# The `row`, `term` and `value` of what each term adds to the score of the class in `codes`.
-class_contributions <- function(fit, x, terms, codes) {
-  x <- as_matrix(x)
-  centres <- reference_row(fit)
-  # Any class's weights show which values are missing.
-  codes[is.na(codes)] <- 1L
-  cells <- lapply(unique(codes), function(code) {
-    rows <- which(codes == code)
-    slopes <- class_weights_of(fit, code)[-1L]
-    values <- Matrix::mat2triplet(term_values(x[rows, , drop = FALSE], terms, slopes, centres))
-    list(row = rows[values$i], term = values$j, value = values$x)
-  })
-  none <- list(row = integer(), term = integer(), value = numeric())
-  do.call(Map, c(list(c, none), cells))
-}
-
-# With two classes there is one weight vector, and the negative class has its opposite.
-class_weights_of <- function(fit, code) {
-  positive <- positive_of(fit)
-  if (is.na(positive)) {
-    return(fit$coefficients[, code])
-  }
-  fit$coefficients[, 1L] * if (code == positive) 1 else -1
-}
-
 # predict(type = "terms"), from features.
-predict_terms <- function(fit, x) {
+predict_terms <- function(fit, x, runtime, call) {
   terms <- model_terms(fit$blueprint)
-  centres <- reference_row(fit)
-  labels <- terms$labels()
-  stays_sparse <- isS4(x) && is.null(fit$blueprint$design)
-  x <- as_matrix(x)
+  model <- explanation(fit, terms)
+  shape <- c(nrow(x), model$n_terms)
+  names <- list(NULL, terms$labels())
   by_unit <- lapply(seq_len(ncol(fit$coefficients)), function(unit) {
-    weights <- unname(fit$coefficients[, unit])
-    values <- term_values(x, terms, weights[-1L], centres)
-    values <- if (stays_sparse) values else as.matrix(values)
-    dimnames(values) <- list(NULL, labels)
-    attr(values, "constant") <- weights[1L] + sum(weights[-1L] * centres)
+    units <- rep(unit, nrow(x))
+    if (isS4(x) && is.null(fit$blueprint$design)) {
+      cells <- largest_contributions(x, model, units, top = Inf, runtime, call)
+      values <- Matrix::sparseMatrix(cells$row, cells$term, x = cells$value, dims = shape)
+    } else {
+      values <- with_core_errors(
+        core_term_values(x, model, units - 1L, runtime), x, "newdata", call
+      )
+      dim(values) <- shape
+    }
+    dimnames(values) <- names
+    attr(values, "constant") <- fit$coefficients[[1L, unit]] + sum(model$offsets[, unit])
     values
   })
   if (length(by_unit) == 1L) by_unit[[1L]] else stats::setNames(by_unit, fit$classes)
+}
+
+largest_contributions <- function(x, model, units, top, runtime, call) {
+  top <- min(top, model$n_terms)
+  with_core_errors(core_contributions(x, model, units - 1L, top, runtime), x, "newdata", call)
+}
+
+# A model as src/core/model/contributions.h describes it.
+explanation <- function(fit, terms) {
+  centres <- reference_row(fit)
+  centred <- which(centres != 0)
+  at_centres <- fit$coefficients[centred + 1L, , drop = FALSE] * centres[centred]
+  list(
+    coefficients = fit$coefficients, term = terms$term - 1L, n_terms = length(terms$has_levels),
+    centred = unique(terms$term[centred]) - 1L,
+    offsets = rowsum(at_centres, terms$term[centred], reorder = FALSE)
+  )
 }
 
 # The features of the row that others are compared with. Words and other mostly zero numbers stay at
@@ -125,25 +133,4 @@ reference_row <- function(fit) {
     statistics$means * is_centred[terms$term]
   }
   replace(centres, text_columns(fit$blueprint), 0)
-}
-
-# What each term adds to each row's score, less what it adds at `centres`, as a Matrix that is
-# sparse if `x` is.
-term_values <- function(x, terms, slopes, centres) {
-  weights <- term_matrix(terms, slopes)
-  at_centres <- as.vector(centres %*% weights)
-  centred <- which(at_centres != 0)
-  n_rows <- nrow(x)
-  offsets <- Matrix::sparseMatrix(
-    rep(seq_len(n_rows), length(centred)), rep(centred, each = n_rows),
-    x = rep(at_centres[centred], each = n_rows), dims = c(n_rows, ncol(weights))
-  )
-  values <- x %*% weights - offsets
-  values@x[!is.finite(values@x)] <- NA_real_
-  values
-}
-
-# Features in a form that Matrix subsets and multiplies quickly.
-as_matrix <- function(x) {
-  if (isS4(x)) methods::as(x, "CsparseMatrix") else unname(as.matrix(x)) + 0
 }

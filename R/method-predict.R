@@ -145,7 +145,7 @@ predict_features <- function(fit, x, type, threads = NULL, call = caller_env()) 
     class = response_classes(decide_codes(fit, x, threads, call), fit),
     score = predict_scores(fit, x, threads, call),
     prob = calibrated_probabilities(predict_scores(fit, x, threads, call), fit, threads, call),
-    terms = predict_terms(fit, x)
+    terms = predict_terms(fit, x, new_runtime(threads), call)
   )
 }
 

@@ -102,6 +102,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_term_values
+SEXP core_term_values(SEXP r_x, SEXP r_explanation, SEXP units, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_term_values(SEXP r_xSEXP, SEXP r_explanationSEXP, SEXP unitsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_explanation(r_explanationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_term_values(r_x, r_explanation, units, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_contributions
+SEXP core_contributions(SEXP r_x, SEXP r_explanation, SEXP units, int top, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_contributions(SEXP r_xSEXP, SEXP r_explanationSEXP, SEXP unitsSEXP, SEXP topSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_explanation(r_explanationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type units(unitsSEXP);
+    Rcpp::traits::input_parameter< int >::type top(topSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contributions(r_x, r_explanation, units, top, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // record_buffer_new
 SEXP record_buffer_new(int longest_record, const std::string& encoding);
 RcppExport SEXP _myPerceptron_record_buffer_new(SEXP longest_recordSEXP, SEXP encodingSEXP) {
@@ -695,6 +722,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
     {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
     {"_myPerceptron_core_curvature", (DL_FUNC) &_myPerceptron_core_curvature, 4},
+    {"_myPerceptron_core_term_values", (DL_FUNC) &_myPerceptron_core_term_values, 4},
+    {"_myPerceptron_core_contributions", (DL_FUNC) &_myPerceptron_core_contributions, 5},
     {"_myPerceptron_record_buffer_new", (DL_FUNC) &_myPerceptron_record_buffer_new, 2},
     {"_myPerceptron_record_buffer_release", (DL_FUNC) &_myPerceptron_record_buffer_release, 1},
     {"_myPerceptron_record_buffer_append", (DL_FUNC) &_myPerceptron_record_buffer_append, 2},

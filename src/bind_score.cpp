@@ -14,13 +14,6 @@ using namespace perceptron;
 
 namespace {
 
-LinearModel read_linear(SEXP coefficients, const Features& x) {
-  const std::size_t size = size_of(coefficients);
-  const double* values = from_r::reals(coefficients, size);
-  require(size > 0 && size % (x.columns + 1) == 0);
-  return {values, x.columns, size / (x.columns + 1)};
-}
-
 Support read_support(SEXP x, std::size_t columns) {
   Support support;
   support.columns = columns;
@@ -86,7 +79,7 @@ SEXP predict(SEXP request, std::size_t rows, std::size_t units, Score score) {
 SEXP core_score_linear(SEXP x, SEXP coefficients, SEXP request, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Features features = from_r::features(x, workers);
-  const LinearModel model = read_linear(coefficients, features);
+  const LinearModel model = from_r::linear_model(coefficients, features);
   return predict(request, features.rows, model.units, [&](const Predictions& predictions) {
     score_linear(features, model, !Rf_isNull(field(request, "exact")), predictions,
                  from_r::engine(runtime), workers);
@@ -135,7 +128,7 @@ SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP shape, SEXP runtime) {
 SEXP core_gradient(SEXP x, SEXP signs, SEXP w, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Features features = from_r::features(x, workers);
-  const LinearModel model = read_linear(w, features);
+  const LinearModel model = from_r::linear_model(w, features);
   require(model.units == 1);
   const Rcpp::Shield<SEXP> result(allocate(REALSXP, features.columns + 1));
   const std::vector<double> gradient = hinge_gradient(features, from_r::reals(signs, features.rows),

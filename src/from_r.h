@@ -194,6 +194,13 @@ inline std::vector<perceptron::RowRun> row_runs(SEXP x) {
   return runs;
 }
 
+inline perceptron::LinearModel linear_model(SEXP coefficients, const perceptron::Features& x) {
+  const std::size_t size = size_of(coefficients);
+  const double* values = reals(coefficients, size);
+  require(size > 0 && size % (x.columns + 1) == 0);
+  return {values, x.columns, size / (x.columns + 1)};
+}
+
 inline perceptron::Scaling scaling(SEXP x, std::size_t columns) {
   if (Rf_isNull(x)) return {};
   return {reals(field(x, "centres"), columns), reals(field(x, "multipliers"), columns)};

@@ -4,6 +4,7 @@
 // Armadillo's header must come before R's.
 #include "bind_cache.cpp"
 #include "bind_calibration.cpp"
+#include "bind_explain.cpp"
 #include "bind_files.cpp"
 #include "bind_input.cpp"
 #include "bind_score.cpp"

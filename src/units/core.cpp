@@ -5,6 +5,7 @@
 #include "core/data/outliers.cpp"
 #include "core/data/row_cache.cpp"
 #include "core/data/sparse_copy.cpp"
+#include "core/model/contributions.cpp"
 #include "core/model/expansion.cpp"
 #include "core/model/gradient.cpp"
 #include "core/model/scoring.cpp"

@@ -119,3 +119,18 @@ test_that("what cannot be explained says so", {
   expect_error(contributions(fit, mtcars, class = 2), "one of the model's classes, not 2")
   expect_error(predict(fit, function() mtcars, type = "terms"), "rows in memory")
 })
+
+test_that("many rows on several threads get the plain products of weight and centred value", {
+  withr::local_seed(1)
+  withr::local_options(myPerceptron.threads = 2)
+  problem <- noisy_problem(30000, 12, 2)
+  fit <- seeded_fit(problem, epochs = 1)
+  expected <- sweep(sweep(problem$x, 2, colMeans(problem$x)), 2, coef(fit)[-1], "*")
+  largest <- max.col(abs(expected), "first")
+  for (x in list(problem$x, in_sparse_form(problem$x))) {
+    expect_equal(as.vector(predict(fit, x, type = "terms")), c(expected))
+    found <- contributions(fit, x, top = 1)
+    expect_identical(found$term, names(coef(fit))[largest + 1])
+    expect_equal(abs(found$contribution), abs(expected[cbind(1:30000, largest)]))
+  }
+})
