@@ -41,9 +41,14 @@ table_writer <- function(connection, fit, call) {
   first <- NULL
   names <- NULL
   write <- function(columns, text = NULL) {
-    lines <- format_rows(columns, first$sep %||% ",", first$dec)
-    if (!is.null(text)) lines <- paste(text, lines, sep = first$sep)
-    writeLines(lines, connection, useBytes = TRUE)
+    format_rows <- function(end) format_table(columns, first$sep %||% ",", first$dec, end)
+    if (is.null(text)) {
+      return(writeLines(format_rows("\n"), connection, sep = "", useBytes = TRUE))
+    }
+    # A cell may hold a line break, so rows are ended by control characters and then split.
+    end <- "\036\037\036"
+    added <- strsplit(format_rows(end), end, fixed = TRUE)[[1]]
+    writeLines(paste(text, added, sep = first$sep), connection, useBytes = TRUE)
   }
   function(chunk, added) {
     file <- chunk$written$file
@@ -80,13 +85,10 @@ in_order <- function(columns, names, chunk, call) {
   columns[match(names, names(columns))]
 }
 
-# One string for each row.
-format_rows <- function(columns, sep, dec) {
+# One string, in which `end` follows each row.
+format_table <- function(columns, sep, dec, end) {
   is_number <- vapply(columns, rlang::is_bare_double, NA) & identical(dec, ",")
   columns[is_number] <- lapply(columns[is_number], chartr, old = ".", new = ",")
   table <- new_table(columns, NROW(columns[[1]]), as.character(seq_along(columns)))
-  # A cell may hold a line break, so rows are ended by control characters and then split.
-  end <- "\036\037\036"
-  text <- readr::format_delim(table, sep, na = "", col_names = FALSE, eol = end)
-  strsplit(text, end, fixed = TRUE)[[1]]
+  readr::format_delim(table, sep, na = "", col_names = FALSE, eol = end)
 }
