@@ -9,13 +9,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "core/model/arithmetic.h"
 
 namespace perceptron {
 
-struct Histogram {
+class Histogram {
+ public:
   static constexpr std::size_t kMostBins = 1024;
 
   struct Bin {
@@ -25,42 +27,40 @@ struct Histogram {
 
   std::vector<Bin> bins;
   int dropped_bits = 0;
-  std::size_t sorted_bins = 0;  // The bins after these wait to be merged.
 
   void add(double value, double count) {
     if (std::isnan(value) || count == 0) return;
     if (value == 0) value = 0;  // Zero has two signs.
-    // Most values belong to a bin that is there already: the last one that starts at or below them.
-    // The search has no branch on the value, which would often be mispredicted.
-    std::size_t k = 0;
-    for (std::size_t size = sorted_bins; size > 1; size -= size / 2) {
-      k += size / 2 * static_cast<std::size_t>(bins[k + size / 2].lowest <= value);
-    }
-    if (sorted_bins > 0 && bins[k].lowest <= value && share_bin(bins[k].lowest, value)) {
-      bins[k].count += count;
+    // In a long column, most values belong to a bin that is there already.
+    const std::size_t place = places_.empty() ? 0 : place_of(value);
+    if (place > 0) {
+      Bin& bin = bins[place - 1];
+      bin = {std::min(bin.lowest, value), bin.count + count};
       return;
     }
     bins.push_back({value, count});
-    if (bins.size() >= 2 * kMostBins) merge_bins();
-  }
-
-  bool share_bin(double a, double b) const {
-    return (to_bits(a) ^ to_bits(b)) >> dropped_bits == 0;
+    if (bins.size() < 2 * kMostBins) return;
+    merge_bins();
+    places_.resize(std::size_t{1} << kHashBits);
+    for (std::size_t k = 0; k < bins.size(); ++k) {
+      place_of(bins[k].lowest) = static_cast<std::uint16_t>(k + 1);
+    }
   }
 
   // Must be called after the last add().
   void merge_bins() {
+    places_ = std::vector<std::uint16_t>();
     std::sort(bins.begin(), bins.end(), [](Bin a, Bin b) { return a.lowest < b.lowest; });
     for (; !bins.empty(); ++dropped_bits) {
       std::size_t last = 0;
       for (std::size_t k = 1; k < bins.size(); ++k) {
-        if (share_bin(bins[k].lowest, bins[last].lowest)) {
+        if (key_of(bins[k].lowest) == key_of(bins[last].lowest)) {
           bins[last].count += bins[k].count;
         } else {
           bins[++last] = bins[k];
         }
       }
-      bins.resize(sorted_bins = last + 1);
+      bins.resize(last + 1);
       if (bins.size() <= kMostBins) return;
     }
   }
@@ -82,6 +82,25 @@ struct Histogram {
     }
     return 0;
   }
+
+ private:
+  static constexpr unsigned kHashBits = 13;
+
+  std::uint64_t key_of(double value) const { return to_bits(value) >> dropped_bits; }
+
+  // The entry of `places_` for this value's bin, or the free one where it would go.
+  std::uint16_t& place_of(double value) {
+    constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    const std::uint64_t key = key_of(value);
+    std::size_t slot = key * kGoldenRatio >> (64 - kHashBits);
+    while (places_[slot] > 0 && key_of(bins[places_[slot] - 1].lowest) != key) {
+      slot = (slot + 1) % (std::size_t{1} << kHashBits);
+    }
+    return places_[slot];
+  }
+
+  // A hash table of the merged bins' positions, from 1. A short column never needs one.
+  std::vector<std::uint16_t> places_;
 };
 
 }  // namespace perceptron
