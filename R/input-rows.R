@@ -66,7 +66,8 @@ drop_incomplete <- function(rows, na_action, arg, call) {
   if (is.null(na_action)) {
     return(rows)
   }
-  rows$excludes <- identical(match.fun(na_action), stats::na.exclude)
+  na_action <- match.fun(na_action)
+  rows$excludes <- identical(na_action, stats::na.exclude)
   imputes <- !is.null(rows$blueprint$imputation)
   frame <- c(
     stats::setNames(list(rows$y), rows$blueprint$response),
@@ -78,19 +79,22 @@ drop_incomplete <- function(rows, na_action, arg, call) {
   }
   n_rows <- nrow(rows$inputs)
   rows$first_missing <- names(incomplete)[1L]
-  complete <- rlang::try_fetch(match.fun(na_action)(new_table(frame, n_rows)), error = function(e) {
-    hint <- paste("`na.action` did not accept it:", conditionMessage(e))
+  # R's own two actions only drop rows, so they need not copy the columns that are complete.
+  only_drops <- rows$excludes || identical(na_action, stats::na.omit)
+  table <- new_table(if (only_drops) incomplete else frame, n_rows)
+  complete <- rlang::try_fetch(na_action(table), error = function(error) {
+    hint <- paste("`na.action` did not accept it:", conditionMessage(error))
     abort_missing(incomplete, hint, arg, call)
   })
   if (nrow(complete) < n_rows) {
     rows <- keep_rows(rows, as.integer(attr(complete, "row.names")))
   }
-  # An na.action may fill values in, as well as drop rows.
-  rows$y <- .subset2(complete, 1L)
-  if (!imputes) {
-    rows$inputs <- new_table(.subset(complete, -1L), nrow(complete))
-  }
   rows$dropped <- n_rows - nrow(complete)
+  # Any other may fill values in.
+  if (!only_drops) {
+    rows$y <- .subset2(complete, 1L)
+    if (!imputes) rows$inputs <- new_table(.subset(complete, -1L), nrow(complete))
+  }
   rows
 }
 
@@ -112,7 +116,10 @@ check_inputs <- function(rows, arg, call) {
     if (length(incomplete) > 0L) {
       abort_missing(incomplete, hint, arg, call)
     }
-    numbers <- lapply(Filter(is.double, columns), number_columns)
+    columns <- Filter(is.double, columns)
+    numbers <- lapply(columns, list)
+    is_plain <- are_plain_numbers(columns)
+    numbers[!is_plain] <- lapply(columns[!is_plain], number_columns)
     x <- new_table(unlist(numbers, FALSE, FALSE), nrow(x), rep(names(numbers), lengths(numbers)))
   }
   if (imputes) {
