@@ -23,6 +23,19 @@ test_that("max_terms keeps the terms of the most documents", {
   expect_identical(counts(min_documents = 5), all[all >= 5])
 })
 
+test_that("a vocabulary cut among equally rare terms is spread evenly over its lookup table", {
+  # A lookup walks along a run of taken slots, so long runs would make fits take hours.
+  longest_run <- function(words, ...) {
+    text <- apply(matrix(words, 100), 1, paste, collapse = " ")
+    fit <- perceptron(bag_of_words(text, min_documents = 1, ...), rep(0:1, 50), epochs = 1)
+    runs <- rle(matrix(vocabulary_of(fit)$table, 3)[3, ] != 0)
+    max(runs$lengths[runs$values])
+  }
+  expect_lt(longest_run(1:20000, ngrams = 1, max_terms = 3000), 100)
+  # These also outgrow the counter.
+  expect_lt(longest_run(1:150000, ngrams = 10, max_terms = 20000), 100)
+})
+
 test_that("neither threads nor chunks change a vocabulary that outgrew its counter", {
   withr::local_seed(2)
   # These hold about 1.5 million different terms, and the counter holds a million.

@@ -10,7 +10,7 @@ namespace {
 constexpr unsigned kTableBits = 4;
 constexpr std::size_t kTables = std::size_t{1} << kTableBits;
 
-std::size_t table_of(Key key) { return key >> (64 - kTableBits); }
+std::size_t table_of(Key key) { return tie_breaker(key) >> (64 - kTableBits); }
 
 // Small enough that a round's tokens and occurrences are still in cache when they are counted.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 16U;
@@ -139,8 +139,8 @@ std::vector<Term> Counter::vocabulary(std::vector<Term> known, const TermTable& 
     std::sort(list.begin(), list.end(), [](auto& a, auto& b) { return is_more_common(a, b); });
   });
 
-  // Each table's keys are below the next one's, so among terms that are equally common the lists
-  // are merged by taking them in turn.
+  // Each table's tie-breakers are below the next one's, so among terms that are equally common the
+  // lists are merged by taking them in turn.
   std::size_t total = known.size();
   for (const std::vector<Term>& list : lists) total += list.size();
   total = std::min(total, max_terms);

@@ -14,11 +14,15 @@
 
 namespace perceptron::text {
 
-// Most common first. The key breaks ties, because the order in which terms came would let a reader
-// of the model piece the training documents together.
+// Terms that are equally common are ordered by this number. The order in which they came would let
+// a reader of the model piece the training documents together. The key itself will not do either:
+// its high half places a term in a TermTable, so the lowest keys would crowd into one end of it.
+inline Key tie_breaker(Key key) { return key << 32U | key >> 32U; }
+
 template <class Counted>
 bool is_more_common(const Counted& a, const Counted& b) {
-  return a.documents != b.documents ? a.documents > b.documents : a.key < b.key;
+  if (a.documents != b.documents) return a.documents > b.documents;
+  return tie_breaker(a.key) < tie_breaker(b.key);
 }
 
 // When it holds `capacity` terms, it forgets the rarer half to make room for the next new one.
@@ -69,7 +73,7 @@ class alignas(64) TermCounts {
  private:
   static constexpr std::size_t kFirstSlots = 64;
 
-  // A key's lowest bit is always 1, and its highest bits chose this table.
+  // A key's lowest bit is always 1. Bits 28 to 31 chose this table, which never grows to use them.
   std::size_t home(Key key) const { return key >> 1U & mask_; }
 
   std::size_t position(Key key) const {
