@@ -18,6 +18,7 @@ options <- parse_options(
   list(shapes = "", inputs = "", jobs = "", rounds = 2L, top = 40L, csv = "")
 )
 large_bytes <- 5e7
+longest_case_seconds <- 120
 baselines <- c(dense = "matrix", sparse = "dgCMatrix", text = "strings")
 grDevices::png(tempfile(), 1000L, 1000L)
 
@@ -27,6 +28,8 @@ matching <- function(items, pattern, always = NULL) {
 
 time_case <- function(call, shape, input, job, data_bytes = NA) {
   run <- function() suppressMessages(suppressWarnings(call()))
+  setTimeLimit(elapsed = longest_case_seconds)
+  on.exit(setTimeLimit())
   # A collection takes longer than most small cases, and their memory is not judged.
   measure_first <- if (isTRUE(data_bytes < large_bytes)) time_call else measure
   best <- tryCatch({
