@@ -9,7 +9,7 @@ widest_band <- function(z, weights) {
   z <- z[, -1, drop = FALSE]
   best <- centred_line(z, sign, weights[-1])
   scores <- as.vector(z %*% weights[-1])
-  pairs <- matrix(0L, 0, 2)
+  pairs <- likely_pairs(z, sign, scores)
   for (round in 1:200) {
     pairs <- unique(rbind(pairs, hardest_pairs(scores, sign, rows_per_round(z))))
     # Halves cannot overflow when they are added.
@@ -28,6 +28,23 @@ widest_band <- function(z, weights) {
     pairs <- pairs[found$rows[found$shares > 0], , drop = FALSE]
   }
   best
+}
+
+# A first guess, which saves many rounds on wide data. Beside much smaller columns the intercept
+# costs next to nothing, so the problem on single rows has nearly the same shares as that on pairs.
+likely_pairs <- function(z, sign, scores) {
+  shrunk <- cbind(sign, z / power_of_two(longest_row(z)) / 64)
+  found <- search_rows(shrunk, utils::head(order(scores), 3 * rows_per_round(z)), solve_raw)
+  sides <- lapply(c(1, -1), function(side) which(found$shares > 0 & sign[found$rows] == side))
+  if (min(lengths(sides)) == 0) {
+    return(NULL)
+  }
+  # Each class's shares are laid end to end from 0 to 1, and rows that overlap there are paired.
+  starts <- lapply(sides, function(own) {
+    cumsum(c(0, utils::head(proportions(found$shares[own]), -1)))
+  })
+  rows_at <- function(k) found$rows[sides[[k]][findInterval(unlist(starts), starts[[k]])]]
+  cbind(rows_at(1), rows_at(2))
 }
 
 # The lowest-scoring rows of each class, each paired with the lowest of the other.

@@ -10,7 +10,7 @@ test_that("the reference SVM lines come out", {
 
 test_that("the SVM's line meets the conditions for the optimum, wherever the origin is", {
   withr::local_seed(1)
-  for (d in c(1, 2, 5, 30)) {
+  for (d in c(1, 2, 5, 30, 400)) {
     x <- matrix(rnorm(300 * d), ncol = d)
     sign <- sign(as.vector(x %*% rnorm(d)) - 0.2)
     result <- separability(x, sign)

@@ -136,7 +136,8 @@ single_jobs <- function() {
   axis <- seq(0, 9, length.out = 4000L)
   w <- c(0.12, -0.2, 0.255)
   gate <- textbook_perceptron(cbind(c(0, 0, 1, 1), c(0, 1, 0, 1)), c(0, 0, 0, 1))
-  wide <- with(dense_data(1000, 500), perceptron(as.data.frame(x), y))
+  few_rows <- dense_data(300, 1000)
+  wide <- perceptron(as.data.frame(few_rows$x), few_rows$y)
   replay_into <- function(type) function() replay(gate, file = tempfile(fileext = type))
   list(
     iris = list(call = function() perceptron(Species ~ ., iris), limit = 0.005),
@@ -145,6 +146,7 @@ single_jobs <- function() {
     weights = list(call = function() plot(fit, type = "weights"), limit = 1),
     convergence = list(call = function() plot(fit, type = "convergence"), limit = 1),
     proof = list(call = function() plot(separability(Species ~ ., plane)), limit = 1),
+    "max-margin" = list(call = function() separability(few_rows$x, few_rows$y), limit = 1),
     replay = list(call = function() replay(fit)),
     "replay-gif" = list(call = replay_into(".gif"), limit = 5),
     "replay-html" = list(call = replay_into(".html"), limit = 5),
