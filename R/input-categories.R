@@ -47,7 +47,7 @@ encode_levels <- function(x, coding, input, tally) {
 }
 
 level_codes <- function(x, levels, input, found = NULL) {
-  found <- found %||% categorise(x)
+  found <- found %||% categorise(x, sorted = FALSE)
   positions <- match_levels(found$values, levels)
   if (anyNA(positions) && !input$impute) {
     unseen <- label_text(found$values[is.na(positions)])

@@ -40,19 +40,21 @@ label_vector <- function(y, n_rows, arg, call) {
   if (is.matrix(y)) c(y) else y
 }
 
-# The values in use, ordered as factor() would, and each element's position among them.
-categorise <- function(x) {
+# The values in use, and each element's position among them. They are in the order that factor()
+# would give, unless `sorted` is FALSE: many strings take far longer to sort than to find.
+categorise <- function(x, sorted = TRUE) {
   if (is.factor(x)) {
     used <- tabulate(x, nlevels(x)) > 0L
     codes <- if (all(used)) as.integer(x) else cumsum(used)[x]
     return(list(values = levels(x)[used], codes = codes))
   }
+  arrange <- if (sorted) sort else function(values) values[!is.na(values)]
   # A spread of rows nearly always shows every value, which saves hashing them all twice.
   probe <- seq.int(1L, length(x), length.out = min(length(x), 1000L))
-  values <- sort(unique(as.vector(x[probe])))
+  values <- arrange(unique(as.vector(x[probe])))
   codes <- match(x, values)
   if (anyNA(codes)) {
-    values <- sort(c(values, unique(as.vector(x[is.na(codes)]))))
+    values <- arrange(c(values, unique(as.vector(x[is.na(codes)]))))
     codes <- match(x, values)
   }
   list(values = values, codes = codes)
