@@ -97,9 +97,14 @@ parse_times <- function(text, date_format, zone) {
   times <- rep(NA_real_, length(text))
   locale <- readr::locale(tz = zone)
   left <- seq_along(text)
+  tried <- character()
   for (attempt in seq_len(min(length(text), 20))) {
     format <- paste0(date_format, if (!grepl("%[HIRT]", date_format)) clock_format(text[left[1]]))
-    times[left] <- suppressWarnings(readr::parse_datetime(text[left], format, character(), locale))
+    if (!format %in% tried) {
+      parsed <- suppressWarnings(readr::parse_datetime(text[left], format, character(), locale))
+      times[left] <- parsed
+    }
+    tried <- c(tried, format)
     left <- left[-1][is.na(times[left[-1]])]
     if (length(left) == 0) break
   }
