@@ -91,7 +91,8 @@
 #' @param y A factor, or a vector of character, logical or whole-number labels.
 #' @param formula A formula, such as `class ~ .`, or a string that holds one.
 #' @param data A data frame with the formula's variables.
-#' @param na.action A function, such as [na.omit()], for the rows that have missing values.
+#' @param na.action A function, such as [na.omit()], for the rows that have missing values. It gets
+#'   a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.
 #' @param rule A learning rule (see [rules]), or `NULL` to let the fit choose: see below.
 #' @param combine A string that says which weights are kept: see below.
 #' @param epochs A whole number: the most passes over the rows. `NULL` chooses 10 to 50, more for

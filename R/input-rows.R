@@ -81,21 +81,38 @@ drop_incomplete <- function(rows, na_action, arg, call) {
   rows$first_missing <- names(incomplete)[1L]
   # R's own two actions only drop rows, so they need not copy the columns that are complete.
   only_drops <- rows$excludes || identical(na_action, stats::na.omit)
-  table <- new_table(if (only_drops) incomplete else frame, n_rows)
+  shown <- if (only_drops) incomplete else frame
+  # Row names would not do, because some actions number the rows anew.
+  table <- new_table(c(shown, list("(row)" = seq_len(n_rows))), n_rows)
   complete <- rlang::try_fetch(na_action(table), error = function(error) {
     hint <- paste("`na.action` did not accept it:", conditionMessage(error))
     abort_missing(incomplete, hint, arg, call)
   })
-  if (nrow(complete) < n_rows) {
-    rows <- keep_rows(rows, as.integer(attr(complete, "row.names")))
+  kept <- rows_left(complete, table, call)
+  if (!identical(kept, seq_len(n_rows))) {
+    rows <- keep_rows(rows, kept)
   }
-  rows$dropped <- n_rows - nrow(complete)
+  rows$dropped <- n_rows - length(kept)
   # Any other may fill values in.
   if (!only_drops) {
     rows$y <- .subset2(complete, 1L)
-    if (!imputes) rows$inputs <- new_table(.subset(complete, -1L), nrow(complete))
+    if (!imputes) rows$inputs <- new_table(.subset(complete, seq_along(shown)[-1L]), length(kept))
   }
   rows
+}
+
+# The numbers of the rows of `table` that an na.action gave back as `complete`.
+rows_left <- function(complete, table, call) {
+  kept <- if (is.data.frame(complete) && length(complete) == length(table)) {
+    .subset2(complete, length(table))
+  }
+  if (!is.numeric(kept) || !isTRUE(all(kept >= 1 & kept <= nrow(table) & kept == trunc(kept)))) {
+    cli_abort(c(
+      "{.arg na.action} must return a data frame with the columns that it was given.",
+      i = "The last one, {.var (row)}, numbers the rows and must keep its values."
+    ), call = call)
+  }
+  as.integer(kept)
 }
 
 # `columns` each have a missing value.

@@ -110,7 +110,8 @@ It never changes the model.}
 
 \item{data}{A data frame with the formula's variables.}
 
-\item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values.}
+\item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values. It gets
+a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.}
 }
 \value{
 A list of class \code{perceptron}. \code{\link[=saveRDS]{saveRDS()}} stores it without the training rows, unless it

@@ -35,7 +35,8 @@ package, with one row per example. \link{perceptron_input} says how each column 
 With a formula it may name a column of \code{data}. Rows of weight 0 are left out. Whole numbers in
 a table of counts, such as \code{as.data.frame(Titanic)}, act as repeated rows. So do its shares.}
 
-\item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values.}
+\item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values. It gets
+a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.}
 }
 \value{
 A model of the same kind as \code{\link[=perceptron]{perceptron()}} returns.

@@ -33,6 +33,20 @@ test_that("na.action decides the rows, and levels come from the rows kept", {
   expect_error(encode_formula(y ~ a, data[c(2, 4), ]), "Every row")
 })
 
+test_that("rows, labels and weights stay together under any na.action", {
+  data <- data.frame(x = c(NA, NA, -3, -2, -1, 1, 2, 3), y = rep(c("a", "b"), c(5, 3)), w = 8:1)
+  fit <- function(action) perceptron(y ~ x, data, weights = w, shuffle = FALSE, na.action = action)
+  expected <- fit(na.omit)
+  renumbered <- fit(function(rows) `rownames<-`(na.omit(rows), NULL))
+  expect_identical(coef(renumbered), coef(expected))
+  expect_identical(augment(renumbered), augment(expected))
+  filled_backwards <- function(rows) replace(rows, is.na(rows), 0)[8:1, ]
+  encoded <- encode_formula(y ~ x, data, filled_backwards, weights = data$w)
+  expect_equal(encoded$x$x, c(3, 2, 1, -1, -2, -3, 0, 0))
+  expect_equal(encoded$weights, 1:8)
+  expect_error(fit(function(rows) na.omit(rows)[1:2]), "the columns that it was given")
+})
+
 test_that("names stay text", {
   data <- data.frame(1:2, c("p", "q"), 3:4, 0:1)
   names(data) <- c("stop('x') {a}", "gr\u00f6\u00dfe", "a `b", "the class")
