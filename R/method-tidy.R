@@ -34,7 +34,8 @@ generics::augment
 #' `augment(fit, source, into = path)` writes a delimited UTF-8 file, a chunk at a time. Each row of
 #' a delimited source is copied as written, with its separator and decimal mark, and the predictions
 #' follow it. A missing prediction is an empty cell. A path that ends in `.gz`, `.bz2` or `.xz` is
-#' compressed.
+#' compressed. From other sources, times are written in UTC, to the microsecond, and a column of
+#' lists or binary data is an error.
 #'
 #' The file appears only when it is complete. It replaces an older file of that name, but never one
 #' of the source's. If the source's files are not known, as with a query, `path` must be new.

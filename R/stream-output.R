@@ -55,6 +55,7 @@ table_writer <- function(connection, fit, call) {
     first <<- first %||% file
     is_copied <- can_copy_rows(file, first, added)
     columns <- if (!is_copied) replace(input_columns(chunk, fit), names(added), added)
+    check_writable(columns, call)
     if (is.null(names)) {
       names <<- names(columns) %||% c(file$names, names(added))
       header <- if (is_copied) file$header
@@ -65,6 +66,19 @@ table_writer <- function(connection, fit, call) {
     } else {
       write(in_order(columns, names, chunk, call))
     }
+  }
+}
+
+check_writable <- function(columns, call) {
+  is_nested <- vapply(columns, function(x) {
+    is.list(x) && !inherits(x, "POSIXlt") || is.array(x) && length(x) > nrow(x)
+  }, NA)
+  if (any(is_nested)) {
+    cli_abort(c(
+      "Column {.var {names(columns)[is_nested][1]}} holds lists, tables or binary data, which do
+       not fit in the cells of a delimited file.",
+      i = "Leave it out of the source, or give {.arg into} a function that writes each chunk."
+    ), call = call)
   }
 }
 
@@ -87,8 +101,21 @@ in_order <- function(columns, names, chunk, call) {
 
 # One string, in which `end` follows each row.
 format_table <- function(columns, sep, dec, end) {
+  # scale() makes a matrix of one column.
+  columns <- lapply(columns, function(x) if (is.array(x)) as.vector(x) else x)
   is_number <- vapply(columns, rlang::is_bare_double, NA) & identical(dec, ",")
   columns[is_number] <- lapply(columns[is_number], chartr, old = ".", new = ",")
+  is_time <- vapply(columns, inherits, NA, "POSIXt")
+  columns[is_time] <- lapply(columns[is_time], time_text)
   table <- new_table(columns, NROW(columns[[1]]), as.character(seq_along(columns)))
   readr::format_delim(table, sep, na = "", col_names = FALSE, eol = end)
+}
+
+# In UTC, to the microsecond. readr would drop the fraction of a second, and format() cuts it.
+time_text <- function(times) {
+  seconds <- as.double(as.POSIXct(times))
+  whole <- floor(seconds + 5e-7)
+  fraction <- sub("[.]?0*$", "", sprintf(".%06.0f", abs(round(1e6 * (seconds - whole)))))
+  text <- format(.POSIXct(whole, "UTC"), "%Y-%m-%dT%H:%M:%S")
+  ifelse(is.finite(seconds), paste0(text, fraction, "Z"), text)
 }

@@ -68,6 +68,23 @@ test_that("other sources are written as CSV", {
   expect_equal(read.csv(output)[1:2], data.frame(.class = c(1, -1), .pred_class = c(1, -1)))
 })
 
+test_that("a time keeps its fraction of a second, and a nested column is refused by name", {
+  output <- withr::local_tempfile()
+  rows <- data[1:6, c("a", "b", "colour")]
+  rows$at <- .POSIXct(c(1704067200 + c(0, 0.25, 0.999, 9.9999999), -0.000001, NA), "Asia/Tokyo")
+  rows$scaled <- scale(rows$b)
+  augment(fit, rows, into = output)
+  expect_equal(read.csv(output)$scaled, c(rows$scaled))
+  expect_identical(read.csv(output)$at, c(
+    paste0("2024-01-01T00:00:", c("00", "00.25", "00.999", "10"), "Z"),
+    "1969-12-31T23:59:59.999999Z", ""
+  ))
+  for (nested in list(as.list(1:6), rows, diag(6))) {
+    rows$extra <- nested
+    expect_refusal(augment(fit, rows, into = output), "Column `extra` holds lists")
+  }
+})
+
 test_that("the output appears only when it is complete", {
   folder <- withr::local_tempdir()
   output <- file.path(folder, "scored.csv")
