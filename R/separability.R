@@ -53,8 +53,9 @@
 #' * `bound`: `(radius / margin)^2`.
 #' * `max_margin`: a list of the SVM's `weights`, scaled in the same way, and its `margin`. It is
 #'   `NULL` if there is only one class.
-#' * `widest`: `FALSE` if the columns' scales differ so much that rounding may hide a wider margin.
-#'   The weights still separate the classes and the bound still holds.
+#' * `widest`: `FALSE` if the columns' scales differ so much, or the rows lie so far from the
+#'   origin, that rounding may hide a wider margin. The search then takes longer. The weights still
+#'   separate the classes and the bound still holds.
 #'
 #' When it is `FALSE`, `witness` is a list of:
 #' * `point`: the point in both hulls.

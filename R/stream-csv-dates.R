@@ -50,7 +50,10 @@ as_times <- function(block, j, file, type) {
   zone <- if (type == "Date") "UTC" else time_zone_of(name, file)
   times <- parse_times(text, format, zone)[match(cells, values)]
   if (type == "POSIXct") {
-    hint <- "Set `date_format` if they are written otherwise, or `tz` for another time zone."
+    hint <- paste(
+      "Set `date_format` if they are written otherwise. An hour that a change of the clocks",
+      "skipped does not exist, so it needs another `tz`."
+    )
     return(check_cells(.POSIXct(times, zone), block, j, file, paste("times in", zone), hint))
   }
   days <- .Date(replace(times, which(times %% 86400 != 0), NA) / 86400)
@@ -84,7 +87,10 @@ find_date_format <- function(text, block, j, file) {
   if (length(formats) != 1) {
     cells <- block$columns[[j]]
     row <- match(unique(filled(cells))[first], cells)
-    hint <- "Set `date_format`, such as \"%d/%m/%Y\" for 31/01/2024 or \"%m/%d/%y\" for 01/31/24."
+    hint <- paste(
+      "Set `date_format`, such as \"%d/%m/%Y\" for 31/01/2024 or \"%m/%d/%y\" for 01/31/24.",
+      "It must also describe a time that has no minutes, as \"%I%p\" does for 2pm."
+    )
     problem <- "holds dates that do not show which part is the day, the month and the full year"
     abort_typed_cell(block, row, j, file, problem, hint)
   }

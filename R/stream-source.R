@@ -149,7 +149,9 @@ abort_empty_source <- function(source, call, dropped = 0, empty = NULL) {
   cli_abort(c(
     if (dropped > 0) "Every row of the source has a missing value." else "The source has no rows.",
     x = if (length(empty) > 0) "Column {.var {empty[1]}} is empty. Leave it out of the formula.",
-    i = if (is_spent) "A function, a result or a stream can be read only once. Make it anew."
+    i = if (is_spent) {
+      "If it was read before, make it anew: a function, a result or a stream can be read only once."
+    }
   ), call = call)
 }
 

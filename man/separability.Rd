@@ -39,8 +39,9 @@ When it is \code{TRUE}:
 \item \code{bound}: \code{(radius / margin)^2}.
 \item \code{max_margin}: a list of the SVM's \code{weights}, scaled in the same way, and its \code{margin}. It is
 \code{NULL} if there is only one class.
-\item \code{widest}: \code{FALSE} if the columns' scales differ so much that rounding may hide a wider margin.
-The weights still separate the classes and the bound still holds.
+\item \code{widest}: \code{FALSE} if the columns' scales differ so much, or the rows lie so far from the
+origin, that rounding may hide a wider margin. The search then takes longer. The weights still
+separate the classes and the bound still holds.
 }
 
 When it is \code{FALSE}, \code{witness} is a list of:
