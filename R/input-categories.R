@@ -62,12 +62,14 @@ level_codes <- function(x, levels, input, found = NULL) {
   if (identical(positions, seq_along(positions))) found$codes else positions[found$codes]
 }
 
-# A level may be spelt in two ways, and read.csv() turns "True" and "False" into logicals.
+# A level may be spelt in several ways. read.csv() turns "True" and "False" into logicals, and a
+# database may turn logicals into 0 and 1.
 match_levels <- function(values, levels) {
   positions <- match(as.character(values), levels)
   lost <- is.na(positions) & !is.na(values)
   if (any(lost)) {
-    spellings <- c(one_spelling(levels), as.character(as.logical(levels)))
+    twins <- c("0", "1", "FALSE", "TRUE")[match(levels, c("FALSE", "TRUE", "0", "1"))]
+    spellings <- c(one_spelling(levels), as.character(as.logical(levels)), twins)
     positions[lost] <- (match(one_spelling(values[lost]), spellings) - 1L) %% length(levels) + 1L
   }
   positions

@@ -30,6 +30,10 @@ conform_source <- function(x, prototype, input) {
   if (is.character(prototype)) {
     return(as.character(x))
   }
+  # A database may give logicals as 0 and 1, which paste() would write in another way.
+  if (is.logical(prototype) && is.numeric(x) && all(x %in% c(0, 1, NA))) {
+    return(x == 1)
+  }
   if (inherits(x, "difftime") && !is.null(attr(prototype, "units"))) {
     units(x) <- units(prototype)
   }

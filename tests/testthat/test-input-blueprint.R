@@ -107,3 +107,18 @@ test_that("a damaged sparse matrix is refused before Matrix reads it", {
   expect_error(encode_predictors(triplets), "`x` is a damaged sparse matrix")
   expect_error(encode_new(blueprint, x), "`newdata` is a damaged sparse matrix")
 })
+
+test_that("logicals and the numbers 0 and 1 stand for each other", {
+  logicals <- transform(mtcars, manual = am == 1, good = mpg > 20)
+  numbers <- transform(logicals, manual = as.integer(manual))
+  expect_same_use <- function(formula, trained, other, impute) {
+    fit <- perceptron(formula, trained, impute = impute, shuffle = FALSE)
+    expect_identical(predict(fit, other, "score"), predict(fit, trained, "score"))
+    expect_identical(coef(partial_fit(fit, other)), coef(partial_fit(fit, trained)))
+  }
+  for (impute in c(FALSE, TRUE)) {
+    expect_same_use(good ~ manual * qsec, logicals, numbers, impute)
+    expect_same_use(good ~ paste(manual, vs) + qsec, logicals, numbers, impute)
+    expect_same_use(good ~ factor(manual) + qsec, numbers, logicals, impute)
+  }
+})
