@@ -9,7 +9,8 @@
 #'
 #' Rows with a missing value are left out of the fit, and are predicted as `NA`. With the engine
 #' argument `impute = TRUE` they are filled in instead. Use a workflow or `parsnip::fit_xy()` for
-#' that, because `parsnip::fit()` drops them before the engine sees them.
+#' that, because `parsnip::fit()` drops them before the engine sees them. `fit_xy()` and
+#' `workflows::add_variables()` take numeric columns only.
 #'
 #' `parsnip::extract_fit_engine()` gives the model for [var_imp()][var_imp.perceptron] and
 #' [contributions()]. Its inputs are the columns that tidymodels made, with one for each level of a
@@ -82,7 +83,19 @@ translate.perceptron_model <- function(x, engine = x$engine, ...) {
   x
 }
 
-# parsnip::fit() drops incomplete rows as it reads a formula. A workflow comes here instead.
+# parsnip drops incomplete rows as it reads a formula, but not their weights.
+#' @exportS3Method generics::fit
+fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...) {
+  if (!is.null(case_weights) && rlang::is_formula(formula) && anyNA(data)) {
+    check_weight_count(case_weights, nrow(data), current_env())
+    kept <- stats::complete.cases(stats::model.frame(formula, data, na.action = stats::na.pass))
+    data <- data[kept, , drop = FALSE]
+    case_weights <- case_weights[kept]
+  }
+  parsnip::fit.model_spec(object, formula, data, case_weights, ...)
+}
+
+# A workflow comes here instead, with its incomplete rows.
 #' @exportS3Method parsnip::fit_xy
 fit_xy.perceptron_model <- function(object, x, y, case_weights = NULL, ...) {
   is_complete <- stats::complete.cases(y)

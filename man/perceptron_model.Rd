@@ -64,7 +64,8 @@ sets \code{probability = TRUE}, since the default metrics of tune need probabili
 
 Rows with a missing value are left out of the fit, and are predicted as \code{NA}. With the engine
 argument \code{impute = TRUE} they are filled in instead. Use a workflow or \code{parsnip::fit_xy()} for
-that, because \code{parsnip::fit()} drops them before the engine sees them.
+that, because \code{parsnip::fit()} drops them before the engine sees them. \code{fit_xy()} and
+\code{workflows::add_variables()} take numeric columns only.
 
 \code{parsnip::extract_fit_engine()} gives the model for \link[=var_imp.perceptron]{var_imp()} and
 \code{\link[=contributions]{contributions()}}. Its inputs are the columns that tidymodels made, with one for each level of a

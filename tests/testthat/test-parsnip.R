@@ -98,3 +98,13 @@ test_that("a workflow drops the incomplete rows that parsnip::fit() drops", {
   fit <- parsnip::fit_xy(perceptron_model(), x, data$y, parsnip::importance_weights(data$count))
   expect_equal(nobs(fit$fit), 58)
 })
+
+test_that("a formula's incomplete rows are dropped with their case weights", {
+  data <- transform(airquality, hot = factor(Temp > 80))
+  fit <- function(data) {
+    specification <- parsnip::set_engine(perceptron_model(), "myPerceptron", shuffle = FALSE)
+    weights <- parsnip::frequency_weights(data$Day)
+    parsnip::fit(specification, hot ~ Ozone + Wind, data, case_weights = weights)$fit
+  }
+  expect_identical(coef(fit(data)), coef(fit(data[!is.na(data$Ozone), c(1, 3, 6, 7)])))
+})
