@@ -15,7 +15,7 @@ open_engine <- function(source, wanted, call) {
   if (inherits(engine, "DBIResult")) {
     return(open_function(result_reader(engine), call))
   }
-  rlang::check_installed("nanoarrow", "to read Arrow data.", version = "0.4.0", call = call)
+  rlang::check_installed("nanoarrow", "to read Arrow data.", version = "0.9.0", call = call)
   if (inherits(engine, "DBIResultArrow")) {
     # Looked up by name, because DBI before 1.2 has neither this function nor such results.
     engine <- getExportedValue("DBI", "dbFetchArrow")(engine)
@@ -37,16 +37,18 @@ result_reader <- function(result) {
   }
 }
 
-# By itself nanoarrow would drop a factor's order of levels, and round IDs above 2^53.
+# By itself nanoarrow would drop a factor's order of levels, and round long IDs.
 arrow_reader <- function(stream, wanted) {
   fields <- stream$get_schema()$children
-  types <- vapply(fields, function(field) nanoarrow::nanoarrow_schema_parse(field)$type, "")
+  forms <- lapply(fields, nanoarrow::nanoarrow_schema_parse)
+  types <- vapply(forms, `[[`, "", "type")
   prototype <- nanoarrow::infer_nanoarrow_ptype(stream$get_schema())
   is_text <- vapply(prototype, is.character, NA)
   prototype[types == "dictionary" & is_text] <- list(factor())
   if (isTRUE(wanted$written) && !wanted$all) {
-    is_id <- types %in% c("int64", "uint64") & !names(fields) %in% wanted$columns
-    prototype[is_id] <- list(character())
+    is_long <- types %in% c("int64", "uint64") |
+      vapply(forms, function(form) isTRUE(form$decimal_precision > 15), NA)
+    prototype[is_long & !names(fields) %in% wanted$columns] <- list(character())
   }
   function() {
     batch <- stream$get_next()

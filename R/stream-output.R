@@ -39,9 +39,10 @@ write_whole <- function(path, call, write) {
 table_writer <- function(connection, fit, call) {
   rlang::check_installed("readr", "to write delimited files.", version = "2.1.0", call = call)
   first <- NULL
+  dec <- NULL
   names <- NULL
   write <- function(columns, text = NULL) {
-    format_rows <- function(end) format_table(columns, first$sep %||% ",", first$dec, end)
+    format_rows <- function(end) format_table(columns, first$sep %||% ",", dec, end)
     if (is.null(text)) {
       return(writeLines(format_rows("\n"), connection, sep = "", useBytes = TRUE))
     }
@@ -53,6 +54,8 @@ table_writer <- function(connection, fit, call) {
   function(chunk, added) {
     file <- chunk$written$file
     first <<- first %||% file
+    dec <<- dec %||% file$locale$decimal_mark
+    if (!identical(file, first)) check_decimal_mark(chunk, dec, call)
     is_copied <- can_copy_rows(file, first, added)
     columns <- if (!is_copied) replace(input_columns(chunk, fit), names(added), added)
     check_writable(columns, call)
@@ -66,6 +69,14 @@ table_writer <- function(connection, fit, call) {
     } else {
       write(in_order(columns, names, chunk, call))
     }
+  }
+}
+
+# Cells are written as they came, so two marks would end up in one column.
+check_decimal_mark <- function(chunk, dec, call) {
+  if (isTRUE(chunk$written$file$dec != dec)) {
+    problem <- "has another decimal mark than the output's first rows."
+    abort_row(chunk, 1, problem, "Give each file an output of its own.", call)
   }
 }
 
@@ -101,14 +112,20 @@ in_order <- function(columns, names, chunk, call) {
 
 # One string, in which `end` follows each row.
 format_table <- function(columns, sep, dec, end) {
-  # scale() makes a matrix of one column.
-  columns <- lapply(columns, function(x) if (is.array(x)) as.vector(x) else x)
-  is_number <- vapply(columns, rlang::is_bare_double, NA) & identical(dec, ",")
-  columns[is_number] <- lapply(columns[is_number], chartr, old = ".", new = ",")
-  is_time <- vapply(columns, inherits, NA, "POSIXt")
-  columns[is_time] <- lapply(columns[is_time], time_text)
+  columns <- lapply(columns, writable_column, dec)
   table <- new_table(columns, NROW(columns[[1]]), as.character(seq_along(columns)))
   readr::format_delim(table, sep, na = "", col_names = FALSE, eol = end)
+}
+
+writable_column <- function(x, dec) {
+  if (inherits(x, "POSIXt")) {
+    return(time_text(x))
+  }
+  # The unit of a duration can change from chunk to chunk.
+  if (inherits(x, "difftime") && !inherits(x, "hms")) x <- as.double(x, units = "secs")
+  # scale() makes a matrix of one column.
+  if (is.array(x)) x <- as.vector(x)
+  if (rlang::is_bare_double(x) && identical(dec, ",")) chartr(".", ",", x) else x
 }
 
 # In UTC, to the microsecond. readr would drop the fraction of a second, and format() cuts it.

@@ -60,8 +60,9 @@ A perceptron as tidy tables
 \code{augment(fit, source, into = path)} writes a delimited UTF-8 file, a chunk at a time. Each row of
 a delimited source is copied as written, with its separator and decimal mark, and the predictions
 follow it. A missing prediction is an empty cell. A path that ends in \code{.gz}, \code{.bz2} or \code{.xz} is
-compressed. From other sources, times are written in UTC, to the microsecond, and a column of
-lists or binary data is an error.
+compressed. Files with different decimal marks need an output each. From other sources, times are
+written in UTC to the microsecond, durations in seconds, and a column of lists or binary data is
+an error.
 
 The file appears only when it is complete. It replaces an older file of that name, but never one
 of the source's. If the source's files are not known, as with a query, \code{path} must be new.
@@ -69,6 +70,10 @@ of the source's. If the source's files are not known, as with a query, \code{pat
 A function gets each chunk as a table. From a delimited file, the columns that the model does not
 use are text, so that IDs and leading zeros stay as written. If the source fails part of the way,
 the function has already had the earlier chunks.
+
+R's numbers hold about 15 digits. So in Arrow data, 64-bit integers and longer decimals become
+text, unless the model uses them. A database's driver may round such columns: cast them to text
+in the query.
 }
 
 \examples{

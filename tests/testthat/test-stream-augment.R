@@ -41,6 +41,8 @@ test_that("files of other forms take the first one's, and old predictions are re
   expect_identical(as_text(paths[1]), as_text(output))
   wider <- csv_chunks(c(paths[2], local_csv_file(cbind(data, z = 1))))
   expect_refusal(augment(fit, wider, into = output), "Line 2 of", "column `z`")
+  write.csv2(data, paths[1], row.names = FALSE)
+  expect_refusal(augment(fit, csv_chunks(paths), into = output), "another decimal mark")
 })
 
 test_that("a function gets each chunk, with the columns that the model does not use as text", {
@@ -73,7 +75,9 @@ test_that("a time keeps its fraction of a second, and a nested column is refused
   rows <- data[1:6, c("a", "b", "colour")]
   rows$at <- .POSIXct(c(1704067200 + c(0, 0.25, 0.999, 9.9999999), -0.000001, NA), "Asia/Tokyo")
   rows$scaled <- scale(rows$b)
+  rows$wait <- as.difftime(2, units = "hours")
   augment(fit, rows, into = output)
+  expect_equal(read.csv(output)$wait, rep(7200, 6))
   expect_equal(read.csv(output)$scaled, c(rows$scaled))
   expect_identical(read.csv(output)$at, c(
     paste0("2024-01-01T00:00:", c("00", "00.25", "00.999", "10"), "Z"),

@@ -56,6 +56,8 @@ test_that("Parquet files are a source, and their long IDs stay whole", {
   table <- arrow::arrow_table(data[1, ])
   table$id <- arrow::Array$create("9007199254740993")$cast(arrow::int64())
   expect_identical(augment(perceptron(y ~ a, data), table)$id, "9007199254740993")
+  table$id <- table$id$cast(arrow::decimal128(38, 2))
+  expect_identical(augment(perceptron(y ~ a, data), table)$id, "9007199254740993.00")
 })
 
 test_that("an ordered factor in Arrow data keeps its order", {
