@@ -2,7 +2,7 @@
 
 # A logical has both its levels, seen or not, as in model.matrix().
 tally_categories <- function(x, input) {
-  tally <- new_tally(x)
+  tally <- new_tally(as_known_levels(x, input$suffixes, input))
   tally$declared <- if (is.logical(x) && length(tally$values) > 0L) c("FALSE", "TRUE")
   tally
 }
@@ -47,7 +47,7 @@ encode_levels <- function(x, coding, input, tally) {
 }
 
 level_codes <- function(x, levels, input, found = NULL) {
-  found <- found %||% categorise(x, sorted = FALSE)
+  found <- found %||% categorise(as_known_levels(x, levels, input), sorted = FALSE)
   positions <- match_levels(found$values, levels)
   if (anyNA(positions) && !input$impute) {
     unseen <- label_text(found$values[is.na(positions)])
@@ -68,11 +68,39 @@ match_levels <- function(values, levels) {
   positions <- match(as.character(values), levels)
   lost <- is.na(positions) & !is.na(values)
   if (any(lost)) {
-    twins <- c("0", "1", "FALSE", "TRUE")[match(levels, c("FALSE", "TRUE", "0", "1"))]
-    spellings <- c(one_spelling(levels), as.character(as.logical(levels)), twins)
-    positions[lost] <- (match(one_spelling(values[lost]), spellings) - 1L) %% length(levels) + 1L
+    text <- one_spelling(values[lost])
+    spellings <- c(one_spelling(levels), as_truth(levels))
+    found <- (match(text, spellings) - 1L) %% length(levels) + 1L
+    as_logical <- match(as_truth(text), levels, incomparables = NA)
+    positions[lost] <- ifelse(is.na(found), as_logical, found)
   }
   positions
+}
+
+# "TRUE" or "FALSE" for text that spells one of them, else NA.
+as_truth <- function(text) {
+  digits <- c("FALSE", "TRUE")[match(text, c("0", "1"))]
+  ifelse(is.na(digits), as.character(as.logical(text)), digits)
+}
+
+# read.csv() makes the number 2 of the level "02", and data.matrix() makes codes of any levels.
+# Numbers become a factor of the `levels` that they stand for, or are refused if that is not clear.
+as_known_levels <- function(x, levels, input) {
+  if (is.null(levels) || !input_kind(x) %in% number_kinds || is.logical(x) || all(is.na(x))) {
+    return(x)
+  }
+  numbers <- suppressWarnings(as.numeric(levels))
+  numbers <- ifelse(is.na(numbers), match(levels, c("FALSE", "TRUE")) - 1, numbers)
+  if (!is.numeric(x) || all(is.na(numbers)) || any(x %in% numbers[duplicated(numbers, NA)])) {
+    cli_abort(c(
+      "Column {.var {input$label}} of {.arg {input$arg}} must be text or a factor, as in training,
+       not {describe(x)}.",
+      i = "Its levels are {.val {first_few(levels)}}{and_more(levels)}."
+    ), call = input$call)
+  }
+  found <- categorise(x)
+  known <- levels[match(found$values, numbers)]
+  as_classes(found$codes, ifelse(is.na(known), label_text(found$values), known))
 }
 
 # factor() writes the integer 100000 in full, but the double as "1e+05".

@@ -23,6 +23,11 @@
 #' New data is matched by column name, and a missing column is an error. The exception is a
 #' document-term matrix from tm or quanteda: there a word that is absent counts 0.
 #'
+#' A level may come back in another type, as it does from a file or a database: `"02"` as the number
+#' 2, or `TRUE` as 1 or `"T"`. Dates in place of levels are an error. So are numbers, such as a
+#' factor's codes, if no level is a number or if two are the same number. The empty string is a
+#' level, not a missing value.
+#'
 #' # Formulas
 #'
 #' Formulas work as in [lm()], without [offset()], and may be given as a string. Ordered factors

@@ -51,6 +51,7 @@ conform_factor <- function(x, trained, grows, input) {
     return(structure(x, class = class(trained)))
   }
   levels <- replace(sprintf("<unused level %d>", seq_len(size)), positions, levels(trained))
+  x <- as_known_levels(x, levels, input)
   if (grows) {
     values <- categorise(x)$values
     levels <- c(levels, label_text(values[is.na(match_levels(values, levels))]))

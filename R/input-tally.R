@@ -19,6 +19,7 @@ tally_rows <- function(rows, arg, call) {
     for (j in which(!is.na(kinds) & !(kinds == "numeric" & are_plain_numbers(inputs)))) {
       input <- input_of(blueprint, names(inputs)[j], kinds[j], arg, call)
       input$learnt <- blueprint$design$learnt[[j]]
+      input$suffixes <- blueprint$design$suffixes[[j]]
       check_kind(inputs[[j]], input)
       tally$inputs[j] <- list(kind_methods(kinds[j])$tally(inputs[[j]], input))
     }

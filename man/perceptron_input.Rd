@@ -27,6 +27,11 @@ level of their own. It is then an Id or free text, so nearly every new row's lev
 
 New data is matched by column name, and a missing column is an error. The exception is a
 document-term matrix from tm or quanteda: there a word that is absent counts 0.
+
+A level may come back in another type, as it does from a file or a database: \code{"02"} as the number
+2, or \code{TRUE} as 1 or \code{"T"}. Dates in place of levels are an error. So are numbers, such as a
+factor's codes, if no level is a number or if two are the same number. The empty string is a
+level, not a missing value.
 }
 
 \section{Formulas}{

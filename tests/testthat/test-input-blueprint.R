@@ -122,3 +122,33 @@ test_that("logicals and the numbers 0 and 1 stand for each other", {
     expect_same_use(good ~ factor(manual) + qsec, numbers, logicals, impute)
   }
 })
+
+test_that("levels that come back in another type are recognised, or refused", {
+  table_of <- function(levels) {
+    data.frame(x = sin(1:60), v = rep_len(levels, 60), y = rep_len(seq_along(levels), 60) == 2)
+  }
+  through_file <- function(data) utils::type.convert(data, as.is = TRUE)
+  for (impute in c(FALSE, TRUE)) {
+    fit_to <- function(data) perceptron(y ~ x + v, data, impute = impute, shuffle = FALSE)
+    expect_same_use <- function(trained, other) {
+      fit <- fit_to(trained)
+      expect_identical(predict(fit, other, "score"), predict(fit, trained, "score"))
+      expect_identical(coef(partial_fit(fit, other)), coef(partial_fit(fit, trained)))
+    }
+    for (levels in list(c("01", "02", "10"), c("1.0", "2.50"), c("F", "T"))) {
+      expect_same_use(table_of(levels), through_file(table_of(levels)))
+    }
+    expect_same_use(table_of(c(FALSE, TRUE)), table_of(c("F", "true")))
+
+    expect_refused <- function(levels, others) {
+      fit <- fit_to(table_of(levels))
+      expect_refusal(predict(fit, table_of(others)), "`v`", "must be text or a factor")
+      expect_refusal(partial_fit(fit, table_of(others)), "`v`", "must be text or a factor")
+    }
+    expect_refused(c("F", "M"), 1:2)
+    expect_refused(c("01", "1", "2"), c(1, 1, 2))
+    expect_refused(c("2020-01-01", "2020-02-01"), as.Date(c("2020-01-01", "2020-02-01")))
+  }
+  grown <- partial_fit(fit_to(table_of(c("01", "02"))), table_of(c(1, 2, 10, 9)))
+  expect_identical(names(coef(grown))[-(1:2)], c("v02", "v9", "v10"))
+})
