@@ -86,12 +86,14 @@ as_truth <- function(text) {
 # read.csv() makes the number 2 of the level "02", and data.matrix() makes codes of any levels.
 # Numbers become a factor of the `levels` that they stand for, or are refused if that is not clear.
 as_known_levels <- function(x, levels, input) {
-  if (is.null(levels) || !input_kind(x) %in% number_kinds || is.logical(x) || all(is.na(x))) {
+  is_number <- input_kind(x) %in% number_kinds & !is.logical(x)
+  if (is.null(levels) || !is_number || all(is.na(x))) {
     return(x)
   }
   numbers <- suppressWarnings(as.numeric(levels))
   numbers <- ifelse(is.na(numbers), match(levels, c("FALSE", "TRUE")) - 1, numbers)
-  if (!is.numeric(x) || all(is.na(numbers)) || any(x %in% numbers[duplicated(numbers, NA)])) {
+  ambiguous <- numbers[duplicated(numbers, incomparables = NA)]
+  if (any(!is.numeric(x), all(is.na(numbers)), x %in% ambiguous)) {
     cli_abort(c(
       "Column {.var {input$label}} of {.arg {input$arg}} must be text or a factor, as in training,
        not {describe(x)}.",

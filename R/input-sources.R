@@ -31,7 +31,7 @@ conform_source <- function(x, prototype, input) {
     return(as.character(x))
   }
   # A database may give logicals as 0 and 1, which paste() would write in another way.
-  if (is.logical(prototype) && is.numeric(x) && all(x %in% c(0, 1, NA))) {
+  if (is.logical(prototype) && all(is.numeric(x), x %in% c(0, 1, NA))) {
     return(x == 1)
   }
   if (inherits(x, "difftime") && !is.null(attr(prototype, "units"))) {
