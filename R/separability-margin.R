@@ -30,8 +30,9 @@ widest_band <- function(z, weights) {
   best
 }
 
-# A first guess, which saves many rounds on wide data. Beside much smaller columns the intercept
-# costs next to nothing, so the problem on single rows has nearly the same shares as that on pairs.
+# A first guess at the pairs that decide the line, which saves many rounds on wide data. The problem
+# on single rows differs only in that it keeps the intercept small too. Shrinking the other columns
+# makes their weights far larger than the intercept, so it then finds nearly the same rows.
 likely_pairs <- function(z, sign, scores) {
   shrunk <- cbind(sign, z / power_of_two(longest_row(z)) / 64)
   found <- search_rows(shrunk, utils::head(order(scores), 3 * rows_per_round(z)), solve_raw)
@@ -39,7 +40,8 @@ likely_pairs <- function(z, sign, scores) {
   if (min(lengths(sides)) == 0) {
     return(NULL)
   }
-  # Each class's shares are laid end to end from 0 to 1, and rows that overlap there are paired.
+  # The solver gives each row a share. Each class's shares are laid end to end from 0 to 1, and a
+  # positive row is paired with each negative row whose stretch overlaps its own.
   starts <- lapply(sides, function(own) {
     cumsum(c(0, utils::head(proportions(found$shares[own]), -1)))
   })

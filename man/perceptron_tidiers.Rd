@@ -71,9 +71,9 @@ A function gets each chunk as a table. From a delimited file, the columns that t
 use are text, so that IDs and leading zeros stay as written. If the source fails part of the way,
 the function has already had the earlier chunks.
 
-R's numbers hold about 15 digits. So in Arrow data, 64-bit integers and longer decimals become
-text, unless the model uses them. A database's driver may round such columns: cast them to text
-in the query.
+R's numbers hold about 15 digits. So Arrow's 64-bit integers, and its decimal types of more than
+15 digits, become text, unless the model uses them. A database's driver may round such columns:
+cast them to text in the query.
 }
 
 \examples{
