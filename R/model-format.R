@@ -1,5 +1,5 @@
 # Saved models. A model's `format` is the version of its layout, and every earlier one still opens.
-model_format <- 2L
+model_format <- 3L
 
 # Checks a model that a user passed in, and returns it in the present format.
 open_model <- function(fit, arg = rlang::caller_arg(fit), call = caller_env()) {
@@ -18,9 +18,17 @@ open_model <- function(fit, arg = rlang::caller_arg(fit), call = caller_env()) {
   if (fit$format == 1L) {
     fit <- migrate_format_1(fit)
   }
+  if (fit$format == 2L) {
+    fit <- migrate_format_2(fit)
+  }
   if (!has_whole_parts(fit)) {
     abort_damaged_model(call)
   }
+  fit
+}
+
+migrate_format_2 <- function(fit) {
+  fit$format <- 3L
   fit
 }
 
