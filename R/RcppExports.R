@@ -77,8 +77,12 @@ libsvm_take <- function(buffer, count, first_index, last_index, spent, runtime) 
     .Call(`_myPerceptron_libsvm_take`, buffer, count, first_index, last_index, spent, runtime)
 }
 
-core_histograms <- function(x, earlier, runtime) {
-    .Call(`_myPerceptron_core_histograms`, x, earlier, runtime)
+core_sample <- function(r_x, r_keys, size, runtime) {
+    .Call(`_myPerceptron_core_sample`, r_x, r_keys, size, runtime)
+}
+
+core_sample_quantile <- function(sample, probability) {
+    .Call(`_myPerceptron_core_sample_quantile`, sample, probability)
 }
 
 core_feature_rows <- function(r_x, r_rows, runtime) {

@@ -12,21 +12,18 @@ with_imputation <- function(draft, impute, call) {
   draft
 }
 
-# See src/core/data/histogram.h.
-input_histograms <- function(inputs, kinds) {
-  runtime <- new_runtime()
+sample_inputs <- function(inputs, kinds, rows_before) {
   if (!is.data.frame(inputs)) {
-    return(list(with_core_errors(core_histograms(inputs, list(), runtime))))
+    return(new_sample(inputs, seq_len(ncol(inputs)), ncol(inputs), rows_before))
   }
-  lapply(seq_along(kinds), function(j) {
-    if (kinds[j] %in% number_kinds && !is_empty_column(.subset2(inputs, j))) {
-      core_histograms(number_columns(.subset2(inputs, j)), list(), runtime)
-    }
-  })
-}
-
-merge_histograms <- function(a, b) {
-  if (is.null(a) || is.null(b)) a %||% b else core_histograms(NULL, list(a, b), new_runtime())
+  is_number <- kinds %in% number_kinds
+  numbers <- lapply(table_columns(inputs)[is_number], list)
+  is_other <- !are_plain_numbers(table_columns(inputs)[is_number])
+  numbers[is_other] <- lapply(table_columns(inputs)[is_number][is_other], number_columns)
+  if (any(is_number)) {
+    x <- new_table(unlist(numbers, FALSE, FALSE), nrow(inputs))
+    new_sample(x, sample_ids(names(numbers), lengths(numbers)), length(inputs), rows_before)
+  }
 }
 
 # A model's centres never move, because its weights were learnt with them.
@@ -35,20 +32,21 @@ learn_imputation <- function(blueprint, tally) {
     return(blueprint)
   }
   design <- blueprint$design
-  histograms <- tally$histograms
-  widths <- if (is.null(tally$kinds)) blueprint$width else rep(1L, length(tally$kinds))
-  if (!is.null(design)) {
-    histograms <- histograms[design$kinds %in% number_kinds]
-    widths <- lengths(design$suffixes)[design$kinds %in% number_kinds]
+  ids <- if (is.null(tally$kinds)) {
+    seq_len(blueprint$width)
+  } else if (is.null(design)) {
+    sample_ids(input_labels(blueprint), rep(1L, length(tally$kinds)))
+  } else {
+    is_number <- design$kinds %in% number_kinds
+    sample_ids(input_labels(blueprint)[is_number], lengths(design$suffixes)[is_number])
   }
-  gather <- function(part) {
-    as.double(unlist(Map(function(h, width) h[[part]] %||% numeric(width), histograms, widths)))
-  }
-  centres <- c(gather("medians"), numeric(sum(widths)))[seq_len(sum(widths))]
+  centres <- sample_quantile(tally$sample, ids, 0.5)
+  centres[is.na(centres)] <- 0
+  known <- c(tally$sample$known, 0)[match(ids, tally$sample$ids, length(tally$sample$ids) + 1L)]
   old <- blueprint$imputation
   blueprint$imputation <- list(
     centres = replace(centres, seq_along(old$centres), old$centres),
-    flagged = union(old$flagged, which(gather("known") < tally$rows))
+    flagged = union(old$flagged, if (is.null(tally$width)) which(known < tally$rows))
   )
   blueprint
 }

@@ -5,10 +5,10 @@
 #   rows               their number
 #   kinds, inputs      for a table, each input's kind, and its kind's tally unless it is plain
 #                      numbers. The kind is NA while a column is empty
-#   histograms         with imputation, one per numeric input, or one for a matrix
+#   sample             with imputation, that of the numeric inputs: see R/input-sample.R
 #   factors            the tally of each factor that a call reads
 #   prototypes, units  see new_blueprint()
-tally_rows <- function(rows, arg, call) {
+tally_rows <- function(rows, arg, call, rows_before = 0) {
   blueprint <- rows$blueprint
   factors <- Filter(is.factor, table_columns(rows$sources))
   tally <- list(rows = nrow(rows$inputs), factors = lapply(factors, new_tally))
@@ -30,7 +30,7 @@ tally_rows <- function(rows, arg, call) {
     tally$units <- Filter(nzchar, lapply(columns, unit_of))
   }
   if (!is.null(blueprint$imputation)) {
-    tally$histograms <- input_histograms(rows$inputs, tally$kinds)
+    tally$sample <- sample_inputs(rows$inputs, tally$kinds, rows_before)
   }
   tally
 }
@@ -72,7 +72,7 @@ merge_row_tallies <- function(a, b, blueprint, call) {
   a$rows <- as.double(a$rows) + b$rows
   a$width <- if (!is.null(a$width)) max(a$width, b$width)
   a$factors[names(b$factors)] <- Map(merge_tallies, a$factors[names(b$factors)], b$factors)
-  a$histograms <- Map(merge_histograms, a$histograms, b$histograms)
+  a$sample <- merge_samples(a$sample, b$sample)
   for (part in c("prototypes", "units")) {
     a[[part]] <- c(a[[part]], b[[part]][setdiff(names(b[[part]]), names(a[[part]]))])
   }

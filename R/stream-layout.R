@@ -54,7 +54,7 @@ aligned_tally <- function(blueprint, survey) {
   tally <- survey$tally
   if (!is.null(tally$kinds)) {
     positions <- match(input_labels(blueprint), input_labels(survey$blueprint))
-    parts <- c("kinds", "inputs", if (length(tally$histograms) > 0) "histograms")
+    parts <- c("kinds", "inputs")
     tally[parts] <- lapply(tally[parts], `[`, positions)
   }
   tally

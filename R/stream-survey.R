@@ -113,7 +113,7 @@ add_rows <- function(survey, chunk, reading, call) {
       list(rows = n_rows, width = ncol(chunk$x))
     } else {
       check_inputs(rows, "source", call)
-      tally_rows(rows, "source", call)
+      tally_rows(rows, "source", call, survey$rows)
     }
   })
   survey <- add_blueprint(survey, rows, tally$units, call)
@@ -122,7 +122,7 @@ add_rows <- function(survey, chunk, reading, call) {
   check_stream_levels(survey, call)
   # Rows can be encoded only once every level and median is known, so until then they wait as they
   # are. A label is stored as its position in the tally.
-  waits <- is.data.frame(rows$predictors) || !is.null(tally$histograms)
+  waits <- is.data.frame(rows$predictors) || !is.null(tally$sample)
   append <- if (waits) append_table else append_features
   codes <- match(labels$values, survey$classes$values)[labels$codes]
   survey$cache <- append(survey$cache, rows$predictors, codes, rows$weights, call)

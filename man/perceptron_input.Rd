@@ -51,9 +51,9 @@ error. In new data, a missing value or an unseen level gives \code{NA}.
 
 With \code{impute = TRUE}, only a missing label drops a row, and every new row gets a prediction.
 \itemize{
-\item A missing number becomes its column's median in the first fit. For a column of over 1,024
-different values this is a value close to the median. If training had a missing value there,
-the model also gets an indicator, such as \code{is.na(age)}.
+\item A missing number becomes its column's median in the first fit. In long data, this is the
+median of a fixed sample of up to 4,000 values. If training had a
+missing value there, the model also gets an indicator, such as \code{is.na(age)}.
 \item A missing or unseen category is one more level, \code{NA}. If training had no such row, this level
 has no weight of its own, and counts as the first level does.
 }

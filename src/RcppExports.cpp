@@ -231,15 +231,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_histograms
-SEXP core_histograms(SEXP x, SEXP earlier, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_histograms(SEXP xSEXP, SEXP earlierSEXP, SEXP runtimeSEXP) {
+// core_sample
+SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_sample(SEXP r_xSEXP, SEXP r_keysSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type earlier(earlierSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_keys(r_keysSEXP);
+    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_histograms(x, earlier, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_sample(r_x, r_keys, size, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample_quantile
+SEXP core_sample_quantile(SEXP sample, double probability);
+RcppExport SEXP _myPerceptron_core_sample_quantile(SEXP sampleSEXP, SEXP probabilitySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< double >::type probability(probabilitySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_quantile(sample, probability));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -733,7 +745,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_record_buffer_write", (DL_FUNC) &_myPerceptron_record_buffer_write, 3},
     {"_myPerceptron_record_buffer_consume", (DL_FUNC) &_myPerceptron_record_buffer_consume, 2},
     {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 6},
-    {"_myPerceptron_core_histograms", (DL_FUNC) &_myPerceptron_core_histograms, 3},
+    {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
+    {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},
     {"_myPerceptron_core_feature_rows", (DL_FUNC) &_myPerceptron_core_feature_rows, 3},
     {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
     {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},

@@ -2,7 +2,6 @@
 #include <climits>
 #include <numeric>
 
-#include "core/data/histogram.h"
 #include "from_r.h"
 #include "to_r.h"
 
@@ -86,71 +85,73 @@ SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers&
   return ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
 }
 
-std::vector<Histogram> column_histograms(const Features& x, Workers& workers) {
-  std::vector<Histogram> columns(x.columns);
-  std::vector<int> entries(x.columns);
-  if (x.is_sparse()) {
-    SparseCursor(x, 0).walk(x.rows, [&](auto, std::size_t column, double value) {
-      columns[column].add(value, 1);
-      ++entries[column];
-    });
-  }
-  workers.run_ranges(x.columns, grain_for(x.rows), [&](auto begin, auto end, auto) {
-    for (std::size_t j = begin; j < end; ++j) {
-      if (x.is_sparse()) {
-        columns[j].add(0, static_cast<double>(x.rows) - entries[j]);
-      } else {
-        for (std::size_t i = 0; i < x.rows; ++i) columns[j].add(x.dense[j][i], 1);
-      }
-      columns[j].merge_bins();
-      columns[j].bins.shrink_to_fit();
-    }
-  });
-  return columns;
-}
-
-// `tally` is a result of core_histograms().
-void add_histograms(SEXP tally, std::vector<Histogram>& columns) {
-  const auto part = [tally](const char* name) {
-    return from_r::real_vector(from_r::field(tally, name));
-  };
-  const std::vector<double> sizes = part("sizes");
-  const int* dropped_bits =
-      from_r::indices(from_r::field(tally, "dropped_bits"), sizes.size(), 0, 64);
-  const std::vector<double> values = part("values");
-  const std::vector<double> counts = part("counts");
-  columns.resize(std::max(columns.size(), sizes.size()));
-  for (std::size_t j = 0, k = 0; j < sizes.size(); ++j) {
-    Histogram& column = columns[j];
-    column.dropped_bits = std::max(column.dropped_bits, dropped_bits[j]);
-    for (const std::size_t end = k + static_cast<std::size_t>(sizes[j]); k < end; ++k) {
-      column.add(values.at(k), counts.at(k));
-    }
-    column.merge_bins();
-  }
+// The value of this rank, from 0, among `values` and some more `zeros`. It reorders `values`.
+double value_at_rank(std::vector<double>& values, std::size_t zeros, std::size_t rank) {
+  const auto negatives = static_cast<std::size_t>(
+      std::count_if(values.begin(), values.end(), [](double value) { return value < 0; }));
+  if (rank >= negatives && rank < negatives + zeros) return 0;
+  const auto place = static_cast<std::ptrdiff_t>(rank < negatives ? rank : rank - zeros);
+  std::nth_element(values.begin(), values.begin() + place, values.end());
+  return values[place];
 }
 
 }  // namespace
 
-// The histogram of each column of `x`, which may be NULL, together with the `earlier` results.
+// A sample of each column of `x`, whose rows have these `keys`: see R/input-sample.R.
 // [[Rcpp::export(rng = false)]]
-SEXP core_histograms(SEXP x, SEXP earlier, SEXP runtime) {
+SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
-  std::vector<Histogram> columns;
-  if (!Rf_isNull(x)) columns = column_histograms(from_r::features(x, workers), workers);
-  for (R_xlen_t i = 0; i < Rf_xlength(earlier); ++i) {
-    add_histograms(VECTOR_ELT(earlier, i), columns);
-  }
-  std::vector<Histogram::Bin> bins;
-  for (const Histogram& h : columns) bins.insert(bins.end(), h.bins.begin(), h.bins.end());
+  const Features x = from_r::features(r_x, workers);
+  const double* keys = from_r::reals(r_keys, x.rows);
+  std::vector<double> known(x.columns, static_cast<double>(x.rows));
+  std::vector<double> zeros = known;
+  SparseCursor(x, 0).walk(x.rows, [&](auto, std::size_t column, double value) {
+    if (std::isnan(value)) --known[column];
+    if (value != 0) --zeros[column];
+  });
+  // Most rows of long data are in no column's sample, which one comparison shows.
+  const double fewest_known = x.columns > 0 ? *std::min_element(known.begin(), known.end()) : 0;
+  std::vector<Cell> cells;
+  SparseCursor(x, 0).walk(x.rows, [&](std::size_t row, std::size_t column, const double& value) {
+    if (keys[row] * fewest_known >= size || keys[row] * known[column] >= size) return;
+    if (value != 0 && !std::isnan(value)) cells.push_back({row, column, value});
+  });
   return ListBuilder()
-      .add("values", bins, &Histogram::Bin::lowest)
-      .add("counts", bins, &Histogram::Bin::count)
-      .add("sizes", columns, [](const Histogram& h) { return static_cast<double>(h.bins.size()); })
-      .add("dropped_bits", columns, &Histogram::dropped_bits)
-      .add("known", columns, &Histogram::count)
-      .add("medians", columns, &Histogram::median)
+      .add("known", known)
+      .add("zeros", zeros)
+      .add("column", cells, [](const Cell& cell) { return static_cast<int>(cell.column + 1); })
+      .add("key", cells, [keys](const Cell& cell) { return keys[cell.row]; })
+      .add("value", cells, &Cell::value)
       .list();
+}
+
+// One quantile of each column of a sample, as R's quantile() gives it. NA if no value is known.
+// [[Rcpp::export(rng = false)]]
+SEXP core_sample_quantile(SEXP sample, double probability) {
+  from_r::require(probability >= 0 && probability <= 1);
+  const std::vector<double> known = from_r::real_vector(from_r::field(sample, "known"));
+  const double* zeros = from_r::reals(from_r::field(sample, "zeros"), known.size());
+  const std::size_t count = size_of(from_r::field(sample, "value"));
+  const double* values = from_r::reals(from_r::field(sample, "value"), count);
+  const int* columns = from_r::indices(from_r::field(sample, "column"), count, 1, known.size() + 1);
+  const double size = from_r::number(sample, "size");
+  std::vector<std::vector<double>> by_column(known.size());
+  for (std::size_t k = 0; k < count; ++k) by_column[columns[k] - 1].push_back(values[k]);
+
+  std::vector<double> quantiles(known.size(), NA_REAL);
+  for (std::size_t j = 0; j < known.size(); ++j) {
+    const auto n_zeros =
+        static_cast<std::size_t>(std::round(zeros[j] * size / std::max(known[j], size)));
+    const std::size_t n = by_column[j].size() + n_zeros;
+    if (n == 0) continue;
+    const double rank = product(probability, static_cast<double>(n - 1));
+    const double share = rank - std::floor(rank);
+    const double low = value_at_rank(by_column[j], n_zeros, static_cast<std::size_t>(rank));
+    const double high =
+        value_at_rank(by_column[j], n_zeros, static_cast<std::size_t>(std::ceil(rank)));
+    quantiles[j] = low == high ? low : product(1 - share, low) + product(share, high);
+  }
+  return to_r::vector(quantiles);
 }
 
 // Distinct rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
