@@ -1,4 +1,4 @@
-# The state is all that training remembers, as a plain list: see src/core/model/state.h, which does
+# The state is all that training remembers, as a plain list: see src/core/train/state.h, which does
 # its arithmetic. The core adds the parts that a new state lacks, as zeros.
 
 # `start` is NULL for zeros, or weights in the data's units.

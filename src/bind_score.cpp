@@ -82,7 +82,7 @@ SEXP core_score_linear(SEXP x, SEXP coefficients, SEXP request, SEXP runtime) {
   const LinearModel model = from_r::linear_model(coefficients, features);
   return predict(request, features.rows, model.units, [&](const Predictions& predictions) {
     score_linear(features, model, !Rf_isNull(field(request, "exact")), predictions,
-                 from_r::engine(runtime), workers);
+                 from_r::engine(runtime).sum_dense_block, workers);
   });
 }
 
@@ -131,8 +131,9 @@ SEXP core_gradient(SEXP x, SEXP signs, SEXP w, SEXP runtime) {
   const LinearModel model = from_r::linear_model(w, features);
   require(model.units == 1);
   const Rcpp::Shield<SEXP> result(allocate(REALSXP, features.columns + 1));
-  const std::vector<double> gradient = hinge_gradient(features, from_r::reals(signs, features.rows),
-                                                      model, from_r::engine(runtime), workers);
+  const std::vector<double> gradient =
+      hinge_gradient(features, from_r::reals(signs, features.rows), model,
+                     from_r::engine(runtime).sum_dense_block, workers);
   std::copy(gradient.begin(), gradient.end(), REAL(result));
   return result;
 }

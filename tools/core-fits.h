@@ -106,10 +106,11 @@ inline std::uint64_t fingerprint(Fit fit, const Engine& engine, std::size_t thre
     engine.score_expansion(x, fit.examples.scaling, model, predictions, workers);
   } else {
     const LinearModel model{weights.data(), x.columns, fit.units};
-    score_linear(x, model, false, predictions, engine, workers);
+    score_linear(x, model, false, predictions, engine.sum_dense_block, workers);
     if (fit.units == 1) {
       const std::vector<double> signs(x.rows, 1);
-      results.push_back(hash_of(hinge_gradient(x, signs.data(), model, engine, workers)) >> 16U);
+      const auto gradient = hinge_gradient(x, signs.data(), model, engine.sum_dense_block, workers);
+      results.push_back(hash_of(gradient) >> 16U);
     }
   }
   results.insert(results.end(), labels.begin(), labels.end());

@@ -24,7 +24,7 @@ struct Engine {
   SummariseColumn* summarise_column;
   bool (*has_missing)(const Column&, std::size_t rows);
   void (*exponentiate)(double* values, std::size_t count);  // None may be above 0.
-  void (*sum_dense_block)(const Features&, const LinearModel&, ScoreBlock&);
+  SumDenseBlock* sum_dense_block;
   void (*score_expansion)(const Features&, const Scaling&, const ExpansionModel&,
                           const Predictions&, Workers&);
   void (*classify_grid)(const double* weights, Axis across, Axis up, double* classes, Workers&);

@@ -17,22 +17,7 @@
 #include <arm_neon.h>
 #endif
 
+#include "core/data/weight_table.h"
 #include "core/engine.h"
-#include "core/model/weight_table.h"
+#include "core/simd/target.h"
 #include "core/train/pocket.h"
-
-#define MYPERCEPTRON_PRAGMA(text) _Pragma(#text)
-#ifdef __clang__
-#define MYPERCEPTRON_BEGIN_TARGET(features) \
-  MYPERCEPTRON_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
-#define MYPERCEPTRON_END_TARGET MYPERCEPTRON_PRAGMA(clang attribute pop)
-#else
-#define MYPERCEPTRON_BEGIN_TARGET(features) \
-  MYPERCEPTRON_PRAGMA(GCC push_options) MYPERCEPTRON_PRAGMA(GCC target(features))
-#define MYPERCEPTRON_END_TARGET MYPERCEPTRON_PRAGMA(GCC pop_options)
-#endif
-
-// R compiles at -O2, which neither unrolls short loops nor inlines the larger hot functions.
-#define MYPERCEPTRON_UNROLL MYPERCEPTRON_PRAGMA(GCC unroll 16)
-#define MYPERCEPTRON_INLINE __attribute__((always_inline))
-#define MYPERCEPTRON_HOT inline MYPERCEPTRON_INLINE

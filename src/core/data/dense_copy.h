@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/simd/block.h"
+#include "core/data/column_loads.h"
+#include "core/data/examples.h"
+#include "core/runtime/buffer.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/model/arithmetic.h"
+#include "core/runtime/arithmetic.h"
 #include "core/runtime/workers.h"
 
 namespace perceptron {

@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/model/arithmetic.h"
+#include "core/runtime/arithmetic.h"
 
 namespace perceptron {
 

@@ -10,6 +10,8 @@
 //   add_to()                  adds a multiple of the row to some weights
 #pragma once
 
+#include "core/data/examples.h"
+#include "core/data/weight_table.h"
 #include "core/simd/block.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/rows.h"
+#include "core/data/sparse_copy.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/simd/block.h"
+#include "core/data/column_loads.h"
+#include "core/data/column_summary.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 

@@ -10,7 +10,7 @@
 #include "core/data/examples.h"
 #include "core/data/features.h"
 #include "core/data/sparse_copy.h"
-#include "core/train/settings.h"
+#include "core/model/kind.h"
 
 namespace perceptron {
 

@@ -40,12 +40,12 @@ void add_dense(const Features& x, const std::vector<double>& factors, double* gr
 }  // namespace
 
 std::vector<double> hinge_gradient(const Features& x, const double* signs, const LinearModel& model,
-                                   const Engine& engine, Workers& workers) {
+                                   SumDenseBlock* sum_dense, Workers& workers) {
   std::vector<double> factors(x.rows);
   Predictions predictions;
   predictions.rows = x.rows;
   predictions.scores = factors.data();
-  score_linear(x, model, false, predictions, engine, workers);
+  score_linear(x, model, false, predictions, sum_dense, workers);
   const auto is_finite = [](double value) { return std::isfinite(value); };
   if (!std::all_of(factors.begin(), factors.end(), is_finite)) {
     check_finite(x, workers);

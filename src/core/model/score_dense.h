@@ -1,7 +1,9 @@
 // Scoring in place, down the caller's own columns.
 #pragma once
 
-#include "core/simd/block.h"
+#include "core/data/column_loads.h"
+#include "core/model/scoring.h"
+#include "core/runtime/buffer.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 

@@ -3,7 +3,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "core/engine.h"
 #include "core/runtime/buffer.h"
 
 namespace perceptron {
@@ -44,7 +43,7 @@ class Scorer {
          const Predictions& predictions)
       : x_(x), model_(model), exact_scores_(exact_scores), predictions_(predictions) {}
 
-  void score_dense(const Engine& engine, Workers& workers) const {
+  void score_dense(SumDenseBlock* sum_dense, Workers& workers) const {
     // Long enough runs of each column to stream from memory, and short enough to sum in cache.
     const std::size_t longest = round_up(std::max<std::size_t>(4096 / (model_.units + 1), 256), 8);
     const std::size_t task_rows = grain_for(x_.columns * model_.units);
@@ -59,7 +58,7 @@ class Scorer {
       Buffer<double> sums(stride * (model_.units + 1));
       for (std::size_t row = begin; row < end; row += block_rows) {
         ScoreBlock block{row, std::min(block_rows, end - row), sums.data(), 1, stride};
-        if (!exact_scores_) engine.sum_dense_block(x_, model_, block);
+        if (!exact_scores_) sum_dense(x_, model_, block);
         const std::vector<std::size_t> open = open_rows(block);
         if (!open.empty()) finish(block, open, exact_dense(block, open));
       }
@@ -196,13 +195,13 @@ class Scorer {
 }  // namespace
 
 void score_linear(const Features& x, const LinearModel& model, bool exact_scores,
-                  const Predictions& predictions, const Engine& engine, Workers& workers) {
+                  const Predictions& predictions, SumDenseBlock* sum_dense, Workers& workers) {
   if (x.rows == 0) return;
   const Scorer scorer(x, model, exact_scores, predictions);
   if (x.is_sparse()) {
     scorer.score_sparse(workers);
   } else {
-    scorer.score_dense(engine, workers);
+    scorer.score_dense(sum_dense, workers);
   }
 }
 

@@ -11,8 +11,6 @@
 
 namespace perceptron {
 
-struct Engine;
-
 // A view of Coefficients.
 struct LinearModel {
   const double* coefficients = nullptr;
@@ -77,9 +75,11 @@ struct ScoreBlock {
   std::size_t unit_stride;
 };
 
+using SumDenseBlock = void(const Features&, const LinearModel&, ScoreBlock&);
+
 // Classes always follow the definition. So do scores if `exact_scores`; otherwise only those
 // near a tie do, and the rest are double sums in column order.
 void score_linear(const Features& x, const LinearModel& model, bool exact_scores,
-                  const Predictions& predictions, const Engine& engine, Workers& workers);
+                  const Predictions& predictions, SumDenseBlock* sum_dense, Workers& workers);
 
 }  // namespace perceptron

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/data/column_loads.h"
 #include "core/data/rows.h"
+#include "core/model/expansion.h"
+#include "core/model/scoring.h"
 #include "core/simd/exponential.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {

@@ -67,16 +67,6 @@ struct Block {
   Doubles parts[kVectorsPerBlock];
 };
 
-// Reads a block of a column's values. Those past `count` get `filler`.
-MYPERCEPTRON_HOT Block load_block(const Column& column, std::size_t row, std::size_t count,
-                                  double filler) {
-  if (__builtin_expect(count >= kBlock && column.reals != nullptr, 1))
-    return Block::load(column.reals + row);
-  return Block::make([&](std::size_t v) MYPERCEPTRON_INLINE {
-    return load_column(column, row + v * kLanes, count - std::min(count, v * kLanes), filler);
-  });
-}
-
 // A sum that always has kBlock partial sums. Term j goes to the one numbered j % kBlock.
 class ReproducibleSum {
  public:

@@ -2,7 +2,18 @@
 // uses a processor's own instructions, so the rest of the core is written once for every width.
 #pragma once
 
-#include "core/engine_prelude.h"
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#include "core/runtime/arithmetic.h"
+#include "core/simd/target.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -155,26 +166,6 @@ MYPERCEPTRON_HOT ShortFloats narrow_short(const Doubles* values) {
   const HalfFloats high = narrow(values[1]);
   return ShortFloats{low[0], low[1], high[0], high[1]};
 #endif
-}
-
-// Reads kLanes values of a column. Lanes past `count` get `filler`.
-MYPERCEPTRON_HOT Doubles load_column(const Column& column, std::size_t row, std::size_t count,
-                                     double filler = 0) {
-  if (count >= kLanes && column.reals != nullptr) return load(column.reals + row);
-  if (count >= kLanes && column.integers != nullptr) {
-    const Doubles values = load_integers(column.integers + row);
-    return values == kMissingInteger ? splat(NAN) : values;
-  }
-  Doubles values = splat(filler);
-  if (count >= kLanes) {
-    MYPERCEPTRON_UNROLL
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      values[lane] = column.strided[(row + lane) * column.stride];
-    }
-    return values;
-  }
-  for (std::size_t lane = 0; lane < count; ++lane) values[lane] = column[row + lane];
-  return values;
 }
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

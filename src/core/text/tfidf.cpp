@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/model/arithmetic.h"
+#include "core/runtime/arithmetic.h"
 
 namespace perceptron::text {
 namespace {

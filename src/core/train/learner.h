@@ -9,8 +9,8 @@
 
 #include "core/data/examples.h"
 #include "core/model/expansion.h"
-#include "core/model/state.h"
 #include "core/train/epochs.h"
+#include "core/train/state.h"
 
 namespace perceptron {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "core/model/state.h"
+#include "core/train/state.h"
 
 namespace perceptron {
 

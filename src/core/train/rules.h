@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/accel/accelerators.h"
+#include "core/runtime/accelerators.h"
 #include "core/runtime/errors.h"
 
 namespace perceptron {

@@ -2,23 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
+#include "core/model/kind.h"
 #include "core/train/rules.h"
 
 namespace perceptron {
-
-struct Kernel {
-  enum class Kind : std::uint8_t { kNone, kRbf, kPolynomial };
-
-  Kind kind = Kind::kNone;  // kNone is the plain dot product.
-  double gamma = 1;
-  double offset = 0;
-  int degree = 1;
-};
-
-// How the weights that training passes through are combined into one model.
-enum class Combine : std::uint8_t { kLast, kAverage, kBest, kVote };
 
 struct Settings {
   Rule rule;

@@ -5,14 +5,10 @@
 #include <vector>
 
 #include "core/data/features.h"
-#include "core/runtime/buffer.h"
+#include "core/data/weight_table.h"
 #include "core/train/settings.h"
 
 namespace perceptron {
-
-// A unit is one weight vector: two classes share one, and more classes have one each.
-// Coefficients hold a bias and then a weight per column, for each unit in turn.
-using Coefficients = std::vector<double, ZeroedAllocator<double>>;
 
 struct Clock {
   double rows = 0;  // Rows visited.

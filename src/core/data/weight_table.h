@@ -5,13 +5,16 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/model/state.h"
+#include "core/runtime/accelerators.h"
+#include "core/runtime/arithmetic.h"
 #include "core/runtime/buffer.h"
+#include "core/simd/target.h"
 
 namespace perceptron {
 
-// Sums are taken in this many lanes on every processor, so their rounding never differs.
-constexpr std::size_t kBlock = 8;
+// A unit is one weight vector: two classes share one, and more classes have one each.
+// Coefficients hold a bias and then a weight per column, for each unit in turn.
+using Coefficients = std::vector<double, ZeroedAllocator<double>>;
 
 // Dense rows want each unit's weights side by side, and sparse rows want each column's. Zeros pad
 // the weights to whole vectors.

@@ -1,5 +1,5 @@
 // A product and a sum never share a statement here, so that no compiler fuses them: see product().
-#include "core/model/state.h"
+#include "core/train/state.h"
 
 #include <algorithm>
 #include <cmath>

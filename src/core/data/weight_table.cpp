@@ -1,4 +1,4 @@
-#include "core/model/weight_table.h"
+#include "core/data/weight_table.h"
 
 #include <algorithm>
 #include <cmath>
