@@ -21,9 +21,8 @@ augment_source <- function(fit, source, into, threads, call) {
   if (is.function(into)) {
     pass_to(function(chunk, added) into(as_table(chunk, added)))
   } else {
-    write_whole(output_path(into, source, call), call, function(connection) {
-      pass_to(table_writer(connection, fit, call))
-    })
+    path <- output_path(into, source, call)
+    write_whole(path, function(put) pass_to(table_writer(put, fit, call)), call)
   }
   invisible(into)
 }

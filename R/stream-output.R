@@ -4,16 +4,11 @@ output_path <- function(into, source, call) {
   if (!rlang::is_string(into) || !nzchar(into)) {
     cli_abort("{.arg into} must be a path or a function, not {describe(into)}.", call = call)
   }
-  # This follows links, which a rename would not.
-  path <- if (file.exists(into)) normalizePath(into) else path.expand(into)
+  path <- writable_path(into, "into", call)
   problem <- if (path %in% normalizePath(as.character(source$paths), mustWork = FALSE)) {
     "is one of the files to read"
-  } else if (dir.exists(path) || dirname(path) == "/dev") {
-    "is a folder or a device"
   } else if (file.exists(path) && is.null(source$paths)) {
     "exists, and could be a file that the source reads. Remove it first, or choose another name"
-  } else if (file.access(dirname(path), 2) != 0) {
-    "is not in a folder that can be written to"
   } else if (grepl("[.](parquet|arrow|feather|xlsx?|rds|zip|zst)$", path, ignore.case = TRUE)) {
     "would hold delimited text. For another format, give a function that writes each chunk"
   }
@@ -21,22 +16,9 @@ output_path <- function(into, source, call) {
   path
 }
 
-# Writes beside `path` and then renames, so that `path` never holds a part.
-write_whole <- function(path, call, write) {
-  partial <- tempfile(".perceptron-", dirname(path))
-  on.exit(unlink(partial, expand = FALSE))
-  open <- switch(tolower(sub(".*[.]", "", path)), gz = gzfile, bz2 = bzfile, xz = xzfile, file)
-  connection <- open(partial, "wb")
-  refuse <- function(cause) cli_abort("Can't write {.file {path}}.", parent = cause, call = call)
-  # What is still buffered meets a full disk only on closing, which then warns.
-  tryCatch(write(connection), finally = withCallingHandlers(close(connection), warning = refuse))
-  if (file.exists(path)) Sys.chmod(partial, file.mode(path), use_umask = FALSE)
-  withCallingHandlers(file.rename(partial, path), warning = refuse)
-}
-
 # Returns a function that writes a chunk and the columns `added` to it. The output has the form of
 # the first file. Rows in that form are copied, and any others are written cell by cell.
-table_writer <- function(connection, fit, call) {
+table_writer <- function(put, fit, call) {
   rlang::check_installed("readr", "to write delimited files.", version = "2.1.0", call = call)
   first <- NULL
   dec <- NULL
@@ -44,12 +26,12 @@ table_writer <- function(connection, fit, call) {
   write <- function(columns, text = NULL) {
     format_rows <- function(end) format_table(columns, first$sep %||% ",", dec, end)
     if (is.null(text)) {
-      return(writeLines(format_rows("\n"), connection, sep = "", useBytes = TRUE))
+      return(put(charToRaw(format_rows("\n"))))
     }
     # A cell may hold a line break, so rows are ended by control characters and then split.
     end <- "\036\037\036"
     added <- strsplit(format_rows(end), end, fixed = TRUE)[[1]]
-    writeLines(paste(text, added, sep = first$sep), connection, useBytes = TRUE)
+    put(charToRaw(paste0(text, first$sep, added, "\n", collapse = "")))
   }
   function(chunk, added) {
     file <- chunk$written$file

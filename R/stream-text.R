@@ -35,14 +35,8 @@ open_blocks <- function(path, buffer, call) {
       cli_abort("{.file {path}} changed while it was being read.", call = call)
     }
   }
-  # On opening, file() turns into the kind of connection that undoes a file's compression.
-  connection <- file(path, "rt")
-  kind <- summary(connection)$class
-  close(connection)
-  if (kind == "file" && identical(readBin(path, "raw", 4), as.raw(c(0x28, 0xb5, 0x2f, 0xfd)))) {
-    cli_abort("{.file {path}} is compressed with zstd, which this R cannot read.", call = call)
-  }
-  packed <- if (kind != "file") open_compressed(path, kind, call)
+  kind <- compression_of(path, call)
+  packed <- if (!is.null(kind)) open_compressed(path, kind, call)
   offset <- 0
   size <- min(text_block_bytes, file.size(path) + 1)
   read <- function() {
@@ -57,50 +51,6 @@ open_blocks <- function(path, buffer, call) {
     result$bytes
   }
   list(read = read, close = packed$close %||% function() NULL)
-}
-
-# R's decompressors stop without a word where a file is cut off, and bzip2's also where a checksum
-# fails. But each reads on from one compressed stream into the next. So a copy of the file gets one
-# more stream, which comes out only if all before it reached their ends and passed their checksums.
-open_compressed <- function(path, kind, call) {
-  marker <- charToRaw("end of the file")
-  copy <- tempfile("perceptron-")
-  if (!file.copy(path, copy, copy.mode = FALSE)) {
-    unlink(copy)
-    cli_abort("Can't copy {.file {path}} to {.fn tempdir}, to check that it is whole.", call = call)
-  }
-  connection <- get(kind, baseenv())(copy, "ab")
-  writeBin(marker, connection)
-  close(connection)
-  connection <- gzfile(copy, "rb")
-  refuse <- function(cause = NULL) {
-    cli_abort("{.file {path}} is cut short or damaged.", parent = cause, call = call)
-  }
-  size <- text_block_bytes / 2
-  read_block <- function() {
-    block <- tryCatch(readBin(connection, "raw", size), warning = identity, error = identity)
-    if (is.raw(block)) block else refuse(block)
-  }
-  # Reading one block ahead shows which block is the last, and so ends with the marker.
-  ahead <- NULL
-  read <- function() {
-    block <- ahead %||% read_block()
-    if (identical(ahead, raw())) {
-      return(block)
-    }
-    ahead <<- if (length(block) == size) read_block()
-    if (length(ahead) >= length(marker)) {
-      return(block)
-    }
-    if (length(ahead) > 0) block <- c(block, ahead)
-    ahead <<- raw()
-    if (!identical(utils::tail(block, length(marker)), marker)) refuse()
-    `length<-`(block, length(block) - length(marker))
-  }
-  list(read = read, close = function() {
-    close(connection)
-    unlink(copy)
-  })
 }
 
 # The parsers in C++ return a fault in the text as `list(line, problem)`.

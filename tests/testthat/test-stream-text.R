@@ -101,3 +101,11 @@ test_that("a zstd file is read whole or refused", {
     }
   }
 })
+
+test_that("zeros after a gzip file are padding, but not after a part of one", {
+  for (count in c(1, 128, 40000)) {
+    bytes <- compressed(rep("1", count), gzfile)
+    for (zeros in c(1, 512, 10240)) expect_length(labels_of(c(bytes, raw(zeros))), count)
+    expect_refusal(labels_of(c(utils::head(bytes, -9), raw(512))), "cut short or damaged")
+  }
+})
