@@ -134,19 +134,6 @@ with_shift <- function(fit, shift) {
   fit
 }
 
-# score_features() for a kernel or a vote, which has no coefficients to hold its shift.
-shifted_scores <- function(fit, x, request, threads, call) {
-  scores <- score_features(replace(fit, "shift", list(NULL)), x, list(), threads, call) +
-    rep(fit$shift, each = nrow(x))
-  if (is.null(request$positive)) {
-    scores
-  } else if (length(fit$shift) > 1L) {
-    max.col(matrix(scores, ncol = length(fit$shift)), "first")
-  } else {
-    c(3L - request$positive, request$positive)[(scores > 0) + 1L]
-  }
-}
-
 # A column per class. With two, the negative class scores 0.
 class_columns <- function(scores, positive) {
   if (is.na(positive)) {

@@ -4,23 +4,13 @@
 
 has_exact_scores <- function(fit) {
   settings <- fit$settings
-  !is.null(settings$decimals) && settings$combine != "vote" &&
+  !is.null(settings$decimals) && is.null(fit$shift) && settings$combine != "vote" &&
     (settings$kernel$name %||% "polynomial") == "polynomial"
 }
 
-# Answers a `request` as score_features() does: with the scores, or with the classes' codes.
-score_exactly <- function(fit, x, request, threads, call) {
-  decimals <- fit$settings$decimals
-  fit$settings$decimals <- NULL
-  scores <- score_features(fit, x, list(), threads, call)
-  sizes <- score_features(without_signs(fit), abs(x), list(), threads, call)
-  by_class <- function(values) matrix(values, nrow(x), count_units(length(fit$classes)))
-  largest <- Reduce(pmax, asplit(by_class(sizes), 2))
-  scores[] <- round_scores(by_class(scores), largest, ncol(x), decimals)
-  if (is.null(request$positive)) {
-    return(scores)
-  }
-  contest_order(fit)[max.col(class_scores(by_class(scores)), "first")]
+exact_scores <- function(scores, fit, x, threads, call) {
+  sizes <- matrix(core_scores(without_signs(fit), abs(x), threads, call), nrow(x), fit$state$units)
+  round_scores(scores, Reduce(pmax, asplit(sizes, 2)), ncol(x), fit$settings$decimals)
 }
 
 # The model whose score adds up the sizes of the terms in this one's.

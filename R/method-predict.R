@@ -66,14 +66,15 @@ predict.perceptron <- function(object, newdata = NULL, type = c("class", "score"
   type <- rlang::arg_match0(type, c("class", "score", "prob", "terms"))
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
   check_prediction_type(object, type, newdata, threshold)
-  object <- with_threshold(object, threshold)
+  call <- current_env()
+  predict_rows <- function(x) predict_features(object, x, type, threads, call, threshold)
   if (is_chunk_source(newdata)) {
-    return(predict_source(object, newdata, type, threads = threads))
+    return(predict_source(object, newdata, predict_rows, threads))
   }
   if (is.null(newdata)) {
-    return(predict_training(object, type, threads))
+    return(predict_training(object, type, threads, threshold))
   }
-  predict_features(object, encode_new(object$blueprint, newdata), type, threads)
+  predict_rows(encode_new(object$blueprint, newdata))
 }
 
 check_prediction_type <- function(fit, type, newdata, threshold, call = caller_env()) {
@@ -92,6 +93,7 @@ check_prediction_type <- function(fit, type, newdata, threshold, call = caller_e
   if (type != "class" && !is.null(threshold)) {
     cli_abort("{.arg threshold} chooses classes, not {.code type = \"{type}\"}.", call = call)
   }
+  check_threshold(threshold, fit, call)
 }
 
 check_calibrated <- function(fit, advice, call) {
@@ -103,10 +105,9 @@ check_calibrated <- function(fit, advice, call) {
   }
 }
 
-# For the length of one call the threshold is part of the model, so it reaches every chunk.
-with_threshold <- function(fit, threshold, call = caller_env()) {
+check_threshold <- function(threshold, fit, call = caller_env()) {
   if (is.null(threshold)) {
-    return(fit)
+    return(invisible())
   }
   check_number(threshold, min = 0, max = 1, call = call)
   if (length(fit$classes) > 2L) {
@@ -116,16 +117,14 @@ with_threshold <- function(fit, threshold, call = caller_env()) {
     ), call = call)
   }
   check_calibrated(fit, "{.arg threshold} is a probability.", call)
-  fit$threshold <- threshold
-  fit
 }
 
-predict_training <- function(fit, type, threads, call = caller_env()) {
+predict_training <- function(fit, type, threads, threshold = NULL, call = caller_env()) {
   record <- training_record(fit)
-  result <- if (type == "class" && is.null(fit$threshold) && !is.null(record$fitted)) {
+  result <- if (type == "class" && is.null(threshold) && !is.null(record$fitted)) {
     response_classes(record$fitted, fit)
   } else if (!is.null(training_data(fit))) {
-    predict_features(fit, training_data(fit, all = TRUE)$x, type, threads, call)
+    predict_features(fit, training_data(fit, all = TRUE)$x, type, threads, call, threshold)
   } else {
     cli_abort(c(
       "This model keeps no copy of its training rows, so give {.arg newdata}.",
@@ -140,30 +139,46 @@ predict_training <- function(fit, type, threads, call = caller_env()) {
   if (is.list(result)) lapply(result, with_excluded_rows) else with_excluded_rows(result)
 }
 
-predict_features <- function(fit, x, type, threads = NULL, call = caller_env()) {
+predict_features <- function(fit, x, type, threads = NULL, call = caller_env(), threshold = NULL) {
   switch(type,
-    class = response_classes(decide_codes(fit, x, threads, call), fit),
+    class = response_classes(predict_codes(fit, x, threads, call, threshold), fit),
     score = predict_scores(fit, x, threads, call),
     prob = calibrated_probabilities(predict_scores(fit, x, threads, call), fit, threads, call),
     terms = predict_terms(fit, x, new_runtime(threads), call)
   )
 }
 
-decide_codes <- function(fit, x, threads, call) {
-  if (is.null(fit$threshold)) {
-    return(predict_codes(fit, x, threads, call))
+# Score, then decide. Where nothing comes between the two, the core does both, and keeps no scores.
+predict_codes <- function(fit, x, threads = NULL, call = caller_env(), threshold = NULL) {
+  if (is.null(threshold) && is.null(expansion_shift(fit)) && !has_exact_scores(fit)) {
+    positive <- max(positive_of(fit), 1L, na.rm = TRUE)
+    return(core_scores(fit, x, threads, call, list(positive = positive)))
   }
+  decide(predict_scores(fit, x, threads, call), fit, threshold, threads, call)
+}
+
+# The number of each row's class. A tie goes to the negative class, or to the first.
+decide <- function(scores, fit, threshold, threads, call) {
   positive <- positive_of(fit)
-  is_positive <- predict_features(fit, x, "prob", threads, call)[, positive] >= fit$threshold
+  if (is.na(positive)) {
+    return(max.col(scores, "first"))
+  }
+  is_positive <- if (is.null(threshold)) {
+    scores > 0
+  } else {
+    calibrated_probabilities(scores, fit, threads, call)[, positive] >= threshold
+  }
   c(3L - positive, positive)[is_positive + 1L]
 }
 
-predict_codes <- function(fit, x, threads = NULL, call = caller_env()) {
-  score_features(fit, x, list(positive = max(positive_of(fit), 1L, na.rm = TRUE)), threads, call)
-}
-
 predict_scores <- function(fit, x, threads = NULL, call = caller_env()) {
-  scores <- score_features(fit, x, list(), threads, call)
+  scores <- core_scores(fit, x, threads, call)
+  if (has_exact_scores(fit)) {
+    scores <- exact_scores(scores, fit, x, threads, call)
+  }
+  if (!is.null(expansion_shift(fit))) {
+    scores <- scores + rep(expansion_shift(fit), each = nrow(x))
+  }
   if (length(fit$classes) > 2L) {
     attributes(scores) <- list(
       dim = c(nrow(x), length(fit$classes)), dimnames = list(NULL, fit$classes)
@@ -172,15 +187,15 @@ predict_scores <- function(fit, x, threads = NULL, call = caller_env()) {
   scores
 }
 
-score_features <- function(fit, x, request, threads, call) {
+# A kernel or a vote has no coefficients, so the shift from its calibration is added afterwards.
+expansion_shift <- function(fit) {
+  if (!is.null(fit$expansion)) fit$shift
+}
+
+# The scores, or the classes' numbers if the `request` says which is `positive`.
+core_scores <- function(fit, x, threads, call, request = list()) {
   if (ncol(x) != feature_count(fit$blueprint)) {
     abort_damaged_model(call)
-  }
-  if (is.null(fit$shift) && has_exact_scores(fit)) {
-    return(score_exactly(fit, x, request, threads, call))
-  }
-  if (!is.null(fit$expansion) && !is.null(fit$shift)) {
-    return(shifted_scores(fit, x, request, threads, call))
   }
   runtime <- new_runtime(threads)
   with_core_errors(

@@ -85,14 +85,15 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
                                into = NULL, ...) {
   call <- current_env()
   check_no_extras(...)
-  fit <- with_threshold(open_model(x), threshold)
+  fit <- open_model(x)
+  check_threshold(threshold, fit)
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
   rows <- newdata %||% data %||% remembered_rows(fit)
   if (is_chunk_source(rows) || !is.null(into)) {
-    return(augment_source(fit, rows, into, threads, call))
+    return(augment_source(fit, rows, into, threshold, threads, call))
   }
   if (inherits(rows, "tbl_lazy")) {
-    return(augment_query(fit, rows, call))
+    return(augment_query(fit, rows, threshold, call))
   }
   if (!is.data.frame(rows) && !is.matrix(rows)) {
     cli_abort(c(
@@ -101,7 +102,7 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
     ))
   }
   features <- encode_new(fit$blueprint, rows, if (is.null(newdata)) "data" else "newdata")
-  added <- prediction_columns(fit, features, threads, call)
+  added <- prediction_columns(fit, features, threshold, threads, call)
   columns <- select_columns(rows, seq_len(ncol(rows)))
   names(columns) <- complete_names(column_names(rows), ncol(rows))
   if (is.null(newdata %||% data)) {
@@ -113,10 +114,10 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
 }
 
 # The columns that augment() adds, as a named list.
-prediction_columns <- function(fit, features, threads, call) {
+prediction_columns <- function(fit, features, threshold, threads, call) {
   scores <- predict_scores(fit, features, threads, call)
   c(
-    list(.pred_class = predict_features(fit, features, "class", threads, call)),
+    list(.pred_class = response_classes(decide(scores, fit, threshold, threads, call), fit)),
     columns_by_class(scores, ".score"),
     if (!is.null(fit$calibration)) {
       columns_by_class(calibrated_probabilities(scores, fit, threads, call), ".pred")

@@ -58,7 +58,7 @@ tidypredict_fit.perceptron <- function(model) {
 }
 
 # augment() for a table in a database. Later columns refer to the scores by name.
-augment_query <- function(fit, table, call) {
+augment_query <- function(fit, table, threshold, call) {
   scores <- score_expressions(fit, call)
   locate_columns(variable_names(fit$blueprint), colnames(table), "data", call)
   names(scores) <- if (is.null(fit$positive)) paste0(".score_", fit$classes) else ".score"
@@ -69,5 +69,6 @@ augment_query <- function(fit, table, call) {
   finite <- lapply(columns, function(score) first_true(list(sql_is_finite(score)), list(score)))
   query <- dplyr::mutate(table, !!!scores)
   query <- dplyr::mutate(query, !!!stats::setNames(finite, names(scores)), !!!probabilities)
-  dplyr::mutate(query, .pred_class = !!class_expression(fit, columns), .before = !!columns[[1L]])
+  class <- class_expression(fit, columns, threshold)
+  dplyr::mutate(query, .pred_class = !!class, .before = !!columns[[1L]])
 }

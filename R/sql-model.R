@@ -99,13 +99,13 @@ by_class <- function(fit, scores) {
 }
 
 # The predicted label, from the names of the score columns.
-class_expression <- function(fit, scores) {
+class_expression <- function(fit, scores, threshold) {
   classes <- fit$classes
   if (!is.null(fit$positive)) {
-    is_positive <- if (is.null(fit$threshold)) {
+    is_positive <- if (is.null(threshold)) {
       call(">", scores[[1L]], 0)
     } else {
-      call(">=", as.name(paste0(".pred_", fit$positive)), fit$threshold)
+      call(">=", as.name(paste0(".pred_", fit$positive)), threshold)
     }
     return(call("ifelse", is_positive, fit$positive, setdiff(classes, fit$positive)))
   }

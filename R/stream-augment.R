@@ -1,11 +1,11 @@
 # augment() for a source: each chunk goes, with its predictions, to a file or a function.
 
-augment_source <- function(fit, source, into, threads, call) {
+augment_source <- function(fit, source, into, threshold, threads, call) {
   source <- if (is.data.frame(source)) one_chunk(source) else as_source(source, "newdata", call)
   wanted <- c(wanted_by_model(fit), written = TRUE)
   pass_to <- function(receive) {
     each_encoded_chunk(fit, source, wanted, threads, call = call, function(features, chunk) {
-      receive(chunk, prediction_columns(fit, features, threads, call))
+      receive(chunk, prediction_columns(fit, features, threshold, threads, call))
     })
   }
   as_table <- function(chunk, added) {

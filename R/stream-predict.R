@@ -1,7 +1,7 @@
-predict_source <- function(object, source, type, threads = NULL, call = caller_env()) {
+predict_source <- function(object, source, predict_rows, threads = NULL, call = caller_env()) {
   results <- list()
   keep <- function(features, chunk) {
-    results[[length(results) + 1]] <<- predict_features(object, features, type, threads, call)
+    results[[length(results) + 1]] <<- predict_rows(features)
   }
   source <- as_source(source, "newdata", call)
   each_encoded_chunk(object, source, wanted_by_model(object), threads, keep, call)

@@ -70,7 +70,6 @@ inline void check_accelerators(const std::string& stem) {
       {"float_filter", fitting({300, 11, 17, 10}, "original", 4)},
       {"lookahead", fitting({26'000, 161, 2}, "original", 1)},
       {"shuffle_ahead", fitting({50'000, 2, 2}, "averaged", 3)},
-      {"background_average", fitting({170, 7000, 300, kFineSteps, 1, 100}, "averaged", 2, true)},
       {"read_ahead", streaming(write_cache({900, 20, 2}, stem + "-ahead", true, 200), 20)},
       {"product_table", fitting({301, 200, 2, 10, 1, 100}, "voted", 6)},
       {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)},

@@ -32,9 +32,6 @@ workloads <- alist(
   margin_cache = list("The same, Sonar", original(mlbench_data("Sonar", "Class"), 276347)),
   lookahead = list("The same, 100,000 x 500", original(dense_data(1e5, 500), 10)),
   shuffle_ahead = list("Averaged fit, 1,000,000 x 4", averaged(dense_data(1e6, 4))),
-  background_average = list(
-    "The same, 20,000 x 800, 4 random classes", averaged(random_classes(dense_data(2e4, 800), 4))
-  ),
   read_ahead = list("A sparse stream, 20 epochs", streaming(sparse_data(5e5, 1e5), 20)),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
   lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3)),

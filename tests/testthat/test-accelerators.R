@@ -81,21 +81,6 @@ test_that("shuffling ahead changes no bit", {
   expect_changes_nothing("shuffle_ahead", fit_parts(tall, rule_online(), epochs = 3))
 })
 
-test_that("keeping the average on another thread changes no bit, whenever the average is read", {
-  problem <- withr::with_seed(3, noisy_problem(100, 54000, 40, zeros = 0.9))
-  problem$x <- in_sparse_form(problem$x)
-  for (variant in list(list(rule = rule_online(), validation = 0.2), list())) {
-    expect_changes_nothing(
-      "background_average", do.call(fit_parts, c(list(problem, epochs = 3), variant))
-    )
-  }
-})
-
-test_that("the same holds for long dense rows, where only the narrowest vectors gain by it", {
-  problem <- withr::with_seed(3, noisy_problem(6000, 300, 4))
-  expect_changes_nothing("background_average", fit_parts(problem, rule_online(), epochs = 3))
-})
-
 test_that("reading a stream's next load early changes no bit, dense or sparse", {
   local_small_loads(1e4)
   problem <- withr::with_seed(3, noisy_problem(900, 8, 3))

@@ -119,17 +119,6 @@ struct DenseRow {
   }
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t /*stride*/) const {
-    // With narrow vectors, the tests in the loop count. So the default fit, whose average is kept
-    // in the background, gets a copy of the loop in which the compiler knows their answers.
-    if (kLanes == 2 && tails == nullptr && to.floats != nullptr && to.corrections == nullptr &&
-        to.wants_dot) {
-      return DenseRow{shape, heads, nullptr, ahead}.add_blocks(
-          {to.cells, to.floats, to.step, nullptr, 0, to.allowed, true});
-    }
-    return add_blocks(to);
-  }
-
-  MYPERCEPTRON_HOT Addition add_blocks(const Destination to) const {
     ReproducibleSum dot;
     unsigned too_large = 0;
     for_each_block([&](std::size_t j, const Block& values) __attribute__((always_inline)) {

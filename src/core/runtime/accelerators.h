@@ -16,7 +16,6 @@ enum class Accelerator : std::uint8_t {
   kFloatFilter,
   kLookahead,
   kShuffleAhead,
-  kBackgroundAverage,
   kReadAhead,
   kProductTable,
   kLazyVotes,
@@ -30,13 +29,13 @@ struct AcceleratorSwitch {
 };
 
 // In the order of the enum.
-inline std::array<AcceleratorSwitch, 11> accelerator_switches{{{"window_scan"},
+inline std::array<AcceleratorSwitch, 10> accelerator_switches{{{"window_scan"},
                                                                {"row_skipper"},
                                                                {"margin_cache"},
                                                                {"float_filter"},
                                                                {"lookahead"},
                                                                {"shuffle_ahead"},
-                                                               {"background_average"},
+
                                                                {"read_ahead"},
                                                                {"product_table"},
                                                                {"lazy_votes"},

@@ -16,8 +16,7 @@ class LinearLearner final : public Learner {
         rows_(rows),
         weights_(state, context.settings, Rows::kIsSparse),
         search_(rows, weights_.current, weights_.clock.scale, rule_.criterion, context),
-        batch_(rows, weights_),
-        background_(weights_.current.layout(), Rows::kIsSparse, context) {
+        batch_(rows, weights_) {
     if (context.settings.combine != Combine::kBest) return;
     pocket_.emplace(
         state.pocket, context.plan.training.size, [this] { return last(); },
@@ -30,33 +29,7 @@ class LinearLearner final : public Learner {
   // penalty is due, or it is time to check for an interrupt.
   EpochTotals pass(const Order& order) override {
     totals_ = {};
-    for (std::size_t position = 0; position < order.size;) {
-      background_.catch_up_during([&] { position = learn_spans(order, position); });
-    }
-    if (pocket_) pocket_->end_epoch();
-    search_.notice_epoch(totals_.mistakes);
-    return totals_;
-  }
-
-  bool is_serial() const override { return !pocket_ && !background_.is_on(); }
-  const Clock& clock() const override { return weights_.clock; }
-  Coefficients cycle_key() const override { return weights_.current.coefficients(); }
-
-  double errors(const Order& rows) override {
-    return errors_of(combined_weights(state(), context_.settings), rows);
-  }
-
-  State state() override {
-    background_.catch_up();
-    State result = weights_.state();
-    if (pocket_) result.pocket = pocket_->best();
-    return result;
-  }
-
- private:
-  // Goes on to the end of the pass, or until the background has new work. Returns where it stopped.
-  std::size_t learn_spans(const Order& order, std::size_t begin) {
-    while (begin < order.size && !background_.has_work()) {
+    for (std::size_t begin = 0; begin < order.size;) {
       const std::size_t end = begin + span_length(order.size - begin);
       if (context_.run.recorder.is_on()) {
         record_visit(order, begin);
@@ -65,9 +38,26 @@ class LinearLearner final : public Learner {
       }
       begin = end;
     }
-    return begin;
+    if (pocket_) pocket_->end_epoch();
+    search_.notice_epoch(totals_.mistakes);
+    return totals_;
   }
 
+  bool is_serial() const override { return !pocket_; }
+  const Clock& clock() const override { return weights_.clock; }
+  Coefficients cycle_key() const override { return weights_.current.coefficients(); }
+
+  double errors(const Order& rows) override {
+    return errors_of(combined_weights(state(), context_.settings), rows);
+  }
+
+  State state() override {
+    State result = weights_.state();
+    if (pocket_) result.pocket = pocket_->best();
+    return result;
+  }
+
+ private:
   void learn_span(const Order& order, std::size_t begin, std::size_t end) {
     const double batch_left = rule_.is_batch ? rows_left_in_batch(order.size - begin) : 0;
     for (std::size_t position = begin; position < end; ++position) {
@@ -107,12 +97,12 @@ class LinearLearner final : public Learner {
       if (Search::kHasRival) batch_.add(index, mistake.down, -step, -bias_step);
     } else {
       begin_update(rows_into_span);
-      double score = weights_.add(row, mistake.up, step, bias_step, rows_into_span,
-                                  update_gives_margin, background_);
+      double score =
+          weights_.add(row, mistake.up, step, bias_step, rows_into_span, update_gives_margin);
       if (Search::kHasRival) {
         const auto again = rows_.revisit(order, mistake.position, 2);
         score -= weights_.add(again, mistake.down, -step, -bias_step, rows_into_span,
-                              update_gives_margin, background_);
+                              update_gives_margin);
       }
       if (update_gives_margin) margin = mistake.sign * score;
       search_.notice_update(index, step);
@@ -189,7 +179,6 @@ class LinearLearner final : public Learner {
   Weights weights_;
   Search search_;
   Batch<Rows> batch_;
-  BackgroundAverage<typename Rows::Row> background_;
   std::optional<Pocket> pocket_;
   Buffer<double> squared_lengths_{rule_.step ? context_.examples.x.rows : 0};
   const std::size_t row_cost_ =

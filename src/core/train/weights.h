@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/accel/background_average.h"
 #include "core/data/rows.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
@@ -50,8 +49,7 @@ class Weights {
   // way.
   template <class Row>
   MYPERCEPTRON_HOT double add(const Row& row, int unit, double step, double bias_step,
-                              double rows_into_span, bool wants_score,
-                              BackgroundAverage<Row>& background) {
+                              double rows_into_span, bool wants_score) {
     const double old_bias = current.bias(unit);
     Destination to{current.unit(unit),       current.floats(unit), step, nullptr, 0,
                    current.largest_weight(), wants_score};
@@ -61,7 +59,6 @@ class Weights {
       to.corrections = correction.unit(unit);
       to.correction_step = to.step * (clock.scale_sum + rows_into_span);
       correction.bias(unit) += product(bias_step, clock.rows + rows_into_span);
-      background.take_over(row, to);
     }
     const Addition addition = row.add_to(to, current.layout().column_stride);
     current.allow_for(addition.peak, std::abs(bias));
