@@ -13,6 +13,8 @@
 #' @param resolution A whole number up to 5,000: the cells along each axis.
 #' @param main,xlab,ylab Strings: the title and the axis names.
 #' @param ... Further arguments for [graphics::image()], such as `asp`.
+#' @param col,pch Vectors of the points' colours and symbols: one for each class, or for each point.
+#' @param fill A vector with the colour of each class's region.
 #' @return Invisibly, the matrix of classes that was drawn, from [myPerceptron.grid()].
 #' @seealso [myPerceptron.boundary()] for a picture with a legend and a window that fits the data,
 #'   and [plot.perceptron()] for models.
@@ -23,7 +25,9 @@
 #' table(z)
 #' @export
 myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL, resolution = 200,
-                              main = "myPerceptron", xlab = "x", ylab = "y", ...) {
+                              main = "myPerceptron", xlab = "x", ylab = "y", ...,
+                              col = c("red", "blue"), pch = c(16, 17),
+                              fill = c("#00FF80", "#FFBF00")) {
   call <- current_env()
   data <- in_order_of(data, w)
   w <- plane_weights(w, call)
@@ -49,10 +53,11 @@ myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL
   rlang::local_options(preferRaster = TRUE)
   graphics::image(
     tx, ty, z,
-    zlim = c(1, 2), col = c("#00FF80", "#FFBF00"), main = main, xlab = xlab, ylab = ylab, ...
+    zlim = c(1, 2), col = fill, main = main, xlab = xlab, ylab = ylab, ...
   )
   graphics::box()
-  graphics::points(xy, col = c("red", "blue")[class], pch = c(16, 17)[class])
+  by_class <- function(values) if (length(values) > 2) values else rep_len(values, 2)[class]
+  graphics::points(xy, col = by_class(col), pch = by_class(pch))
   invisible(z)
 }
 
@@ -73,9 +78,9 @@ widened_window <- function(values) {
 #' @param t A vector with the class of each point: 1 and -1, or 1 and 2. Class 1 is the one with
 #'   positive scores.
 #' @param xlim,ylim Numeric vectors of length two: the window. By default it fits the points.
-#' @param col A vector of two colours: for the negative class, and for class 1.
-#' @inheritParams plot.perceptron
-#' @param ... Graphical parameters for the axes, such as `cex.axis`.
+#' @param main,sub,xlab,ylab Strings or expressions: the title, the subtitle and the axis names.
+#' @param ... Other words, colours and sizes, as in [plot.perceptron()]. `col` has the negative
+#'   class's colour first.
 #' @return Invisibly, a matrix with the `x` and `y` of the line's two ends. It has no rows if the
 #'   line is out of view or does not exist.
 #' @seealso [myPerceptron.grad()] for the batch rule that moves the line.
@@ -85,37 +90,35 @@ widened_window <- function(values) {
 #' myPerceptron.boundary(c(0, -1, 0), clouds[c("x1", "x2")], clouds$t, main = "A vertical line")
 #' @export
 myPerceptron.boundary <- function(w, data, t, xlim = NULL, ylim = NULL, main = NULL, sub = NULL,
-                                  xlab = NULL, ylab = NULL, ..., labels = NULL, col = NULL, cex = 1,
-                                  lwd = 1, asp = NULL, family = NULL, pch = NULL) {
+                                  xlab = NULL, ylab = NULL, ...) {
   call <- current_env()
   data <- in_order_of(data, w)
   w <- plane_weights(w, call)
-  check_limits(xlim)
-  check_limits(ylim)
+  given <- c(mget(c("xlim", "ylim", "main", "sub", "xlab", "ylab")), list(...))
+  view <- new_view(given, c(one_window, "pch", every_picture, axis_parameters), call)
   xy <- plane_points(data, call)
   t <- one_label_per_row(t, nrow(xy), call)
   other <- if (any(t %in% 2)) "2" else "-1"
   positive <- if (other == "2") ones_and_twos(t, nrow(xy), call) else as_signs(t, nrow(xy), call)
-  look <- new_look(main, sub, xlab, ylab, labels, col, cex, lwd, asp, family, pch)
   planes <- cbind(0, w)
   window <- list(
     x = numeric_axis(colnames(xy)[1], xlim, data_window(xy[, 1])),
     y = numeric_axis(colnames(xy)[2], ylim, data_window(xy[, 2]))
   )
-  window <- shape_window(window, asp)
+  window <- shape_window(window, view$asp)
   regions <- exact_regions(planes, 1:2, window)
+  points <- with_crowding(data.frame(x = xy[, 1], y = xy[, 2], class = 1 + (positive == 1)))
   layers <- list(
-    regions$fill, shape_layer("line", regions$borders, "boundary"),
-    class_layer(list(x = xy[, 1], y = xy[, 2], class = 1 + (positive == 1))),
+    shape_layer("line", regions$borders, "boundary"), class_layer(points),
     missing_boundary(regions$borders, planes, window)
   )
   styles <- rbind(
-    class_styles(class_labels(c(other, "1")), point_size(nrow(xy))),
-    line_style("boundary", gettext("Score = 0")), backdrop_styles()
+    class_styles(class_labels(c(other, "1")), view, point_size(nrow(xy)), call),
+    line_style("boundary", gettext("Score = 0"))
   )
-  picture <- new_picture(layers, styles, window$x, window$y, NULL, paste("w =", vector_text(w)))
+  picture <- slice_picture(layers, styles, window, NULL, paste("w =", vector_text(w)), regions$fill)
   picture$plane <- list(features = if (!is.null(colnames(data))) colnames(xy))
-  show_picture(picture, look, call, ...)
+  draw_pictures(with_view(list(picture), view, call))
   invisible(rbind(cbind(x = numeric(), y = numeric()), do.call(rbind, regions$borders)))
 }
 

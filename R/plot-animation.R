@@ -3,17 +3,9 @@
 
 check_replay_file <- function(file, call) {
   if (!rlang::is_string(file) || !grepl("[.](gif|html?)$", file, ignore.case = TRUE)) {
-    cli_abort(
-      "{.arg file} must be a path that ends in .gif or .html, not {show_value(file)}.",
-      call = call
-    )
+    cli_abort("{.arg file} must end in .gif or .html, not {show_value(file)}.", call = call)
   }
-  if (!dir.exists(dirname(file)) || dir.exists(file)) {
-    cli_abort(
-      "{.arg file} must be a file in a folder that exists, not {.file {file}}.",
-      call = call
-    )
-  }
+  writable_path(file, "file", call)
   package <- if (is_gif(file)) "magick" else "knitr"
   rlang::check_installed(package, "to write this file.", call = call)
 }
@@ -21,8 +13,8 @@ check_replay_file <- function(file, call) {
 is_gif <- function(file) grepl("[.]gif$", file, ignore.case = TRUE)
 
 # The file is written only when every frame has been drawn.
-write_replay <- function(frames, file, delay, canvas, ...) {
-  images <- write_frames(frames, canvas, ...)
+write_replay <- function(frames, file, delay, canvas, call) {
+  images <- write_frames(frames, canvas)
   on.exit(unlink(images))
   bytes <- if (is_gif(file)) {
     # The last frame stays longer, to show where the loop ends. A GIF counts in hundredths.
@@ -34,16 +26,16 @@ write_replay <- function(frames, file, delay, canvas, ...) {
       "<!DOCTYPE html>", "<meta charset=\"utf-8\">",
       "<meta name=\"viewport\" content=\"width=device-width\">",
       paste0("<title>", escape_html(gettext("Perceptron updates")), "</title>"),
-      "<body style=\"margin: 1em auto; width: fit-content\">",
-      player_html(frames, images, delay, canvas), "</body>"
+      "<style>", replay_asset("page.css"), "</style>",
+      "<body data-page>", player_html(frames, images, delay, canvas), "</body>"
     )
     charToRaw(paste0(enc2utf8(page), "\n", collapse = ""))
   }
-  writeBin(bytes, file)
+  write_whole(writable_path(file, "file", call), function(put) put(bytes), call)
 }
 
 # Returns the paths of temporary PNG files.
-write_frames <- function(frames, canvas, ...) {
+write_frames <- function(frames, canvas) {
   previous <- grDevices::dev.cur()
   pattern <- paste0(gsub("%", "%%", tempfile("frame"), fixed = TRUE), "-%04d.png")
   grDevices::png(pattern, canvas$width, canvas$height, units = "in", res = canvas$res)
@@ -51,7 +43,7 @@ write_frames <- function(frames, canvas, ...) {
     grDevices::dev.off()
     if (previous > 1) grDevices::dev.set(previous)
   })
-  play_frames(frames, 0, ...)
+  play_frames(frames, 0)
   sprintf(pattern, seq_along(frames))
 }
 
@@ -78,11 +70,11 @@ player_html <- function(frames, images, delay, canvas) {
       "<input type=\"range\" aria-label=\"%s\" min=\"0\" max=\"%d\" value=\"0\" style=\"flex: 1\">",
       escape_html(gettext("Frame")), length(frames) - 1L
     ),
-    "</div>", "<script>",
-    readLines(system.file("replay", "player.js", package = "myPerceptron", mustWork = TRUE)),
-    "</script>", "</div>"
+    "</div>", "<script>", replay_asset("player.js"), "</script>", "</div>"
   )
 }
+
+replay_asset <- function(name) readLines(system.file("replay", name, package = "myPerceptron"))
 
 escape_html <- function(text) {
   codes <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;")
@@ -95,8 +87,8 @@ escape_html <- function(text) {
 # knitr shows the value that this returns only if R prints it, which inside a loop R does not. So a
 # chunk whose output is taken as it is gets the player at once. Any other chunk gets, at its end,
 # each player that it did not print.
-knitted_animation <- function(frames, delay, canvas, ...) {
-  images <- write_frames(frames, canvas, ...)
+knitted_animation <- function(frames, delay, canvas) {
+  images <- write_frames(frames, canvas)
   on.exit(unlink(images))
   images <- vapply(images, process_figure, "")
   html <- player_html(frames, images, delay, canvas)

@@ -4,6 +4,7 @@
 # Sets the window of `slice` for the boundaries of one or more `planes` (see slice_planes()), and
 # decides on arrows: `wanted` is TRUE, FALSE, or NULL for wherever they make sense.
 frame_boundaries <- function(slice, planes, wanted, asp, call) {
+  planes <- Filter(length, planes)
   is_single_line <- length(planes) > 0 && ncol(planes[[1]]) == 2
   if (is_single_line) {
     lines <- vapply(planes, function(plane) plane[, 2], numeric(3))
@@ -35,7 +36,7 @@ fit_arrows <- function(window, weights) {
   largest <- min(room / abs(t(weights)), 0.75 * max(spans) / sqrt(rowSums(weights^2)))
   scale <- if (is.finite(largest) && (largest < 1 || largest > 3)) round_down(largest) else 1
   window <- widen_window(window, t(tail + scale * t(rbind(0, weights))), 0.06)
-  c(shape_window(window, 1), list(asp = 1, arrows = list(tail = tail, scale = scale)))
+  c(shape_window(window, 1), list(arrows = list(tail = tail, scale = scale)))
 }
 
 # The largest of 1, 2, 5, 10, 20... and their tenths that is not above `x`.
@@ -59,18 +60,17 @@ weight_arrow <- function(arrows, plane) {
 
 # The old weights, the added vector from their tip, and the new weights. Their widths differ so that
 # all three show when they lie along one line.
-update_arrows <- function(arrows, before, after) {
+update_arrows <- function(arrows, before, after, is_update) {
   if (is.null(arrows)) {
     return(NULL)
   }
   keys <- c("old weights", "added", "new weights")
   labels <- c(gettext("Weights before"), gettext("Added vector"), gettext("Weights after"))
   tips <- rbind(arrow_tip(arrows, before), arrow_tip(arrows, after))
-  styles <- line_style(keys, labels, c("#999999", accent_ink, ink), "solid", c(5, 3.5, 1.6), TRUE)
-  list(
-    layer = arrow_layer(rbind(arrows$tail, tips[1, ], arrows$tail), tips[c(1, 2, 2), ], keys),
-    styles = rbind(styles, scale_remark(arrows))
-  )
+  styles <- line_style(keys, labels, c("#999999", accent_ink, ink), "solid", c(4.5, 3, 1.4), TRUE)
+  ends <- rbind(if (is_update) tips[1, ] else arrows$tail, tips[2, ], tips[2, ])
+  layer <- arrow_layer(rbind(arrows$tail, tips[1, ], arrows$tail), ends, keys)
+  list(layer = layer, styles = rbind(styles, scale_remark(arrows)))
 }
 
 scale_remark <- function(arrows) {

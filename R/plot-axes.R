@@ -19,21 +19,13 @@ varying_variables <- function(rows, variables) {
     return(variables)
   }
   x <- rows$predictors
-  if (isS4(x)) {
-    # A constant column of a sparse matrix is all zeros, or has its first value in every row.
-    filled <- Matrix::colSums(x != 0, na.rm = TRUE)[rows$columns[variables]]
-    is_varying <- filled > 0
-    unsure <- which(filled == nrow(x))
+  columns <- rows$columns[variables]
+  is_varying <- if (isS4(x)) {
+    (Matrix::colMeans(x^2) > (1 + 1e-12) * Matrix::colMeans(x)^2)[columns]
   } else {
-    is_varying <- logical(length(variables))
-    unsure <- seq_along(variables)
+    vapply(select_columns(x, columns), function(v) any(v != v[!is.na(v)][1], na.rm = TRUE), NA)
   }
-  columns <- select_columns(x, rows$columns[variables[unsure]])
-  is_varying[unsure] <- vapply(columns, function(values) {
-    values <- values[!is.na(values)]
-    any(values != values[1])
-  }, NA)
-  variables[is_varying]
+  variables[!is_varying %in% FALSE]
 }
 
 # Kernel and voted models have no weights to rank variables by. This measures how far the scores of

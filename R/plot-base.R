@@ -1,134 +1,141 @@
-# Draws a picture with base graphics. The legend has a margin of its own, so it never hides data.
+# Draws pictures with base graphics. The legend has a margin of its own, so it never hides data.
 
-# Returns, invisibly, where the legend went.
-draw_picture <- function(picture, ..., legend = TRUE) {
-  saved <- start_figure(picture)
-  on.exit(finish_figure(saved))
-  key <- if (legend) side_legend(picture$styles)
-  heading <- set_margins(list(picture), key$width %||% 0, panel_shape(picture))
-  draw_contents(picture, heading$left, ...)
-  draw_axis(1, picture$x, 1.9, ...)
-  draw_heading(heading)
-  invisible(if (legend) draw_side_legend(key))
-}
-
-# Returns the graphical parameters to put back.
-start_figure <- function(picture) {
-  saved <- graphics::par(c("cex", "family", "mar"))
-  graphics::par(mar = numeric(4))
+# Several pictures become the panels of one figure. For `alike`, see plan_figure().
+draw_pictures <- function(pictures, alike = pictures) {
+  saved <- graphics::par(mar = numeric(4))
   graphics::plot.new()
-  use_text_settings(picture)
-  grDevices::dev.hold()
-  saved
-}
-
-# A font that the user has set with par() stays.
-use_text_settings <- function(picture) {
-  current <- graphics::par("family")
-  family <- picture$family %||% if (!nzchar(current) && has_japanese(picture)) japanese_family()
-  graphics::par(cex = graphics::par("cex") * picture$cex, family = family %||% current)
-}
-
-finish_figure <- function(saved) {
-  grDevices::dev.flush()
   graphics::par(saved)
-  # With the user's margins back, what they add should still reach the edges of this picture.
+  grDevices::dev.hold()
+  on.exit(grDevices::dev.flush())
+  # The device keeps the call and not its strokes, so a window that is resized gets a new layout.
+  drawn <- grDevices::recordGraphics(
+    fill_figure(pictures, alike), list(pictures = pictures, alike = alike), topenv()
+  )
+  last <- pictures[[length(pictures)]]
+  remember_picture(c(last[c("x", "y")], list(plane = last$plane), drawn))
+  invisible(if (length(pictures) == 1) last else pictures)
+}
+
+fill_figure <- function(pictures, alike) {
+  saved <- graphics::par(c("cex", "family", "mar"))
+  on.exit({
+    graphics::par(saved)
+    # With the user's margins back, what they add should still reach the edges of this picture.
+    clip_to_window()
+  })
+  first <- pictures[[1]]
+  # Measured against the device's own text, so that a larger `pointsize` is not enlarged again.
+  scale <- text_scale(graphics::par("fin") * 0.2 / line_height(), length(pictures))
+  # A font that the user has set with par() stays.
+  family <- first$look$family %||%
+    if (!nzchar(saved$family) && has_japanese(first)) japanese_family()
+  graphics::par(cex = saved$cex * scale * first$look$cex, family = family %||% saved$family)
+  plan <- plan_figure(pictures, alike)
+  for (i in seq_along(pictures)) {
+    draw_panel(pictures[[i]], i, length(pictures), plan, scale)
+  }
+  draw_heading(first, plan$heading, plan$left, plan$top)
+  plan$key$styles$width <- plan$key$styles$width * scale
+  legend <- if (plan$key$room[2] > 0) {
+    bottom <- plan$top - plan$block[2] - plan$axes[2]
+    draw_legend(plan$key, (graphics::par("fin")[1] - plan$key$width) / 2, bottom)
+  } else {
+    top <- max(plan$top - plan$caption$height, plan$key$height)
+    draw_legend(plan$key, plan$left + plan$block[1] + 0.3 * line_height(), top)
+  }
+  list(legend = legend, scale = scale, text = graphics::par(c("cex", "family")))
+}
+
+draw_panel <- function(picture, i, n, plan, scale) {
+  column <- (i - 1) %% plan$columns
+  left <- plan$left + column * plan$step[1]
+  top <- plan$top - (i - 1) %/% plan$columns * plan$step[2] - plan$caption$height
+  beyond <- graphics::par("fin") - c(left + plan$size[1], top)
+  graphics::par(mai = c(top - plan$size[2], left, beyond[2], beyond[1]))
+  graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
   clip_to_window()
+  graphics::abline(h = grid_lines(picture$y), v = grid_lines(picture$x), col = grid_ink)
+  # Marks have their full size in a panel that is 18 lines of text across.
+  zoom <- min(1, sqrt(max(plan$size) / (18 * line_height())))
+  saved <- graphics::par(cex = graphics::par("cex") * zoom)
+  picture$styles$width <- picture$styles$width * scale * zoom
+  lapply(picture$layers, draw_layer, picture)
+  graphics::par(saved)
+  graphics::box(col = faint_ink)
+  if (column == 0 || !plan$shared[["y"]]) {
+    draw_axis(2, picture$y, plan$axes[1] - 1.3 * line_height(), picture$look$axes)
+  }
+  if (i + plan$columns > n || !plan$shared[["x"]]) {
+    draw_axis(1, picture$x, 1.7 * line_height(), picture$look$axes)
+  }
+  draw_heading(picture, plan$caption, left, top)
 }
 
 clip_to_window <- function() do.call(graphics::clip, as.list(graphics::par("usr")))
 
-draw_contents <- function(picture, left, ...) {
-  graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
-  clip_to_window()
-  if (isTRUE(picture$y$grid)) {
-    graphics::abline(h = axis_ticks(picture$y)$at, col = "#E8E8E8")
-  }
-  for (layer in picture$layers) {
-    draw_layer(layer, picture)
-  }
-  draw_axis(2, picture$y, left - 1.2, ...)
-  graphics::box(col = faint_ink)
-}
-
 draw_layer <- function(layer, picture) {
-  data <- layer$data
-  styles <- picture$styles
-  style_of <- function(keys) styles[match(keys, styles$key), ]
   if (layer$geom == "raster") {
-    x <- picture$x$limits
-    y <- picture$y$limits
-    colours <- raster_colours(layer, styles)
-    return(graphics::rasterImage(colours, x[1], y[1], x[2], y[2], interpolate = FALSE))
+    corners <- window_corners(picture$x, picture$y)[c(1, 5, 3, 7)]
+    colours <- raster_colours(layer, picture$styles)
+    return(do.call(graphics::rasterImage, c(list(colours), corners, interpolate = FALSE)))
   }
-  if (layer$geom %in% c("area", "line")) {
-    for (shape in split(data, data$group)) {
-      draw_shape(layer$geom, shape, style_of(shape$key[1]))
-    }
-    return(invisible())
-  }
-  style <- style_of(data$key)
-  switch(layer$geom,
-    point = draw_points(data$x, data$y, style),
-    text = graphics::text(data$x, data$y, data$label, col = style$colour, font = 2),
-    tag = draw_tags(data, style),
-    arrow = draw_arrows(data$x, data$y, data$xend, data$yend, style)
-  )
-}
-
-draw_shape <- function(geom, shape, style) {
-  if (geom == "area") {
-    graphics::polygon(shape$x, shape$y, col = style$fill, border = NA)
-  } else {
-    graphics::lines(shape$x, shape$y, col = style$colour, lty = style$linetype, lwd = style$width)
+  shapes <- if (is.null(layer$data$group)) list(layer$data) else split(layer$data, layer$data$group)
+  for (data in shapes) {
+    style <- styles_of(data, picture)
+    switch(layer$geom,
+      area = graphics::polygon(data$x, data$y, col = style$fill[1], border = NA),
+      line = graphics::lines(
+        data$x, data$y,
+        col = style$colour[1], lty = style$linetype[1], lwd = style$width[1]
+      ),
+      point = draw_points(data$x, data$y, style),
+      text = graphics::text(
+        data$x, data$y, data$label,
+        pos = data$side, offset = 0.6, col = style$colour, cex = style$size
+      ),
+      arrow = draw_arrows(data$x, data$y, data$xend, data$yend, replace(style, "arrow", TRUE))
+    )
   }
 }
 
 draw_points <- function(x, y, style, ...) {
   graphics::points(
     x, y,
-    pch = style$shape, col = style$colour, bg = style$fill, cex = style$size,
-    lwd = pmin(style$size / 1.6, 1.5), ...
+    pch = style$shape, col = style$colour, bg = style$fill, cex = style$size, lwd = style$width, ...
   )
 }
 
+# Only a style that is an `arrow` has a head.
 draw_arrows <- function(x, y, xend, yend, style, ...) {
+  graphics::segments(x, y, xend, yend, style$colour, style$linetype, style$width, ...)
   # arrows() warns of those too short to show, and rightly leaves them out.
   suppressWarnings(graphics::arrows(
-    x, y, xend, yend,
-    length = 0.5 * line_height(), angle = 22, col = style$colour, lwd = style$width, ...
+    x, y, ifelse(style$arrow, xend, NA_real_), yend,
+    length = 0.45 * line_height(), angle = 22, col = style$colour, lwd = style$width, ...
   ))
 }
 
-# A tag shrinks, or moves in from an edge, as far as it must to be read whole.
-draw_tags <- function(data, style) {
-  size <- min(style$size, 0.92 * graphics::par("pin")[1] / text_width(data$label))
-  half_width <- graphics::strwidth(data$label, cex = size) / 2 + graphics::xinch(0.025)
-  half_height <- graphics::yinch(0.48 * size * line_height())
-  window <- graphics::par("usr")
-  x <- pmin(pmax(data$x, window[1] + half_width), window[2] - half_width)
-  y <- pmin(pmax(data$y, window[3] + half_height), window[4] - half_height)
-  graphics::rect(
-    x - half_width, y - half_height, x + half_width, y + half_height,
-    col = "white", border = NA
-  )
-  graphics::text(x, y, data$label, col = style$colour, cex = size)
-}
-
-draw_axis <- function(side, axis, line, ...) {
+# The axis's name stands at a `distance` in inches. `given` are the user's graphical parameters.
+draw_axis <- function(side, axis, distance, given) {
   ticks <- axis_ticks(axis)
-  look <- list(las = 1, col = NA, col.ticks = faint_ink, tcl = -0.3, mgp = c(0, 0.6, 0))
+  extent <- graphics::par("pin")[side]
+  # R's margins count in lines of the text that the device had when the figure began.
+  lines <- function(inches) inches * graphics::par("mar")[1] / graphics::par("mai")[1]
+  # axis() leaves out labels that touch. Numbers can be spared, but categories must shrink.
+  each <- if (side == 1) 1.3 * text_width(ticks$labels) else 0.8 * line_height()
+  look <- list(
+    las = 1, col = NA, col.ticks = faint_ink, tcl = -lines(0.3 * line_height()), gap.axis = 0.25,
+    mgp = c(0, lines(0.5 * line_height()), 0),
+    cex.axis = min(0.9, extent / (each * length(axis$levels)))
+  )
+  look <- utils::modifyList(look, given)
   if (length(ticks$at) > 0) {
-    look <- utils::modifyList(look, list(...))
     do.call(graphics::axis, c(list(side, ticks$at, ticks$labels), look))
   }
-  if (!is.null(axis$label)) {
-    room <- graphics::par("pin")[side] + 2 * line_height()
-    size <- graphics::par("cex") * min(1, room / text_width(axis$label))
-    graphics::mtext(axis$label, side, line, cex = size, las = 0)
-  }
+  size <- (look$cex.lab %||% 1) * min(1, (extent + 0.6 * line_height()) / text_width(axis$label))
+  graphics::mtext(
+    axis$label %||% "", side, lines(distance),
+    cex = size * graphics::par("cex"), col = look$col.lab %||% NA, font = look$font.lab %||% NA,
+    las = 0
+  )
 }
-
-line_height <- function() graphics::par("cin")[2] * graphics::par("cex") * graphics::par("mex")
-
-text_width <- function(text, ...) max(0, graphics::strwidth(text, "inches", ...))

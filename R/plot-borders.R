@@ -43,10 +43,10 @@ contest_order <- function(fit) {
 is_linear_slice <- function(fit, slice) {
   blueprint <- fit$blueprint
   axes <- names(slice$axes)
-  inputs <- match(axes, blueprint$formula$labels %||% variable_names(blueprint))
-  multiplied <- vapply(blueprint$design$terms, function(term) sum(inputs %in% term) > 1, NA)
-  transformed <- axes %in% unlist(lapply(blueprint$formula$computed, all.vars))
-  categorical <- axes %in% names(blueprint$levels)
+  inputs <- match(axes, input_labels(blueprint))
+  multiplied <- vapply(term_inputs(blueprint), function(term) sum(inputs %in% term) > 1, NA)
+  transformed <- axes %in% unlist(lapply(input_calls(blueprint), all.vars))
+  categorical <- lengths(lapply(slice$axes, `[[`, "levels")) > 0
   !is.null(fit$coefficients) && !any(multiplied, transformed, categorical)
 }
 
@@ -54,13 +54,15 @@ affordable_resolution <- function(fit) {
   max(40, min(250, floor(sqrt(1e10 / scoring_work(fit)))))
 }
 
-sampled_regions <- function(fit, slice, resolution) {
-  grid <- lapply(list(x = slice$x, y = slice$y), function(axis) {
-    seq(axis$limits[1], axis$limits[2], length.out = resolution)
-  })
-  if (length(slice$axes) == 1) {
-    grid$y <- slice$y$limits
+slice_grid <- function(slice, resolution) {
+  along <- function(axis) {
+    seq(axis$limits[1], axis$limits[2], length.out = if (isTRUE(axis$hidden)) 3 else resolution)
   }
+  list(x = along(slice$x), y = along(slice$y))
+}
+
+sampled_regions <- function(fit, slice, resolution) {
+  grid <- slice_grid(slice, resolution)
   scores <- class_scores(grid_scores(fit, slice, grid))
   winner <- max.col(scores, "first")
   present <- which(tabulate(winner) > 0)

@@ -5,7 +5,7 @@ max_constraint_lines <- 40L
 max_labelled_lines <- 10L
 
 # `taken` holds the places of the path, which labels should keep away from.
-constraint_parts <- function(fit, pair, window, taken) {
+constraint_parts <- function(fit, pair, window, taken, view) {
   rows <- traced_rows(fit)
   normals <- rows$sign * cbind(1, as.matrix(rows$x))[, pair, drop = FALSE]
   angle <- atan2(normals[, 2], normals[, 1])
@@ -17,12 +17,11 @@ constraint_parts <- function(fit, pair, window, taken) {
 
   drawn <- evenly_spaced(nrow(normals), max_constraint_lines)
   lines <- lapply(drawn, function(i) zero_line(corners, c(0, normals[i, ])))
+  shade <- tint(view_colours(view, 3)[3], 0.35)
   styles <- rbind(
     line_style("constraint", gettext("A row's score is 0"), "#A6A6A6", width = 1),
     line_style("side", NA, faint_ink, width = 1), text_style("row"),
-    if (solvable) {
-      point_style("solutions", gettext("Solution region"), 22, tint(class_colours(3)[3], 0.35))
-    }
+    if (solvable) point_style("solutions", gettext("Solution region"), 22, shade)
   )
   layers <- list(
     if (solvable) shape_layer("area", list(solutions), "solutions"),
@@ -55,28 +54,15 @@ label_constraints <- function(lines, normals, labels, window, taken) {
   spans <- window_spans(window)
   places <- tips <- matrix(0, 0, 2)
   for (i in in_view) {
-    along <- c(0.08, 0.92, 0.16, 0.84, 0.26, 0.74)
-    choices <- cbind(1 - along, along) %*% lines[[i]]
-    place <- roomiest(choices, rbind(taken, places, tips), window)
+    choices <- places_along(lines[[i]], c(0.08, 0.92, 0.16, 0.84, 0.26, 0.74))
+    place <- choices[roomiest(choices, rbind(taken, places, tips), window, 0.13), ]
     direction <- normals[i, ] * spans
     direction <- direction / sqrt(sum(direction^2))
     places <- rbind(places, place)
-    # A label is wider than it is high, so an arrow to its side must be longer to get clear of it.
-    tips <- rbind(tips, place + (0.11 - 0.035 * abs(direction[2])) * spans * direction)
+    tips <- rbind(tips, place + 0.06 * spans * direction)
   }
-  list(
-    arrow_layer(unname(places), unname(tips), "side"),
-    mark_layer("tag", unname(places[, 1]), unname(places[, 2]), "row", label = labels[in_view])
-  )
-}
-
-# The first of `choices` that is well clear of the places `taken` and of the window's edges, or else
-# the clearest.
-roomiest <- function(choices, taken, window, enough = 0.13) {
-  shares <- window_shares(choices, window)
-  others <- t(window_shares(taken, window))
-  room <- apply(shares, 1, function(place) {
-    min(enough, 2 * place, 2 - 2 * place, sqrt(colSums((others - place)^2)))
-  })
-  choices[which.max(room), ]
+  anchors <- lapply(asplit(places, 1), rbind)
+  taken <- rbind(taken, tips, do.call(rbind, lapply(lines[in_view], places_along, 0:40 / 40)))
+  names <- label_layer(anchors, labels[in_view], taken, window, "row")
+  list(arrow_layer(unname(places), unname(tips), "side"), names)
 }

@@ -44,8 +44,9 @@ convergence_picture <- function(fit, view, call) {
     gettext("Upper bound"), gettext("Length of w"), gettext("Part of w along u"),
     gettext("Lower bound")
   )
+  colours <- rep(view_colours(view, 2), each = 2)
   styles <- rbind(
-    line_style(keys, labels, class_colours(2)[c(1, 1, 2, 2)], c("dashed", "solid")[c(1, 2, 2, 1)]),
+    line_style(keys, labels, colours, c("dashed", "solid", "solid", "dashed")),
     if (crossing <= x$limits[2]) point_style("crossing", gettext("The bounds cross"), 21, "white")
   )
   subtitle <- c(

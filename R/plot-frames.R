@@ -1,73 +1,66 @@
 # The frames of a replay: one picture for each of `steps`, all with the same window and legend.
 
-# A frame's subtitle gives the sum that made the new weights, or if `is_brief` only the result.
+# Step 0 is the start, and step Inf the fitted model. A frame's subtitle gives the sum that made the
+# new weights, or if `is_brief` only the result.
 replay_frames <- function(fit, updates, steps, view, is_brief, call) {
   slice <- new_slice(fit, labelled_rows(fit), view$features, view$at, view$xlim, view$ylim, call)
-  model_after <- function(step) {
-    fit$coefficients[] <- updates$weights[step + 1, ]
+  previous <- ifelse(steps == 0, 0, steps - 1)
+  shown <- unique(c(steps, previous))
+  models <- lapply(shown, function(step) {
+    fit$coefficients[] <- if (is.finite(step)) updates$weights[step + 1, ] else fit$coefficients
     fit
-  }
-  shown <- unique(c(steps, pmax(steps - 1, 0)))
-  planes <- lapply(shown, function(step) slice_planes(model_after(step), slice, call))
-  slice <- frame_boundaries(slice, Filter(length, planes), view$arrows, view$asp, call)
-  stages <- Map(function(step, planes) {
-    slice$planes <- planes
-    c(find_regions(model_after(step), slice, view$resolution, call), list(planes = planes))
-  }, shown, planes)
-  lapply(steps, function(step) {
-    stage <- function(step) stages[[match(max(step, 0), shown)]]
-    replay_frame(step, stage(step - 1), stage(step), fit, updates, slice, is_brief)
   })
-}
-
-replay_frame <- function(step, before, after, fit, updates, slice, is_brief) {
+  planes <- lapply(models, slice_planes, slice, call)
+  slice <- frame_boundaries(slice, planes, view$arrows, view$asp, call)
+  stages <- Map(function(model, planes) {
+    slice$planes <- planes
+    regions <- find_regions(model, slice, view$resolution, call)
+    c(regions, list(planes = planes, weights = model$coefficients))
+  }, models, planes)
   points <- drawn_points(slice)
-  rows <- updates$row[updates$update == step]
-  cause <- slice$points[rows[evenly_spaced(length(rows), max_drawn_points)], ]
   size <- point_size(NROW(points))
-  arrows <- update_arrows(slice$arrows, before$planes, after$planes)
-  styles <- rbind(
-    class_styles(model_class_labels(fit), size),
-    ring_style("cause", gettext("Caused the update"), size, length(rows)),
-    line_style("before", gettext("Boundary before"), faint_ink, "dashed"),
-    line_style("after", gettext("Boundary after")), arrows$styles, backdrop_styles()
-  )
-  layers <- c(list(after$fill), number_line(slice), list(
-    if (step > 0) shape_layer("line", before$borders, "before"),
-    shape_layer("line", after$borders, "after"), class_layer(points),
-    mark_layer("point", cause$x, cause$y, "cause"), class_layer(cause), arrows$layer,
-    missing_boundary(after$borders, after$planes, slice)
-  ))
-  title <- if (step == 0) {
-    gettext("Start")
-  } else {
-    gettextf("Update %s of %s", show_count(step), show_count(length(updates$epoch)))
-  }
-  change <- describe_change(step, updates$weights, fit, is_brief)
-  subtitle <- c(describe_cause(step, rows, updates), change, slice$note)
-  slice_picture(layers, styles, slice, title, subtitle)
+  dots <- class_layer(points)
+  classes <- class_styles(model_class_labels(fit), view, size, call)
+  Map(function(step, before, after) {
+    is_update <- step > 0 && is.finite(step)
+    rows <- updates$row[updates$update == step]
+    cause <- slice$points[rows[evenly_spaced(length(rows), max_drawn_points)], ]
+    arrows <- update_arrows(slice$arrows, before$planes, after$planes, is_update)
+    rings <- ring_parts(cause, "cause", gettext("Caused the update"), size, boldest = 1)
+    styles <- rbind(
+      classes, rings$styles, line_style("before", gettext("Boundary before"), faint_ink, "dashed"),
+      line_style("after", gettext("Boundary after")), arrows$styles
+    )
+    layers <- list(
+      if (is_update) shape_layer("line", before$borders, "before"),
+      shape_layer("line", after$borders, "after"), arrows$layer, dots, rings$halo, rings$ring,
+      class_layer(cause), missing_boundary(after$borders, after$planes, slice)
+    )
+    words <- describe_step(step, rows, updates, fit, is_brief)
+    change <- describe_change(if (is_update && !is_brief) before$weights, after$weights, fit)
+    slice_picture(layers, styles, slice, words[1], c(words[-1], change, slice$note), after$fill)
+  }, steps, stages[match(previous, shown)], stages[match(steps, shown)])
 }
 
-describe_cause <- function(step, rows, updates) {
+# A frame's title, and the line below it.
+describe_step <- function(step, rows, updates, fit, is_brief) {
   if (step == 0) {
-    return(gettext("Before any update"))
+    return(c(gettext("Start"), gettext("Before any update")))
+  }
+  if (step == Inf) {
+    total <- gettextf("After %s", updates_text(fit$updates))
+    return(c(gettext("Result"), if (is_brief) total else describe_ending(fit)))
   }
   epoch <- show_count(updates$epoch[step])
-  if (length(rows) == 1) {
-    gettextf("Epoch %s, row %s", epoch, show_count(rows))
-  } else {
-    gettextf("Epoch %s, %s", epoch, rows_text(length(rows)))
-  }
+  c(
+    gettextf("Update %s of %s", show_count(step), show_count(length(updates$epoch))),
+    if (length(rows) == 1) gettextf("Epoch %s, row %s", epoch, show_count(rows)),
+    if (length(rows) != 1) gettextf("Epoch %s, %s", epoch, rows_text(length(rows)))
+  )
 }
 
-describe_change <- function(step, weights, fit, is_brief) {
-  if (ncol(weights) > 5) {
-    return(NULL)
-  }
-  weights <- weights[, if (adds_constant(fit$settings)) TRUE else -1, drop = FALSE]
-  after <- weights[step + 1, ]
-  sum <- if (step > 0 && !is_brief) {
-    paste(vector_text(weights[step, ]), "+", vector_text(after - weights[step, ]))
-  }
-  paste(c("w", sum, vector_text(after)), collapse = " = ")
+describe_change <- function(before, after, fit) {
+  text <- function(w) vector_text(w[if (adds_constant(fit$settings)) TRUE else -1])
+  sum <- if (!is.null(before)) paste(text(before), "+", text(after - before))
+  if (length(after) <= 5) paste(c("w", sum, text(after)), collapse = " = ")
 }

@@ -1,6 +1,6 @@
 # One picture per measure, as their scales differ.
-history_pictures <- function(fit, xlim, call) {
-  check_limits(xlim, call = call)
+history_pictures <- function(fit, view, call) {
+  xlim <- view$xlim
   history <- fit$history
   if (!is.null(xlim)) {
     history <- history[history$epoch >= xlim[1] & history$epoch <= xlim[2], ]
@@ -14,9 +14,9 @@ history_pictures <- function(fit, xlim, call) {
     validation_error = gettext("Held-out error")
   )
   measures <- intersect(names(labels), names(history))
-  pocket <- pocket_history(fit, x, call)
+  pocket <- pocket_history(fit, x, view, call)
   # The pocket's two curves take the first two colours.
-  colours <- utils::tail(class_colours(length(measures) + 2 * !is.null(pocket)), length(measures))
+  colours <- view_colours(view, 5)[seq_along(measures) + 2 * !is.null(pocket)]
   marks <- paste(measures, "mark")
   styles <- rbind(
     pocket$styles, line_style(measures, NA, colours, width = if (nrow(history) > 200) 1 else 2),

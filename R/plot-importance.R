@@ -1,7 +1,8 @@
 # A bar for each of the `top` most important inputs, the longest at the top.
-importance_picture <- function(fit, data, top, call) {
+importance_picture <- function(fit, view, call) {
+  top <- view$top %||% 20
   check_number(top, min = 1, max = 100, whole = TRUE, call = call)
-  importance <- importance_table(fit, data, call = call)
+  importance <- importance_table(fit, view$data, call = call)
   shown <- utils::head(importance, top)
   bars <- Map(function(length, height) {
     cbind(c(0, length, length, 0), height + c(-0.35, -0.35, 0.35, 0.35))
@@ -10,10 +11,11 @@ importance_picture <- function(fit, data, top, call) {
   subtitle <- if (nrow(shown) < nrow(importance)) {
     gettextf("The first %d of %s inputs.", nrow(shown), show_count(nrow(importance)))
   }
+  name <- gettext("Standard deviation of the input's part of the score")
   new_picture(
-    list(shape_layer("area", bars, "bar")), point_style("bar", NA, NA, class_colours(1)),
-    new_axis(gettext("Standard deviation of the input's part of the score"), c(0, 1.05 * longest)),
-    category_axis("", rev(cut_short(shown$term, 24L))), gettext("Importance of the inputs"),
+    list(shape_layer("area", bars, "bar")), point_style("bar", NA, NA, view_colours(view, 1)),
+    numeric_axis(name, view$xlim, c(0, 1.05 * longest)),
+    category_axis(NULL, rev(cut_short(shown$term, 24L))), gettext("Importance of the inputs"),
     subtitle
   )
 }

@@ -6,7 +6,7 @@ legend_grid <- function(styles, size, n_rows) {
   unit <- size * line_height()
   index <- seq_len(nrow(styles)) - 1
   column <- index %/% n_rows + 1
-  widths <- graphics::strwidth(styles$label, "inches", cex = size) + 2.6 * unit
+  widths <- graphics::strwidth(styles$label, "inches", cex = size) + 2.4 * unit
   widths <- vapply(split(widths, column), max, 1)
   list(
     styles = styles, size = size, x = cumsum(c(0, widths))[column],
@@ -17,60 +17,38 @@ legend_grid <- function(styles, size, n_rows) {
 
 legend_entries <- function(styles) styles[!is.na(styles$label) & nzchar(styles$label), ]
 
-# The largest text, in as many columns as it needs, that takes at most 40% of the figure's width.
+# The largest text, in as many columns as it needs, that takes at most a third of the width.
 side_legend <- function(styles) {
-  room <- graphics::par("fin")
+  figure <- graphics::par("fin")
   for (size in 0.9 * 0.93^(0:30)) {
-    n_rows <- max(1, floor((room[2] / line_height() - 5) / (1.2 * size)))
-    key <- legend_grid(legend_entries(styles), size, n_rows)
-    if (key$width <= 0.4 * room[1]) {
-      break
-    }
+    key <- legend_grid(styles, size, max(1, floor((figure[2] / line_height() - 5) / (1.2 * size))))
+    if (key$width <= figure[1] / 3) break
   }
-  key
+  c(key, list(room = c(key$width, 0)))
 }
 
-# The fewest rows that fit in `width` inches.
-bottom_legend <- function(styles, width) {
-  styles <- legend_entries(styles)
+# The fewest rows that fit in the figure's width.
+bottom_legend <- function(styles) {
   for (n_rows in seq_len(max(1, nrow(styles)))) {
-    key <- legend_grid(styles, 1, n_rows)
-    if (key$width <= width) {
-      break
-    }
+    key <- legend_grid(styles, 0.9, n_rows)
+    if (key$width <= graphics::par("fin")[1]) break
   }
-  key
+  c(key, list(room = c(0, key$height)))
 }
 
-# Returns the place, in inches, where a further entry would go.
-draw_side_legend <- function(key) {
-  left <- graphics::grconvertX(1, "npc", "inches") + 0.3 * line_height()
-  top <- graphics::grconvertY(1, "npc", "inches")
-  draw_legend(key, left, top)
-  list(left = left, top = top - key$height, size = key$size)
-}
-
+# Returns the place where a further entry would go.
 draw_legend <- function(key, left, top) {
-  if (nrow(key$styles) == 0) {
-    return(invisible())
-  }
   styles <- key$styles
-  unit <- key$size * line_height()
-  x <- function(offset) graphics::grconvertX(left + key$x + offset * unit, "inches")
-  y <- graphics::grconvertY(top - key$y, "inches")
-  styles$size <- key$size * ifelse(is.na(styles$fill), 2.1, 1.5)
-  draw_points(x(1.05), y, styles, xpd = NA)
-  is_line <- !is.na(styles$linetype) & !styles$arrow
-  graphics::segments(
-    x(0.3), y, x(1.8), y,
-    col = styles$colour, lty = ifelse(is_line, styles$linetype, "blank"), lwd = styles$width,
-    xpd = NA
-  )
-  draw_arrows(x(0.3), y, ifelse(styles$arrow, x(1.8), NA), y, styles, xpd = NA)
-  is_remark <- is.na(styles$linetype) & is.na(styles$shape)
-  graphics::text(
-    x(ifelse(is_remark, 0.3, 2.2)), y, styles$label,
-    adj = c(0, 0.5), cex = key$size, col = ifelse(is_remark, faint_ink, graphics::par("fg")),
-    xpd = NA
-  )
+  if (nrow(styles) > 0) {
+    x <- function(offset) left + key$x + offset * key$size * line_height()
+    ends <- list(figure_x(x(0.3)), figure_y(top - key$y), figure_x(x(1.7)))
+    styles$size <- key$size * ifelse(is.na(styles$fill), 2, 1.5)
+    draw_points(figure_x(x(1)), ends[[2]], styles, xpd = NA)
+    is_remark <- is.na(styles$linetype) & is.na(styles$shape)
+    styles$linetype[is.na(styles$linetype)] <- "blank"
+    draw_arrows(ends[[1]], ends[[2]], ends[[3]], ends[[2]], styles, xpd = NA)
+    colours <- ifelse(is_remark, faint_ink, graphics::par("fg"))
+    text_at(x(2.1 - 1.8 * is_remark), top - key$y, styles$label, cex = key$size, col = colours)
+  }
+  list(left = left, top = top - key$height, size = key$size)
 }

@@ -18,20 +18,18 @@ pocket_picture <- function(fit, view, call) {
   errors <- errors_by_update(fit, traced_updates(fit, call))
   updates <- seq_along(errors) - 1
   x <- c(numeric_axis(gettext("Updates"), view$xlim, padded_range(updates, 0.03)), whole = TRUE)
-  picture <- error_curves(fit, updates, errors, x)
-  picture$y$limits <- view$ylim %||% picture$y$limits
-  picture
+  error_curves(fit, updates, errors, x, view)
 }
 
 # The same curves for the history, with each epoch's updates spread evenly over it.
-pocket_history <- function(fit, x, call) {
+pocket_history <- function(fit, x, view, call) {
   if (fit$settings$combine != "best" || is.null(fit$trace) || pocket_work(fit) > max_pocket_work) {
     return(NULL)
   }
   updates <- traced_updates(fit, call)
   runs <- rle(updates$epoch)$lengths
   at <- updates$epoch - 1 + sequence(runs) / rep(runs, runs)
-  error_curves(fit, c(fit$epochs - fit$trace$epochs, at), errors_by_update(fit, updates), x)
+  error_curves(fit, c(fit$epochs - fit$trace$epochs, at), errors_by_update(fit, updates), x, view)
 }
 
 # In per cent of the rows' total weight, at the start and after each update.
@@ -61,7 +59,7 @@ weights_scores <- function(fit, x, weights) {
   round_scores(score(x, weights), score(abs(x), abs(weights)), ncol(x), fit$settings$decimals)
 }
 
-error_curves <- function(fit, at, errors, x) {
+error_curves <- function(fit, at, errors, x, view) {
   lowest <- cummin(errors)
   kept <- extremes_by_stretch(errors)
   falls <- unique(c(1, which(diff(lowest) < 0) + 1, length(lowest)))
@@ -78,8 +76,9 @@ error_curves <- function(fit, at, errors, x) {
     if (is_pocket) gettext("In the pocket") else gettext("Lowest so far")
   )
   widths <- c(if (length(errors) > 200) 0.7 else 1.5, 3)
-  styles <- line_style(c("current", "lowest"), labels, class_colours(2), width = widths)
-  y <- c(new_axis(gettext("Error (%)"), c(-0.05, 1.08) * max(errors, 1)), grid = TRUE)
+  styles <- line_style(c("current", "lowest"), labels, view_colours(view, 2), width = widths)
+  y <- numeric_axis(gettext("Error (%)"), view$ylim, c(-0.05, 1.08) * max(errors, 1))
+  y$grid <- TRUE
   percent <- paste0(short_number(c(errors[length(errors)], min(errors))), "%")
   subtitle <- gettextf("The last weights get %s wrong, and the best %s.", percent[1], percent[2])
   new_picture(layers, styles, x, y, gettext("Training error after each update"), subtitle)

@@ -1,12 +1,9 @@
 #' Replay the updates
 #'
-#' Draws one frame for each update. A frame shows the boundary before the update (dashed) and after
-#' it. A ring marks the row that caused it, or the rows under the batch rule. With two classes and
-#' two features, arrows show the old weights, the added vector, and their sum: the new weights.
-#'
-#' The arrows leave out the intercept, so the new weights are at right angles to the new boundary.
-#' They start at the origin, or at the centre if the origin is far from the points. If they would be
-#' too long or too short to see, all are drawn to one scale, which the legend gives.
+#' Draws the start, a frame for each update, and the result. An update's frame shows the boundary
+#' before it (dashed) and after it. A ring marks the row that caused it, or the rows under the batch
+#' rule. With two classes and two features, arrows show the old weights, the added vector, and their
+#' sum. The arrows leave out the intercept, so the new weights are at right angles to the boundary.
 #'
 #' `layout` chooses where the frames go:
 #'
@@ -20,22 +17,21 @@
 #'
 #' @param fit A linear model with a trace: from [textbook_perceptron()], or from [perceptron()] with
 #'   `trace = TRUE`.
-#' @param steps A vector of whole numbers: the updates to show, where 0 is the start. By default
-#'   all of them, thinned evenly to `max_frames`.
+#' @param steps A vector of whole numbers: the updates to show, where 0 is the start and `Inf` the
+#'   result. By default all of them, thinned evenly to `max_frames`.
 #' @param layout A string: `"auto"`, `"frames"`, `"panel"` or `"animation"`.
 #' @param max_frames A whole number from 2 to 1,000. By default 6 in a panel and 40 otherwise.
 #' @param delay A number: the seconds that each frame shows on a screen or in an animation.
 #' @param features A character vector: the one or two variables on the axes.
-#' @param file A path to write to, instead of drawing. One that ends in `.gif` gets an animated GIF,
-#'   which needs the \pkg{magick} package. One that ends in `.html` gets a web page with buttons to
-#'   play and to step, which needs \pkg{knitr}. The page holds its pictures, and works offline.
+#' @param file A path to write to, instead of drawing. `.gif` gives an animated GIF, and needs
+#'   \pkg{magick}. `.html` gives a web page that works offline, and needs \pkg{knitr}. The page
+#'   fills the window. The arrow and page keys step, Home and End jump, and the space bar plays.
 #' @param width,height,res Numbers: the size of a file's or an animation's frames in inches, and
 #'   their pixels per inch. By default 8 by 5 at 120, or in \pkg{knitr} the chunk's figure size.
-#' @param main,sub Strings that replace the title and the subtitle: one, or one for each frame.
-#' @param xlab,ylab Strings or expressions that replace the axis names.
 #' @param arrows `TRUE` or `FALSE`: whether to draw the weights as arrows, on equal axes. `NULL`
 #'   draws them unless one feature's range is over five times the other's.
-#' @param ... Graphical parameters for the axes, such as `cex.axis`.
+#' @param ... Words, colours and sizes, as in [plot.perceptron()]. `main` and `sub` may have a
+#'   string for each frame.
 #' @inheritParams plot.perceptron
 #' @return For an animation, HTML that \pkg{knitr} inserts in the page. Otherwise, invisibly, the
 #'   numbers of the updates shown.
@@ -43,7 +39,7 @@
 #' @examples
 #' gate <- expand.grid(a = 0:1, b = 0:1)
 #' fit <- textbook_perceptron(gate, gate$a & gate$b)
-#' replay(fit, steps = c(1, 2, 10, 18), layout = "panel")
+#' replay(fit, steps = c(0, 1, 2, Inf), layout = "panel")
 #' replay(fit, max_frames = 5, delay = 0.2)
 #'
 #' if (rlang::is_installed("knitr") && capabilities("png")) {
@@ -53,15 +49,14 @@
 replay <- function(fit, steps = NULL, layout = c("auto", "frames", "panel", "animation"),
                    max_frames = NULL, delay = 0.8, features = NULL, at = NULL,
                    xlim = NULL, ylim = NULL, resolution = NULL, ..., file = NULL, width = NULL,
-                   height = NULL, res = NULL, arrows = NULL, col = NULL, main = NULL, sub = NULL,
-                   xlab = NULL, ylab = NULL, labels = NULL, cex = 1, lwd = 1, asp = NULL,
-                   family = NULL, pch = NULL) {
+                   height = NULL, res = NULL, arrows = NULL) {
   call <- current_env()
   fit <- open_model(fit)
   layout <- replay_layout(rlang::arg_match(layout), file, call)
   check_number(delay, min = 0)
-  view <- new_view("regions", NULL, NULL, features, at, xlim, ylim, resolution, asp, arrows, NULL)
-  look <- new_look(main, sub, xlab, ylab, labels, col, cex, lwd, asp, family, pch)
+  given <- c(mget(c("features", "at", "xlim", "ylim", "resolution", "arrows")), list(...))
+  takes <- c(setdiff(picture_types()$regions[[2]], c("data", "y")), every_picture, axis_parameters)
+  view <- new_view(given, takes, call)
   canvas <- new_canvas(width, height, res, layout == "animation", call)
   updates <- traced_updates(fit, call)
   max_frames <- max_frames %||% if (layout == "panel") 6 else 40
@@ -69,18 +64,14 @@ replay <- function(fit, steps = NULL, layout = c("auto", "frames", "panel", "ani
   if (layout == "panel" && length(steps) > max_panel_frames) {
     cli_abort("A panel holds at most {max_panel_frames} frames, not {length(steps)}.")
   }
-  frames <- restyle(replay_frames(fit, updates, steps, view, layout == "panel", call), look, call)
-  subtitles <- lapply(frames, `[[`, "subtitle")
-  longest <- utils::head(order(-vapply(subtitles, function(text) sum(nchar(text)), 1)), 3)
-  titles <- do.call(c, lapply(frames, `[[`, "title"))
-  frames <- lapply(frames, c, list(titles = titles, subtitles = subtitles[longest]))
+  frames <- with_view(replay_frames(fit, updates, steps, view, layout == "panel", call), view, call)
   switch(layout,
-    animation = return(knitted_animation(frames, delay, canvas, ...)),
-    file = write_replay(frames, file, delay, canvas, ...),
-    panel = draw_panel(frames, ...),
-    frames = play_frames(frames, delay, ...)
+    animation = return(knitted_animation(frames, delay, canvas)),
+    file = write_replay(frames, file, delay, canvas, call),
+    panel = draw_pictures(frames, wordiest(frames)),
+    frames = play_frames(frames, delay)
   )
-  invisible(steps)
+  invisible(as.integer(steps[is.finite(steps)]))
 }
 
 max_replay_frames <- 1000L
@@ -90,10 +81,7 @@ replay_layout <- function(layout, file, call) {
   if (!is.null(file)) {
     check_replay_file(file, call)
     if (layout == "panel") {
-      cli_abort(
-        "A {.arg file} shows one frame at a time. Save a panel with {.fn png}.",
-        call = call
-      )
+      cli_abort("A {.arg file} holds single frames. Save a panel with {.fn png}.", call = call)
     }
     return("file")
   }
@@ -112,23 +100,17 @@ replay_layout <- function(layout, file, call) {
 chosen_steps <- function(steps, n_updates, max_frames, call) {
   check_number(max_frames, min = 2, max = max_replay_frames, whole = TRUE, call = call)
   if (is.null(steps)) {
-    return(if (n_updates == 0) 0L else evenly_spaced(n_updates, max_frames))
+    return(c(0, evenly_spaced(n_updates, max_frames - 2), Inf))
   }
-  if (!is.numeric(steps) || !length(steps) %in% seq_len(max_replay_frames)) {
-    cli_abort(
-      "{.arg steps} must be 1 to {max_replay_frames} numbers, not {describe(steps)} of length
-       {length(steps)}.",
-      call = call
-    )
-  }
-  outside <- steps[is.na(steps) | steps < 0 | steps > n_updates | steps != round(steps)]
+  outside <- if (is.numeric(steps)) steps[!steps %in% c(0:n_updates, Inf)] else describe(steps)
   if (length(outside) > 0) {
     cli_abort(
-      "{.arg steps} must be whole numbers from 0 (the start) to {n_updates}, not {outside[1]}.",
+      "{.arg steps} must be Inf or whole numbers from 0 to {n_updates}, not {outside[1]}.",
       call = call
     )
   }
-  as.integer(steps)
+  check_number(length(steps), min = 1, max = max_replay_frames, call = call)
+  steps
 }
 
 new_canvas <- function(width, height, res, is_knitted, call) {
@@ -143,12 +125,16 @@ new_canvas <- function(width, height, res, is_knitted, call) {
   canvas
 }
 
-play_frames <- function(frames, delay, ...) {
+play_frames <- function(frames, delay) {
+  alike <- wordiest(frames)
   for (i in seq_along(frames)) {
-    if (i > 1 && grDevices::dev.interactive()) {
-      Sys.sleep(delay)
-    }
-    legend <- draw_picture(frames[[i]], ...)
-    remember_picture(frames[[i]], legend)
+    Sys.sleep(if (i > 1 && grDevices::dev.interactive()) delay else 0)
+    draw_pictures(frames[i], alike)
   }
+}
+
+# The few frames whose headings need the most room. All frames leave that much, so none jumps.
+wordiest <- function(frames) {
+  longest <- function(part) order(-vapply(frames, function(frame) sum(nchar(frame[[part]])), 1))
+  frames[c(longest("title")[1], utils::head(longest("subtitle"), 4))]
 }

@@ -13,7 +13,7 @@ labelled_rows <- function(fit, data = NULL, y = NULL, call = caller_env()) {
   data <- as_rows(data, length(variable_names(blueprint)), "data", call)
   columns <- variable_positions(blueprint, data, "data", call)
   names(columns) <- variable_names(blueprint)
-  if (is.null(y) && is.null(blueprint$response)) {
+  if (is.null(y) && is.null(response_name(blueprint))) {
     cli_abort("{.arg y} must give the label of each row of {.arg data}.", call = call)
   }
   y <- label_vector(y %||% encode_response(blueprint, data, call), nrow(data), "y", call)
@@ -35,17 +35,20 @@ variable_values <- function(rows, name) {
 
 # The levels of each variable that is a category, by its type or by a term such as `factor(cyl)`.
 variable_levels <- function(blueprint) {
-  levels <- blueprint$levels
-  computed <- blueprint$formula$computed
-  for (label in intersect(names(computed), names(levels))) {
-    term <- computed[[label]]
+  names <- names(Filter(function(type) type != "numeric", column_types(blueprint)))
+  levels <- lapply(stats::setNames(nm = names), function(name) {
+    record <- column_record(blueprint, name)
+    record$levels %||% setdiff(call_levels(record), NA)
+  })
+  calls <- input_calls(blueprint)
+  for (label in names(calls)) {
+    term <- calls[[label]]
     if (rlang::is_call(term, c("factor", "as.factor", "ordered")) && is.name(term[[2]])) {
-      levels[[as.character(term[[2]])]] <- utils::type.convert(levels[[label]], as.is = TRUE)
+      known <- column_record(blueprint, label)$levels
+      levels[[as.character(term[[2]])]] <- utils::type.convert(known, as.is = TRUE)
     }
   }
-  factors <- lapply(blueprint$formula$factors, base::levels)
-  levels <- c(levels, factors[setdiff(names(factors), names(levels))])
-  levels[names(levels) %in% variable_names(blueprint)]
+  Filter(length, levels)
 }
 
 # Each variable's mean or commonest level.

@@ -9,9 +9,9 @@
 #'
 #' @param x,object A result of [separability()].
 #' @param xlim,ylim Numeric vectors of length two: the window. By default it holds the points.
+#' @param ... Words, colours and sizes, as in [plot.perceptron()].
 #' @param add `TRUE` to add the line and the edges of its band to the picture on the device, such
-#'   as that of a model. `main` then names the line in the legend, and `col` is its colour.
-#' @inheritParams plot.perceptron
+#'   as that of a model. `main` then names the line, `col` is its colour, and `lty` its line type.
 #' @return `plot()` returns, invisibly, a list of what it drew. `autoplot()` returns a ggplot.
 #' @examplesIf rlang::is_installed("nnls")
 #' gate <- expand.grid(a = 0:1, b = 0:1)
@@ -21,68 +21,55 @@
 #' plot(textbook_perceptron(a & b ~ a + b, gate))
 #' plot(separability(a & b ~ a + b, gate), add = TRUE)
 #' @export
-plot.perceptron_separability <- function(x, xlim = NULL, ylim = NULL, col = NULL, main = NULL,
-                                         sub = NULL, xlab = NULL, ylab = NULL, ..., labels = NULL,
-                                         cex = 1, lwd = 1, asp = NULL, family = NULL, add = FALSE,
-                                         lty = NULL, pch = NULL) {
-  call <- current_env()
-  look <- new_look(main, sub, xlab, ylab, labels, col, cex, lwd, asp, family, pch)
+plot.perceptron_separability <- function(x, xlim = NULL, ylim = NULL, ..., add = FALSE) {
+  given <- list(xlim = xlim, ylim = ylim, ...)
   check_flag(add)
   if (add) {
-    return(add_margin(x, look, lty, call))
+    return(add_margin(x, given, current_env()))
   }
-  show_picture(separability_picture(x, xlim, ylim, asp, call), look, call, ...)
+  draw_pictures(separability_pictures(x, given, axis_parameters, current_env()))
 }
 
 # nolint start: object_length_linter. R decides a method's name.
 #' @rdname plot.perceptron_separability
 #' @exportS3Method ggplot2::autoplot
-autoplot.perceptron_separability <- function(object, xlim = NULL, ylim = NULL, col = NULL, ...,
-                                             main = NULL, sub = NULL, xlab = NULL, ylab = NULL,
-                                             labels = NULL, cex = 1, lwd = 1, asp = NULL,
-                                             family = NULL, pch = NULL) {
-  rlang::check_installed("ggplot2", "to draw with `autoplot()`.", version = "3.4.0")
-  rlang::check_dots_empty()
-  call <- current_env()
-  look <- new_look(main, sub, xlab, ylab, labels, col, cex, lwd, asp, family, pch)
-  picture <- separability_picture(object, xlim, ylim, asp, call)
-  ggplot_picture(restyle(list(picture), look, call)[[1]])
+autoplot.perceptron_separability <- function(object, xlim = NULL, ylim = NULL, ...) {
+  given <- list(xlim = xlim, ylim = ylim, ...)
+  ggplot_pictures(separability_pictures(object, given, NULL, current_env()))
 }
 # nolint end
 
-separability_picture <- function(result, xlim, ylim, asp, call) {
-  check_limits(xlim, call = call)
-  check_limits(ylim, call = call)
-  flat <- result$flat %||%
-    cli_abort("This result has no points. Run {.fn separability} again.", call = call)
+separability_pictures <- function(result, given, also_takes, call) {
+  view <- new_view(given, c(one_window, "pch", every_picture, also_takes), call)
+  flat <- result$flat
   places <- flat$places
   labels <- flat$features %||% if (is.null(flat$plane)) {
     c(gettext("First main direction"), gettext("Second main direction"))
   } else {
     c(gettext("Distance from the boundary"), gettext("Main remaining direction"))
   }
-  x <- numeric_axis(labels[1], xlim, data_window(places[, 1]))
+  x <- numeric_axis(labels[1], view$xlim, data_window(places[, 1]))
   window <- list(x = x, y = number_line_axis())
   if (ncol(places) == 2) {
-    window$y <- numeric_axis(labels[2], ylim, data_window(places[, 2]))
-    window$asp <- asp %||% if (has_line_among_features(flat) && has_like_axes(window)) 1
-    window <- shape_window(window, window$asp)
+    window$y <- numeric_axis(labels[2], view$ylim, data_window(places[, 2]))
+    is_square <- has_line_among_features(flat) && has_like_axes(window)
+    window <- shape_window(window, view$asp %||% if (is_square) 1)
   }
-  points <- slice_points(asplit(places, 2), flat$class, window)
+  points <- with_crowding(slice_points(asplit(places, 2), flat$class, window))
   size <- point_size(nrow(points))
   parts <- if (is.null(flat$plane)) {
-    hull_parts(result, points, window)
+    hull_parts(result, points, view)
   } else {
     band_parts(result, points, window, size)
   }
-  styles <- rbind(class_styles(flat_class_labels(flat), size), parts$styles, backdrop_styles())
-  layers <- c(parts$below, number_line(window), list(class_layer(points)), parts$above)
+  styles <- rbind(class_styles(flat_class_labels(flat), view, size, call), parts$styles)
+  layers <- c(parts$lines, list(class_layer(points), parts$marks))
   note <- if (is.null(flat$features)) {
     gettextf("A projection of %s features.", show_count(flat$n_features))
   }
-  picture <- slice_picture(layers, styles, window, parts$title, c(parts$subtitle, note))
+  picture <- slice_picture(layers, styles, window, parts$title, c(parts$subtitle, note), parts$fill)
   picture$plane <- if (!is.null(flat$features)) list(features = flat$features)
-  picture
+  with_view(list(picture), view, call)
 }
 
 has_line_among_features <- function(flat) !is.null(flat$plane) && !is.null(flat$features)
@@ -100,15 +87,12 @@ band_parts <- function(result, points, window, size) {
   sides <- lapply(c(-1, 1), function(side) clip_polygon(corners, side * plane - c(1, 0, 0)))
   lines <- band_lines(plane, window)
   nearest <- points[abs(plane_height(as.matrix(points[1:2]), plane)) < 1 + 1e-6, ]
+  rings <- ring_parts(nearest, "nearest", gettext("Nearest rows"), size)
   list(
-    below = list(
-      shape_layer("area", sides, region_key(1:2)), shape_layer("line", lines[[2]], "edge"),
-      shape_layer("line", lines[[1]], "boundary")
-    ),
-    above = list(mark_layer("point", nearest$x, nearest$y, "nearest")),
+    fill = shape_layer("area", sides, region_key(1:2)), marks = rings$ring,
+    lines = Map(shape_layer, "line", rev(lines), c("edge", "boundary")),
     styles = rbind(
-      ring_style("nearest", gettext("Nearest rows"), size, max(2, nrow(nearest))),
-      line_style("boundary", gettext("Widest margin")),
+      rings$styles, line_style("boundary", gettext("Widest margin")),
       line_style("edge", gettext("Edge of the band"), faint_ink, "dashed", 1.3)
     ),
     title = gettext("Linearly separable"),
@@ -118,7 +102,7 @@ band_parts <- function(result, points, window, size) {
   )
 }
 
-hull_parts <- function(result, points, window) {
+hull_parts <- function(result, points, view) {
   hulls <- lapply(1:2, function(class) {
     places <- as.matrix(points[points$class == class, 1:2])
     corners <- grDevices::chull(places)
@@ -133,10 +117,11 @@ hull_parts <- function(result, points, window) {
     gettext("Linearly separable"), gettext("Not linearly separable"), gettext("Undecided")
   )
   list(
-    below = list(shape_layer("area", hulls, region_key(1:2)), shape_layer("line", hulls, keys)),
-    above = list(if (has_common) mark_layer("point", common[1], c(common, 0)[2], "common")),
+    fill = shape_layer("area", hulls, region_key(1:2)),
+    lines = list(shape_layer("line", hulls, keys)),
+    marks = if (has_common) mark_layer("point", common[1], c(common, 0)[2], "common"),
     styles = rbind(
-      line_style(keys, hull_names, class_colours(2), width = 2.5),
+      line_style(keys, hull_names, view_colours(view, 2), width = 2.5),
       if (has_common) point_style("common", gettext("In both hulls"), 23, accent_ink, 1.7)
     ),
     title = titles[verdict],
@@ -148,7 +133,8 @@ hull_parts <- function(result, points, window) {
   )
 }
 
-add_margin <- function(result, look, lty, call) {
+add_margin <- function(result, given, call) {
+  view <- new_view(given, added_line, call)
   flat <- result$flat
   if (!has_line_among_features(flat)) {
     cli_abort("Only separable classes with one or two features have a line to add.", call = call)
@@ -159,7 +145,7 @@ add_margin <- function(result, look, lty, call) {
     cli_abort("The picture shows {.var {shown}}, not {.var {flat$features}}.", call = call)
   }
   plane <- flat$plane[c(1, 1 + match(shown, flat$features), 3)[1:3]]
-  add_lines(base, band_lines(plane, base), look, lty, gettext("Widest margin"))
+  add_lines(base, band_lines(plane, base), view, gettext("Widest margin"))
 }
 
 flat_class_labels <- function(flat) class_labels(flat$classes, flat$response)

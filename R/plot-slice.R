@@ -22,7 +22,7 @@ new_slice <- function(fit, rows, features, at, xlim, ylim, call) {
   check_typical_values(typical, others, call)
 
   values <- lapply(features, function(name) {
-    variable_values(rows, name) %||% fit$blueprint$prototypes[[name]]
+    variable_values(rows, name) %||% empty_column(column_record(fit$blueprint, name))
   })
   limits <- list(xlim, ylim)[seq_along(features)]
   axes <- Map(function(...) slice_axis(..., call), features, values, levels[features], limits)

@@ -22,20 +22,19 @@ weights_picture <- function(fit, view, call) {
     y = numeric_axis(labels[2], view$ylim, padded_range(seen[, 2], padding))
   )
   # On equal axes, each step is seen to be at right angles to its row's line.
-  asp <- view$asp %||% if (is_whole_space && has_like_axes(window)) 1
-  window <- shape_window(window, asp)
+  window <- shape_window(window, view$asp %||% if (is_whole_space && has_like_axes(window)) 1)
 
-  path <- path_parts(paths, fitted, if (length(paths) > 1) model_class_labels(fit))
+  path <- path_parts(paths, fitted, if (length(paths) > 1) model_class_labels(fit), view, call)
   numbers <- if (length(paths) == 1) step_numbers(paths[[1]], kept - 1, window)
   backdrop <- if (is_whole_space) {
-    constraint_parts(fit, pair, window, rbind(seen, cbind(numbers$data$x, numbers$data$y)))
+    constraint_parts(fit, pair, window, rbind(seen, cbind(numbers$data$x, numbers$data$y)), view)
   } else if (length(learnt) > 2) {
     list(note = gettextf("Showing 2 of %s weights.", show_count(length(learnt))))
   }
   new_picture(
     c(backdrop$layers, path$layers, list(numbers)),
     rbind(path$styles, backdrop$styles, text_style("number", colour = ink)), window$x, window$y,
-    gettext("Path through weight space"), c(describe_ending(fit), backdrop$note), asp
+    gettext("Path through weight space"), c(describe_ending(fit), backdrop$note), window$asp
   )
 }
 
@@ -51,17 +50,17 @@ weight_pair <- function(features, learnt, call) {
 }
 
 # One path for two classes, else one for each of `classes`.
-path_parts <- function(paths, fitted, classes) {
+path_parts <- function(paths, fitted, classes, view, call) {
   keys <- paste("path", seq_along(paths))
-  colours <- class_colours(length(paths))
+  colours <- view_colours(view, length(paths))
   short <- nrow(paths[[1]]) <= 60
   steps <- c(list(shape_layer("line", paths, keys)), if (short) Map(path_arrows, paths, keys))
   starts <- t(vapply(paths, function(path) path[1, ], numeric(2)))
   if (is.null(classes)) {
-    ends <- point_style("fitted", gettext("Fitted weights"), 23, class_colours(2)[2], 1.7)
+    ends <- point_style("fitted", gettext("Fitted weights"), 23, view_colours(view, 2)[2], 1.7)
     end_keys <- "fitted"
   } else {
-    ends <- class_styles(classes, 1.7)
+    ends <- class_styles(classes, view, 1.7, call)
     end_keys <- class_key(seq_along(classes))
   }
   styles <- rbind(
@@ -81,25 +80,12 @@ path_arrows <- function(path, key) {
   arrow_layer(from, from + 0.75 * (path[-1, , drop = FALSE] - from), key)
 }
 
-# Each step's number stands on it, where it covers no other. Steps that repeat each other share one
-# label. A long path has a few numbers, to show its direction and pace.
+# Each step's number stands beside it. A long path has a few, to show its direction and pace.
 step_numbers <- function(path, numbers, window) {
   n_steps <- nrow(path) - 1
   steps <- evenly_spaced(n_steps, if (n_steps <= max_numbered_steps) n_steps else 6)
-  ends <- cbind(path[steps, , drop = FALSE], path[steps + 1, , drop = FALSE])
-  route <- apply(signif(ends, 10), 1, toString)
-  places <- matrix(0, 0, 2)
-  for (i in which(!duplicated(route))) {
-    along <- c(0.4, 0.3, 0.5, 0.2, 0.88)
-    choices <- cbind(1 - along, along) %*% matrix(ends[i, ], 2, byrow = TRUE)
-    if (all(ends[i, 1:2] == ends[i, 3:4])) {
-      # The step changed only weights that are not shown, so its number stands beside the place.
-      choices <- t(ends[i, 1:2] + 0.04 * window_spans(window) * cbind(c(-1, 1), c(1, -1), -1))
-    }
-    places <- rbind(places, roomiest(choices, rbind(path[1, ], places), window, 0.07))
-  }
-  labels <- vapply(split(numbers[steps + 1], match(route, route)), function(shared) {
-    toString(trimws(show_count(shared)))
-  }, "")
-  mark_layer("tag", places[, 1], places[, 2], "number", label = unname(labels))
+  along <- function(step, shares) places_along(path[step + 0:1, ], shares)
+  taken <- do.call(rbind, c(list(path), lapply(evenly_spaced(n_steps, 100), along, 1:19 / 20)))
+  anchors <- lapply(steps, along, c(0.5, 0.35, 0.65, 0.2, 0.85))
+  label_layer(anchors, trimws(show_count(numbers[steps + 1])), taken, window)
 }

@@ -72,5 +72,6 @@ shape_window <- function(window, asp) {
   }
   spans <- window_spans(window)
   half <- c(spans[2] * asp, 0.7 * spans[1] / asp) / 2
+  window$asp <- asp
   widen_window(window, rbind(window_centre(window) - half, window_centre(window) + half), 0)
 }

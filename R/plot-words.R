@@ -10,7 +10,7 @@ class_labels <- function(classes, response = NULL) {
   if (is_short_name) paste(response, "=", classes) else gettextf("Class %s", classes)
 }
 
-model_class_labels <- function(fit) class_labels(fit$classes, fit$blueprint$response)
+model_class_labels <- function(fit) class_labels(fit$classes, response_name(fit$blueprint))
 
 short_number <- function(x, digits = 3) {
   vapply(x, format, "", digits = digits, scientific = 5, USE.NAMES = FALSE)

@@ -111,7 +111,7 @@ judge_separability <- function(encoded, y, positive, intercept, call) {
     list(separable = NA)
   }
   flat <- flatten_evidence(z, labels, result, feature_names(encoded$blueprint), intercept)
-  flat$response <- encoded$blueprint$response
+  flat$response <- response_name(encoded$blueprint)
   if (isFALSE(result$separable)) {
     result$witness$rows$row <- (encoded$kept %||% seq_len(nrow(x)))[result$witness$rows$row]
   }

@@ -14,14 +14,7 @@ myPerceptron.boundary(
   sub = NULL,
   xlab = NULL,
   ylab = NULL,
-  ...,
-  labels = NULL,
-  col = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  pch = NULL
+  ...
 )
 }
 \arguments{
@@ -36,25 +29,10 @@ positive scores.}
 
 \item{xlim, ylim}{Numeric vectors of length two: the window. By default it fits the points.}
 
-\item{main, sub, xlab, ylab}{Strings or expressions that replace the title, the subtitle and the
-axis names. \code{""} leaves one out.}
+\item{main, sub, xlab, ylab}{Strings or expressions: the title, the subtitle and the axis names.}
 
-\item{...}{Graphical parameters for the axes, such as \code{cex.axis}.}
-
-\item{labels}{A named character vector that replaces any other text, such as
-\code{c(Boundary = "w'x = 0")}. Each name is the whole text as shown. Fixed words may also be
-named in English. \code{""} removes an entry from the legend.}
-
-\item{col}{A vector of two colours: for the negative class, and for class 1.}
-
-\item{cex, lwd}{Positive numbers that scale the text and points, and the width of lines.}
-
-\item{asp}{A positive number: the length of one unit on the y axis, divided by that of one unit
-on the x axis. \code{1} gives equal axes, and \code{NA} fills the figure.}
-
-\item{family}{A string: the font family.}
-
-\item{pch}{A vector of whole numbers from 0 to 25: each class's symbol, as in \code{\link[=points]{points()}}.}
+\item{...}{Other words, colours and sizes, as in \code{\link[=plot.perceptron]{plot.perceptron()}}. \code{col} has the negative
+class's colour first.}
 }
 \value{
 Invisibly, a matrix with the \code{x} and \code{y} of the line's two ends. It has no rows if the

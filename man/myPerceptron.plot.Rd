@@ -14,7 +14,10 @@ myPerceptron.plot(
   main = "myPerceptron",
   xlab = "x",
   ylab = "y",
-  ...
+  ...,
+  col = c("red", "blue"),
+  pch = c(16, 17),
+  fill = c("#00FF80", "#FFBF00")
 )
 }
 \arguments{
@@ -34,6 +37,10 @@ point lies outside.}
 \item{main, xlab, ylab}{Strings: the title and the axis names.}
 
 \item{...}{Further arguments for \code{\link[graphics:image]{graphics::image()}}, such as \code{asp}.}
+
+\item{col, pch}{Vectors of the points' colours and symbols: one for each class, or for each point.}
+
+\item{fill}{A vector with the colour of each class's region.}
 }
 \value{
 Invisibly, the matrix of classes that was drawn, from \code{\link[=myPerceptron.grid]{myPerceptron.grid()}}.

@@ -15,22 +15,8 @@
   xlim = NULL,
   ylim = NULL,
   resolution = NULL,
-  col = NULL,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
   ...,
-  labels = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  arrows = FALSE,
-  add = FALSE,
-  lty = NULL,
-  top = 20,
-  pch = NULL
+  add = FALSE
 )
 
 autoplot.perceptron(
@@ -43,20 +29,7 @@ autoplot.perceptron(
   xlim = NULL,
   ylim = NULL,
   resolution = NULL,
-  col = NULL,
-  ...,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
-  labels = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  arrows = FALSE,
-  top = 20,
-  pch = NULL
+  ...
 )
 }
 \arguments{
@@ -64,118 +37,98 @@ autoplot.perceptron(
 
 \item{type}{A string: one of the types above.}
 
-\item{data}{A matrix, data frame or sparse matrix of rows to draw over the regions. By default
-the training rows, if the model has them. At most 5,000 are drawn, spread evenly over the rows.}
+\item{data}{A matrix, data frame or sparse matrix of rows to draw. By default the training rows,
+if the model has them. At most 5,000 are drawn, spread evenly over the rows.}
 
 \item{y}{A vector with the label of each row of \code{data}. A formula fit finds them in \code{data}.}
 
 \item{features}{A character vector: the one or two variables on the axes. By default the two most
-important ones that are not constant. For \code{"weights"}, two weights, named as in \code{coef()}.}
+important ones. For \code{"weights"}, two weights, named as in \code{coef()}.}
 
 \item{at}{A named list of values at which to hold variables that are not on an axis. By default
-each is at its mean or its commonest level in the rows.}
+each is at its mean or its commonest level.}
 
 \item{xlim, ylim}{Numeric vectors of length two: the window. By default it holds the data, and a
-straight boundary unless that is far away. The picture says if the boundary is out of view.}
+straight boundary unless that is far away.}
 
-\item{resolution}{A whole number up to 2,000: the cells along each axis where regions are curved
-or stepped. By default 250, and fewer for very large models. Straight boundaries need no grid.}
+\item{resolution}{A whole number up to 2,000: the cells along each axis where regions are curved.
+By default 250, and fewer for very large models.}
 
-\item{col}{A vector of colours: one for each class, or for the curves or bars in order.}
+\item{...}{Words, colours and sizes: see below. For \code{"regions"}, \code{arrows = TRUE} draws the
+weights of a two-class linear model as an arrow. For \code{"importance"}, \code{top} is the number of
+inputs, by default 20.}
 
-\item{main, sub, xlab, ylab}{Strings or expressions that replace the title, the subtitle and the
-axis names. \code{""} leaves one out.}
-
-\item{...}{For \code{plot()}, graphical parameters for the axes, such as \code{cex.axis}.}
-
-\item{labels}{A named character vector that replaces any other text, such as
-\code{c(Boundary = "w'x = 0")}. Each name is the whole text as shown. Fixed words may also be
-named in English. \code{""} removes an entry from the legend.}
-
-\item{cex, lwd}{Positive numbers that scale the text and points, and the width of lines.}
-
-\item{asp}{A positive number: the length of one unit on the y axis, divided by that of one unit
-on the x axis. \code{1} gives equal axes, and \code{NA} fills the figure.}
-
-\item{family}{A string: the font family.}
-
-\item{arrows}{\code{TRUE} to draw the weights of a two-class linear model as an arrow, on equal axes.}
-
-\item{add}{\code{TRUE} to add the model's boundary to the picture on the device. \code{main} then names the
-line in the legend, and \code{col} is its colour.}
-
-\item{lty}{A string or a number: the line type of an added boundary, as in \code{\link[=par]{par()}}.}
-
-\item{top}{A whole number: how many inputs \code{"importance"} shows.}
-
-\item{pch}{A vector of whole numbers from 0 to 25: each class's symbol, as in \code{\link[=points]{points()}}.}
+\item{add}{\code{TRUE} to add the boundary to the picture on the device. \code{main} then names the line in
+the legend, \code{col} is its colour, and \code{lty} its line type.}
 }
 \value{
 \code{plot()} returns, invisibly, a list of what it drew. \code{autoplot()} returns a ggplot.
 }
 \description{
 \code{plot()} draws a model with base graphics. \code{autoplot()} returns the same picture as a
-\pkg{ggplot2} object. \code{type} chooses what to show.
+\pkg{ggplot2} object. Text and symbols are sized to suit the figure. \code{type} chooses what to show:
 }
 \details{
 \itemize{
-\item \code{"regions"}: the class predicted at each place, the boundary between the classes, and the data.
-Each misclassified point has a ring. A model with one feature is drawn on a number line.
+\item \code{"regions"}: the class predicted at each place, the boundary, and the data. A misclassified
+point has a ring. Rows at the same place share a larger symbol.
+\item \code{"points"}: the numbered points alone, for setting a question.
 \item \code{"history"}: the mistakes and the loss of each epoch, and the held-out error if there is one.
-Each has its own vertical axis, so \code{ylim}, \code{ylab} and \code{asp} do not apply.
 \item \code{"importance"}: the inputs that matter most, from \code{\link[=var_imp]{var_imp()}}.
 }
 
-The other types follow the weights from update to update. They need a linear model with a trace,
-such as one from \code{\link[=textbook_perceptron]{textbook_perceptron()}}.
+These types need a linear model with a trace, such as one from \code{\link[=textbook_perceptron]{textbook_perceptron()}}:
 \itemize{
-\item \code{"weights"}: the path of the weights, with its steps numbered. If a model of two classes has
-just two weights, each row is drawn as the line where its score is 0. A small arrow points to
-the side where the row is right, and the weights that get every row right are shaded.
-\item \code{"pocket"}: the training error of the current weights after each update, beside the lowest
-error so far. The history of a fit with \code{combine = "best"} shows this too.
-\item \code{"convergence"}: the two bounds in the proof that the online rule converges. The length of the
-weights grows no faster than the upper bound. Their part along the best separating direction
-grows no slower than the lower bound. A part cannot exceed the whole, so the updates must end
-before the bounds cross. If that is far beyond the run's end, a wider \code{xlim} shows it. See
-\code{\link[=separability]{separability()}}.
+\item \code{"weights"}: the path of the weights, with its steps numbered. With just two weights, each row
+is drawn as the line where its score is 0. A small arrow points to the side where the row is
+right, and the weights that get every row right are shaded.
+\item \code{"pocket"}: the training error after each update, beside the lowest error so far.
+\item \code{"convergence"}: the two bounds in the proof that the online rule converges. The updates must
+end before the bounds cross. If that is far away, a wider \code{xlim} shows it.
 }
 }
 \section{More than two features}{
 A linear model with two or three classes is drawn as a \emph{projection}, with its scores on the axes.
-The regions are exact: every point lies in the region of its prediction. With two classes, the
-vertical axis is the first principal component of what the score does not explain.
+Every point lies in the region of its prediction. With two classes, the vertical axis is the
+first principal component of what the score does not explain.
 
 Other models, and any model if you give \code{features} or \code{at}, are drawn as a \emph{slice}. Two variables
 are on the axes, and the others are held at fixed values. Points are still judged on all their
-variables, so a point can lie in another class's region of the slice and have no ring.
+variables, so a point can lie in another class's region and have no ring.
 }
 
-\section{Words and fonts}{
-Pictures are in Japanese when R's messages are. \code{Sys.setLanguage("ja")} and
-\code{Sys.setLanguage("en")} switch between the two. On a Mac and in \code{\link[=pdf]{pdf()}}, a picture with Japanese
-text chooses a font that can draw it. \code{\link[=pdf]{pdf()}} does not put that font in the file, but
-\code{\link[=cairo_pdf]{cairo_pdf()}} does. For any other wording, use \code{main}, \code{sub}, \code{xlab}, \code{ylab} and \code{labels}.
+\section{Words, colours and sizes}{
+A picture refuses any of these that it cannot use.
+\itemize{
+\item \code{main}, \code{sub}, \code{xlab}, \code{ylab}: strings or expressions. \code{""} leaves one out.
+\item \code{labels}: a named character vector that replaces any other text, such as
+\code{c(Boundary = "w'x = 0")}. \code{""} removes an entry from the legend.
+\item \code{col}: a colour for each class, or for the curves or bars in order.
+\item \code{pch}: a number from 0 to 25 for each class: its symbol, as in \code{\link[=points]{points()}}.
+\item \code{cex}, \code{lwd}: positive numbers that scale the text and points, and the lines.
+\item \code{asp}: a number. \code{1} gives equal axes, and \code{NA} fills the figure.
+\item \code{family}: a string that names the font.
+\item \code{cex.axis}, \code{cex.lab}, \code{las} and the like style the axes of \code{plot()}, as in \code{\link[=par]{par()}}.
+}
+
+Pictures are in Japanese when R's messages are, as after \code{Sys.setLanguage("ja")}. They choose a
+font that can draw it. \code{\link[=pdf]{pdf()}} does not put that font in the file, but \code{\link[=cairo_pdf]{cairo_pdf()}} does.
 }
 
 \examples{
 fit <- perceptron(Species ~ ., iris)
 plot(fit)
 plot(fit, features = c("Petal.Length", "Petal.Width"), at = list(Sepal.Width = 3))
-plot(fit, "history")
 
 gate <- expand.grid(a = 0:1, b = 0:1)
 online <- textbook_perceptron(a & b ~ a + b, gate)
 batch <- textbook_perceptron(a & b ~ a + b, gate, rule = rule_batch())
+plot(online, "points")
 plot(online, arrows = TRUE, main = "AND", labels = c(Boundary = "online"))
 plot(batch, add = TRUE)
 
-line <- textbook_perceptron(c(-1, 0.5, 2, 3), c("no", "no", "yes", "yes"))
-plot(line)
-plot(line, "weights")
-
 if (rlang::is_installed("ggplot2")) {
-  ggplot2::autoplot(line, "weights") + ggplot2::labs(title = "Two weights")
+  ggplot2::autoplot(online, "history") + ggplot2::labs(title = "AND")
 }
 }
 \seealso{

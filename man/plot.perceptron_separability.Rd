@@ -5,73 +5,19 @@
 \alias{autoplot.perceptron_separability}
 \title{Draw the evidence for or against separability}
 \usage{
-\method{plot}{perceptron_separability}(
-  x,
-  xlim = NULL,
-  ylim = NULL,
-  col = NULL,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
-  ...,
-  labels = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  add = FALSE,
-  lty = NULL,
-  pch = NULL
-)
+\method{plot}{perceptron_separability}(x, xlim = NULL, ylim = NULL, ..., add = FALSE)
 
-autoplot.perceptron_separability(
-  object,
-  xlim = NULL,
-  ylim = NULL,
-  col = NULL,
-  ...,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
-  labels = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  pch = NULL
-)
+autoplot.perceptron_separability(object, xlim = NULL, ylim = NULL, ...)
 }
 \arguments{
 \item{x, object}{A result of \code{\link[=separability]{separability()}}.}
 
 \item{xlim, ylim}{Numeric vectors of length two: the window. By default it holds the points.}
 
-\item{col}{A vector of colours: one for each class, or for the curves or bars in order.}
-
-\item{main, sub, xlab, ylab}{Strings or expressions that replace the title, the subtitle and the
-axis names. \code{""} leaves one out.}
-
-\item{...}{For \code{plot()}, graphical parameters for the axes, such as \code{cex.axis}.}
-
-\item{labels}{A named character vector that replaces any other text, such as
-\code{c(Boundary = "w'x = 0")}. Each name is the whole text as shown. Fixed words may also be
-named in English. \code{""} removes an entry from the legend.}
-
-\item{cex, lwd}{Positive numbers that scale the text and points, and the width of lines.}
-
-\item{asp}{A positive number: the length of one unit on the y axis, divided by that of one unit
-on the x axis. \code{1} gives equal axes, and \code{NA} fills the figure.}
-
-\item{family}{A string: the font family.}
+\item{...}{Words, colours and sizes, as in \code{\link[=plot.perceptron]{plot.perceptron()}}.}
 
 \item{add}{\code{TRUE} to add the line and the edges of its band to the picture on the device, such
-as that of a model. \code{main} then names the line in the legend, and \code{col} is its colour.}
-
-\item{lty}{A string or a number: the line type of an added boundary, as in \code{\link[=par]{par()}}.}
-
-\item{pch}{A vector of whole numbers from 0 to 25: each class's symbol, as in \code{\link[=points]{points()}}.}
+as that of a model. \code{main} then names the line, \code{col} is its colour, and \code{lty} its line type.}
 }
 \value{
 \code{plot()} returns, invisibly, a list of what it drew. \code{autoplot()} returns a ggplot.

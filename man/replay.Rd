@@ -20,26 +20,15 @@ replay(
   width = NULL,
   height = NULL,
   res = NULL,
-  arrows = NULL,
-  col = NULL,
-  main = NULL,
-  sub = NULL,
-  xlab = NULL,
-  ylab = NULL,
-  labels = NULL,
-  cex = 1,
-  lwd = 1,
-  asp = NULL,
-  family = NULL,
-  pch = NULL
+  arrows = NULL
 )
 }
 \arguments{
 \item{fit}{A linear model with a trace: from \code{\link[=textbook_perceptron]{textbook_perceptron()}}, or from \code{\link[=perceptron]{perceptron()}} with
 \code{trace = TRUE}.}
 
-\item{steps}{A vector of whole numbers: the updates to show, where 0 is the start. By default
-all of them, thinned evenly to \code{max_frames}.}
+\item{steps}{A vector of whole numbers: the updates to show, where 0 is the start and \code{Inf} the
+result. By default all of them, thinned evenly to \code{max_frames}.}
 
 \item{layout}{A string: \code{"auto"}, \code{"frames"}, \code{"panel"} or \code{"animation"}.}
 
@@ -50,59 +39,38 @@ all of them, thinned evenly to \code{max_frames}.}
 \item{features}{A character vector: the one or two variables on the axes.}
 
 \item{at}{A named list of values at which to hold variables that are not on an axis. By default
-each is at its mean or its commonest level in the rows.}
+each is at its mean or its commonest level.}
 
 \item{xlim, ylim}{Numeric vectors of length two: the window. By default it holds the data, and a
-straight boundary unless that is far away. The picture says if the boundary is out of view.}
+straight boundary unless that is far away.}
 
-\item{resolution}{A whole number up to 2,000: the cells along each axis where regions are curved
-or stepped. By default 250, and fewer for very large models. Straight boundaries need no grid.}
+\item{resolution}{A whole number up to 2,000: the cells along each axis where regions are curved.
+By default 250, and fewer for very large models.}
 
-\item{...}{Graphical parameters for the axes, such as \code{cex.axis}.}
+\item{...}{Words, colours and sizes, as in \code{\link[=plot.perceptron]{plot.perceptron()}}. \code{main} and \code{sub} may have a
+string for each frame.}
 
-\item{file}{A path to write to, instead of drawing. One that ends in \code{.gif} gets an animated GIF,
-which needs the \pkg{magick} package. One that ends in \code{.html} gets a web page with buttons to
-play and to step, which needs \pkg{knitr}. The page holds its pictures, and works offline.}
+\item{file}{A path to write to, instead of drawing. \code{.gif} gives an animated GIF, and needs
+\pkg{magick}. \code{.html} gives a web page that works offline, and needs \pkg{knitr}. The page
+fills the window. The arrow and page keys step, Home and End jump, and the space bar plays.}
 
 \item{width, height, res}{Numbers: the size of a file's or an animation's frames in inches, and
 their pixels per inch. By default 8 by 5 at 120, or in \pkg{knitr} the chunk's figure size.}
 
 \item{arrows}{\code{TRUE} or \code{FALSE}: whether to draw the weights as arrows, on equal axes. \code{NULL}
 draws them unless one feature's range is over five times the other's.}
-
-\item{col}{A vector of colours: one for each class, or for the curves or bars in order.}
-
-\item{main, sub}{Strings that replace the title and the subtitle: one, or one for each frame.}
-
-\item{xlab, ylab}{Strings or expressions that replace the axis names.}
-
-\item{labels}{A named character vector that replaces any other text, such as
-\code{c(Boundary = "w'x = 0")}. Each name is the whole text as shown. Fixed words may also be
-named in English. \code{""} removes an entry from the legend.}
-
-\item{cex, lwd}{Positive numbers that scale the text and points, and the width of lines.}
-
-\item{asp}{A positive number: the length of one unit on the y axis, divided by that of one unit
-on the x axis. \code{1} gives equal axes, and \code{NA} fills the figure.}
-
-\item{family}{A string: the font family.}
-
-\item{pch}{A vector of whole numbers from 0 to 25: each class's symbol, as in \code{\link[=points]{points()}}.}
 }
 \value{
 For an animation, HTML that \pkg{knitr} inserts in the page. Otherwise, invisibly, the
 numbers of the updates shown.
 }
 \description{
-Draws one frame for each update. A frame shows the boundary before the update (dashed) and after
-it. A ring marks the row that caused it, or the rows under the batch rule. With two classes and
-two features, arrows show the old weights, the added vector, and their sum: the new weights.
+Draws the start, a frame for each update, and the result. An update's frame shows the boundary
+before it (dashed) and after it. A ring marks the row that caused it, or the rows under the batch
+rule. With two classes and two features, arrows show the old weights, the added vector, and their
+sum. The arrows leave out the intercept, so the new weights are at right angles to the boundary.
 }
 \details{
-The arrows leave out the intercept, so the new weights are at right angles to the new boundary.
-They start at the origin, or at the centre if the origin is far from the points. If they would be
-too long or too short to see, all are drawn to one scale, which the legend gives.
-
 \code{layout} chooses where the frames go:
 \itemize{
 \item \code{"frames"} draws them one after another, with a pause on a screen. On a file device each is a
@@ -117,7 +85,7 @@ frames elsewhere.
 \examples{
 gate <- expand.grid(a = 0:1, b = 0:1)
 fit <- textbook_perceptron(gate, gate$a & gate$b)
-replay(fit, steps = c(1, 2, 10, 18), layout = "panel")
+replay(fit, steps = c(0, 1, 2, Inf), layout = "panel")
 replay(fit, max_frames = 5, delay = 0.2)
 
 if (rlang::is_installed("knitr") && capabilities("png")) {

@@ -35,8 +35,28 @@
     show(slider.valueAsNumber + frameCount);
   }
 
+  const toggle = () => (timer === null ? play() : pause());
+  const moves = {
+    ArrowLeft: -1, ArrowUp: -1, PageUp: -1, ArrowRight: 1, ArrowDown: 1, PageDown: 1,
+    Home: -last, End: last,
+  };
+
+  function answer(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key in moves) move(moves[event.key]);
+    // The space bar presses a button that has the focus.
+    else if (event.key === " " && event.target.tagName !== "BUTTON") toggle();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  // A page of its own answers at once. A document needs its keys, until the player is clicked.
+  replay.tabIndex = -1;
+  replay.style.outline = "none";
+  ("page" in document.body.dataset ? document : replay).addEventListener("keydown", answer);
   button("play").style.minWidth = "6em";
-  button("play").addEventListener("click", () => (timer === null ? play() : pause()));
+  button("play").addEventListener("click", toggle);
   button("previous").addEventListener("click", () => move(-1));
   button("next").addEventListener("click", () => move(1));
   slider.addEventListener("input", () => move(0));

@@ -46,6 +46,13 @@ test_that("a class keeps its colour when it alone is in view", {
   expect_identical(intersect(palette, alone(-1, factor(2))), palette[3:4])
 })
 
+test_that("`col` and `pch` style the points", {
+  draw <- function() {
+    myPerceptron.plot(ten_weights, ten[1:2], ten$class, resolution = 2, col = 3:4, pch = 15)
+  }
+  expect_true(all(substr(tint(3:4, 1), 1, 7) %in% colours_in(draw)))
+})
+
 test_that("the boundary is where the score is 0, also when it is vertical or absent", {
   local_null_device()
   ends <- myPerceptron.boundary(ten_weights, ten[1:2], ten$class)

@@ -52,8 +52,8 @@ test_that("a file is left alone when the replay fails", {
   path <- withr::local_tempfile(lines = "kept", fileext = ".html")
   expect_error(replay(and_gate_fit(), 1, file = path, cex = 20), "too small")
   expect_identical(readLines(path), "kept")
-  expect_error(replay(and_gate_fit(), file = "steps.mp4"), "ends in .gif or .html")
-  expect_error(replay(and_gate_fit(), file = file.path(path, "a.gif")), "folder that exists")
+  expect_error(replay(and_gate_fit(), file = "steps.mp4"), "end in .gif or .html")
+  expect_error(replay(and_gate_fit(), file = file.path(tempfile(), "a.gif")), "folder")
 })
 
 test_that("the page's buttons work in a browser, and a title stays text", {

@@ -28,6 +28,32 @@ test_that("autoplot() draws curved regions and histories", {
 
   history <- ggplot2::autoplot(fit, "history")
   expect_silent(print(history))
-  expect_equal(ggplot2::layer_data(history, 2)$y, fit$history$mistakes)
+  expect_equal(ggplot2::layer_data(history, 1)$y, fit$history$mistakes)
   expect_length(ggplot2::ggplot_build(history)$layout$layout$PANEL, 2)
+})
+
+test_that("each facet has the window of its own picture", {
+  local_null_device()
+  fit <- and_gate_fit()
+  windows <- ggplot2::ggplot_build(ggplot2::autoplot(fit, "history"))$layout$panel_params
+  limits <- lapply(plot(fit, "history"), function(picture) picture$y$limits)
+  expect_equal(lapply(windows, `[[`, "y.range"), limits)
+})
+
+test_that("a small ggplot wraps its subtitle and shrinks its text, unless the user set a size", {
+  skip_if_not_installed("vdiffr")
+  texts <- function(chart, width) {
+    path <- withr::local_tempfile(fileext = ".svg")
+    vdiffr:::svglite(path, width, 0.7 * width)
+    print(chart)
+    dev.off()
+    grep("<text", readLines(path), value = TRUE)
+  }
+  size_of <- function(lines) max(as.numeric(sub(".*font-size: ([0-9.]+)px.*", "\\1", lines)))
+  chart <- ggplot2::autoplot(and_gate_fit(), sub = strrep("word ", 14))
+  expect_length(grep("word", texts(chart, 8)), 1)
+  expect_length(grep("word", texts(chart, 3)), 2)
+  expect_lt(size_of(texts(chart, 3)), 0.7 * size_of(texts(chart, 8)))
+  fixed <- chart + ggplot2::theme_minimal(9)
+  expect_identical(size_of(texts(fixed, 3)), size_of(texts(fixed, 8)))
 })

@@ -1,9 +1,9 @@
 # Checks that each drawn point lies in the region of its prediction.
 expect_exact_regions <- function(fit, ...) {
   picture <- plot(fit, ...)
-  points <- drawn(picture, "point")
-  points <- points[points$key != "wrong", ]
   expect_match(picture$subtitle[1], "projection")
+  points <- new_projection(fit, labelled_rows(fit), NULL, NULL, NULL)$points
+  expect_setequal(drawn(picture, "point")$x, points$x)
   expect_identical(fit$classes[region_at(picture, points$x, points$y)], as.character(fitted(fit)))
   invisible(picture)
 }

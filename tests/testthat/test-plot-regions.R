@@ -38,7 +38,7 @@ test_that("exactly the misclassified points are ringed", {
   wrong <- iris[51:150, ][as.character(fitted(fit)) != iris$Species[51:150], ]
   rings <- drawn(plot(fit, features = petals), "point", "wrong")
   expect_gt(nrow(wrong), 0)
-  expect_identical(list(rings$x, rings$y), list(wrong$Petal.Length, wrong$Petal.Width))
+  expect_setequal(paste(rings$x, rings$y), paste(wrong$Petal.Length, wrong$Petal.Width))
 })
 
 test_that("each class keeps its colour, for labels -1 and 1 and with a class out of view", {
@@ -139,7 +139,7 @@ test_that("a fit that keeps no rows draws the rows that it is given", {
   seed <- .Random.seed
   picture <- plot(fit, data = x, y = y)
   expect_identical(.Random.seed, seed)
-  expect_identical(sum(drawn(picture, "point")$key != "wrong"), 5000L)
+  expect_identical(sum(startsWith(drawn(picture, "point")$key, "class")), 5000L)
   expect_match(picture$subtitle[2], "drawn from 200,000 rows")
   expect_identical(agreement_with_predict(plot(fit, xlim = c(-1, 1), ylim = c(-1, 1)), fit), 1)
 })

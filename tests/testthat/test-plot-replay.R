@@ -44,13 +44,13 @@ three_points_fit <- function() textbook_perceptron(rbind(c(3, 3), c(4, 3), c(1, 
 test_that("the window holds every line, and a frame without one says why", {
   frames <- frames_of(three_points_fit(), 0:7)
   has_line <- vapply(frames, function(frame) NROW(drawn(frame, "line", "after")) == 2, NA)
-  notes <- vapply(frames, function(frame) toString(drawn(frame, "tag")$label), "")
+  notes <- vapply(frames, function(frame) toString(drawn(frame, "text")$label), "")
   # The start and the fourth update have the weights (0, 0, 0) and (-2, 0, 0).
   expect_identical(which(!has_line), c(1L, 5L))
   expect_identical(startsWith(notes, "No boundary"), !has_line)
   corner <- frames_of(three_points_fit(), 1, xlim = c(2, 5), ylim = c(2, 5))[[1]]
   expect_identical(corner$x$limits, c(2, 5))
-  expect_identical(drawn(corner, "tag")$label, "Boundary out of view")
+  expect_identical(drawn(corner, "text")$label, "Boundary out of view")
 })
 
 test_that("the arrows add up, stay in view, and end at right angles to the boundary", {
@@ -81,7 +81,7 @@ test_that("each frame is a page, and long runs are thinned from first to last", 
   pages <- file.path(folder, "%d.pdf")
   shown <- withr::with_pdf(pages, replay(fit, max_frames = 5), onefile = FALSE)
   expect_length(list.files(folder), 5)
-  expect_equal(range(shown), c(1, fit$updates))
+  expect_equal(range(shown), c(0, fit$updates))
 })
 
 test_that("bad arguments are refused with their cause", {
@@ -91,4 +91,23 @@ test_that("bad arguments are refused with their cause", {
   expect_error(replay(fit, steps = 19), "to 18, not 19")
   expect_error(replay(fit, steps = rep(1, 37), layout = "panel"), "at most 36")
   expect_error(replay(fit, layout = "animation"), "knitr")
+})
+
+test_that("a replay opens with the start and closes with the fitted model", {
+  local_null_device()
+  fit <- and_gate_fit(combine = "average")
+  expect_identical(chosen_steps(NULL, 18, 6), c(0, 1, 7, 12, 18, Inf))
+  expect_identical(replay(fit), 0:18)
+  ends <- frames_of(fit, c(0, Inf))
+  expect_identical(vapply(ends, `[[`, "", "title"), c("Start", "Result"))
+  line <- drawn(ends[[2]], "line")
+  expect_identical(unique(line$key), "after")
+  expect_equal(myPerceptron.f(line[1:2], coef(fit)), c(0, 0))
+})
+
+test_that("six panels fill a good part of a slide", {
+  withr::local_pdf(NULL, width = 11.1, height = 6.25)
+  replay(and_gate_fit(), layout = "panel")
+  width <- diff(grconvertX(par("usr")[1:2], to = "ndc"))
+  expect_gt(6 * width * diff(grconvertY(par("usr")[3:4], to = "ndc")), 0.4)
 })

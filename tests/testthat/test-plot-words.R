@@ -27,7 +27,7 @@ test_that("Japanese pictures draw on the default PDF device, and leave its font 
   local_japanese()
   local_null_device()
   line <- textbook_perceptron(c(-1, 0.5, 1.5, 3), c(0, 0, 1, 1))
-  for (type in c("regions", "weights", "pocket")) {
+  for (type in c("regions", "points", "weights", "pocket")) {
     expect_silent(picture <- plot(line, type))
     expect_no_match(picture_words(picture), "[a-z]{3}")
   }
