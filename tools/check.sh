@@ -1,8 +1,12 @@
 #!/usr/bin/env bash
-# R CMD build, then R CMD check --as-cran. Any error, warning or note fails the script.
-# It needs every suggested package: `Rscript tools/test.R --all` installs them.
+# R CMD build, then R CMD check.
 #
-#   tools/check.sh [--clang] [options for R CMD check]
+#   tools/check.sh [--clang] [--minimal] [options for R CMD check]
+#
+# By default it is CRAN's check, and needs every suggested package: `Rscript tools/test.R --all`
+# installs them. Any error, warning or note fails the script.
+# With --minimal, R sees only its own packages, the Imports, testthat, knitr and rmarkdown. Then
+# there must be no error or warning; notes about the absent packages are expected.
 source "$(dirname "$0")/common.sh"
 if [ "${1:-}" = --clang ]; then
   # R's own flags may be ones that only its GCC knows.
@@ -10,12 +14,8 @@ if [ "${1:-}" = --clang ]; then
   shift
 fi
 
-# These two parts of the check need the network.
-export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 # Debug symbols, which R adds by default, would make up most of the installed size.
 export _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip --strip-debug'
-# conda-forge's R adds this flag to every build; the package does not.
-export _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona
 # The check would also ask Bioconductor, from which the package takes nothing.
 export R_REPOSITORIES=$scratch/repositories
 Rscript -e 'source("tools/setup.R"); use_cran_mirror()' \
@@ -23,6 +23,35 @@ Rscript -e 'source("tools/setup.R"); use_cran_mirror()' \
   -e 'known$URL <- getOption("repos")[["CRAN"]]' \
   -e 'write.table(known, Sys.getenv("R_REPOSITORIES"), sep = intToUtf8(9))'
 
+use_minimal_library() {
+  local library=$scratch/library
+  Rscript -e 'source("tools/setup.R"); link_minimal_library(commandArgs(TRUE))' "$library"
+  # Debian names its libraries in the site's Renviron, so that file is left out.
+  export R_LIBS=$library R_LIBS_USER=$library R_LIBS_SITE=$library R_ENVIRON=/dev/null
+  export _R_CHECK_FORCE_SUGGESTS_=false
+  # The check would wait for the network, to look up the absent packages that the help links to.
+  export _R_CHECK_XREFS_REPOSITORIES_=file://$scratch
+  Rscript -e 'stopifnot(setequal(.libPaths(), normalizePath(c(commandArgs(TRUE), .Library))))' \
+    "$library"
+}
+
+use_cran_settings() {
+  # These two parts of the check need the network.
+  export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+  # conda-forge's R adds this flag to every build; the package does not.
+  export _R_CHECK_COMPILATION_FLAGS_KNOWN_=-march=nocona
+}
+
+if [ "${1:-}" = --minimal ]; then
+  shift
+  use_minimal_library
+  accepted='Status: (OK|[0-9]+ NOTEs?)'
+else
+  set -- --as-cran "$@"
+  use_cran_settings
+  accepted='Status: OK'
+fi
+
 build_tarball
-R CMD check --as-cran --no-manual --output="$scratch" "$@" "$tarball"
-grep -qx 'Status: OK' "$scratch/myPerceptron.Rcheck/00check.log"
+R CMD check --no-manual --output="$scratch" "$@" "$tarball"
+grep -qxE "$accepted" "$scratch/myPerceptron.Rcheck/00check.log"
