@@ -49,18 +49,25 @@ set_compiler_flags() {
     -isystem "$(headers_of Rcpp)")
 }
 
-# Builds src/core and core-driver.cpp, without R, as $scratch/NAME/driver.exe.
-#   build_driver NAME COMPILER [FLAG...]
-build_driver() {
-  local folder=$scratch/$1 checkout=$PWD
-  shift
+# Compiles the core without R in $scratch/NAME, as objects (-c) or as assembly (-S).
+#   compile_core NAME COMPILER -c|-S [FLAG...]
+compile_core() {
+  local folder=$scratch/$1 checkout=$PWD compiler=$2
+  shift 2
   set_compiler_flags
   mkdir "$folder"
-  printf '%s\0' "$checkout"/{src/core/engine_*,src/units/core,tools/core-driver}.cpp | (
+  printf '%s\0' "$checkout"/{src/units/core,src/core/engine_*,tools/core-driver}.cpp | (
     cd "$folder"
-    xargs -0 -n 1 -P "$cores" "$@" -O2 "${core_flags[@]}" -c
+    xargs -0 -n 1 -P "$cores" "$compiler" -O2 "${core_flags[@]}" "$@"
   )
-  "$@" -pthread "$folder"/*.o -o "$folder/driver.exe"
+}
+
+# Builds the core and core-driver.cpp as $scratch/NAME/driver.exe.
+#   build_driver NAME COMPILER [FLAG...]
+build_driver() {
+  local folder=$scratch/$1
+  compile_core "$1" "$2" -c "${@:3}"
+  "${@:2}" -pthread "$folder"/*.o -o "$folder/driver.exe"
 }
 
 # Unpacks Debian packages, with all that they depend on, in a folder. This needs no root, and suits

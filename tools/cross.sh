@@ -17,22 +17,31 @@ run_driver() {
 }
 
 compile_bindings() {
-  "$@" "${binding_flags[@]}" -o "$scratch/unused.o" -c src/units/bindings.cpp
+  "$@" "${binding_flags[@]}" -fsyntax-only src/units/bindings.cpp
   # Rcpp writes this file, so its warnings are not ours to mend.
-  "$@" "${binding_flags[@]}" -w -o "$scratch/unused.o" -c src/RcppExports.cpp
+  "$@" "${binding_flags[@]}" -w -fsyntax-only src/RcppExports.cpp
+}
+
+# The core as R compiles it for the package, which .ci/run has in its cache by now.
+check_native() {
+  local folder=$scratch/native
+  mkdir -p "$folder/library"
+  cp -r DESCRIPTION NAMESPACE src "$folder"
+  R CMD INSTALL --preclean --libs-only --no-test-load --library="$folder/library" "$folder" \
+    > /dev/null
+  g++ -O2 "${core_flags[@]}" -pthread tools/core-driver.cpp \
+    "$folder"/src/{core/engine_*,units/core}.o -o "$folder/driver.exe"
+  run_driver native
 }
 
 check_windows() {
-  local compiler=(x86_64-w64-mingw32-g++-posix -static) folder=$scratch/windows
-  build_driver windows "${compiler[@]}"
+  local compiler=x86_64-w64-mingw32-g++-posix folder=$scratch/windows
+  compile_core windows "$compiler" -S
   # Debian has patched its MinGW to make no aligned moves, which would leave the macros of
   # src/core/simd/unaligned_moves.h untested. So every move in the wide engines is made aligned.
-  printf '%s\n' engine_avx2 engine_avx512 | xargs -P "$cores" -I{} \
-    "${compiler[@]}" -O2 "${core_flags[@]}" -S src/core/{}.cpp -o "$folder/{}.s"
-  sed -i -E 's/^\tvmovup/\tvmovap/; s/^\tvmovdqu/\tvmovdqa/' "$folder"/*.s
+  sed -i -E 's/^\tvmovup/\tvmovap/; s/^\tvmovdqu/\tvmovdqa/' "$folder"/engine_avx*.s
   grep -q 'vmovap.*%zmm' "$folder/engine_avx512.s"
-  rm "$folder"/engine_avx*.o
-  "${compiler[@]}" -pthread "$folder"/*.[os] -o "$folder/driver.exe"
+  "$compiler" -static -pthread "$folder"/*.s -o "$folder/driver.exe"
   x86_64-w64-mingw32-objdump -d "$folder/driver.exe" > "$folder/code.txt"
   grep -q 'vmovup.*%ymm' "$folder/code.txt"
   grep -q 'vmovup.*%zmm' "$folder/code.txt"
@@ -68,6 +77,5 @@ check_libc++19() {
   compile_bindings clang++-19 -stdlib=libc++
 }
 
-build_driver native g++
-run_driver native
-for platform; do "check_$platform"; done
+set_compiler_flags
+for platform in native "$@"; do "check_$platform"; done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command with conda-forge's current R and packages first on the PATH:
+# Runs a command with conda-forge's current R and packages, and actionlint, first on the PATH:
 #
 #   tools/current-r.sh Rscript tools/test.R
 #
@@ -12,9 +12,9 @@ from_cran=(nanoarrow tidypredict)
 
 missing=()
 from_conda=$(declared_packages Imports LinkingTo Suggests |
-  grep -vxFf <(printf '%s\n' "${from_cran[@]}") | tr '[:upper:]' '[:lower:]')
-for name in base lintr remotes $from_conda; do
-  compgen -G "$prefix/conda-meta/r-$name-[0-9]*" > /dev/null || missing+=("r-$name")
+  grep -vxFf <(printf '%s\n' "${from_cran[@]}") | tr '[:upper:]' '[:lower:]' | sed 's/^/r-/')
+for name in actionlint r-base r-lintr r-remotes $from_conda; do
+  compgen -G "$prefix/conda-meta/$name-[0-9]*" > /dev/null || missing+=("$name")
 done
 if ((${#missing[@]} > 0)); then
   [ -d "$prefix/conda-meta" ] && action=install || action=create

@@ -3,7 +3,9 @@
 #   Rscript tools/demo.R
 
 source("tools/setup.R")
-install_checkout()
+require_packages(declared_packages(c("Imports", "LinkingTo")))
+use_writable_library()
+install_folder(".", c("--preclean", "--clean"))
 library(myPerceptron)
 
 points <- read.csv(system.file("extdata", "testData0.csv", package = "myPerceptron"))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lintr and clang-format on all code; compiler warnings and clang-tidy on the C++ source.
+# clang-format, compiler warnings and clang-tidy on the C++ source, and the order of its includes.
 # Rcpp's generated files are exempt. Every tool runs, and any finding fails the script.
 source "$(dirname "$0")/common.sh"
 status=0
@@ -9,7 +9,20 @@ flags=("${binding_flags[@]}" -Wpedantic)
 
 in_parallel() { xargs -P "$cores" -I{} "$@"; }
 
-Rscript tools/lint.R || status=1
+# Includes point down: the files of a folder include only from it and from the folders named.
+#   includes_only FOLDER 'FOLDER|...'
+includes_only() {
+  if grep -rnP "#include \"(?!core/($1|$2)/)" "src/core/$1"; then
+    echo "These includes in $1/ point up."
+    status=1
+  fi
+}
+includes_only runtime runtime
+includes_only simd runtime
+includes_only data 'runtime|simd'
+includes_only model 'runtime|simd|data'
+includes_only text 'runtime|simd|data'
+
 clang-format --dry-run --Werror "${cpp[@]}" || status=1
 
 # Each file is compiled alone, so that it cannot lean on the rest of its unit.

@@ -57,22 +57,72 @@ use_writable_library <- function() {
   }
 }
 
-# Installs the checkout in the first library. Vignettes are left out, so pandoc is not needed.
-install_checkout <- function() {
-  require_packages(declared_packages(c("Imports", "LinkingTo")))
-  use_writable_library()
+# Fills a folder with links to the packages that the smallest check needs, and to no others.
+link_minimal_library <- function(path) {
+  wanted <- c(declared_packages(c("Imports", "LinkingTo")),
+              declared_packages("Suggests")[c("testthat", "knitr", "rmarkdown")])
+  require_packages(wanted)
+  installed <- utils::installed.packages()
+  installed <- installed[!duplicated(rownames(installed)), ]
+  needed <- tools::package_dependencies(names(wanted), installed, recursive = TRUE)
+  # What a package only links to need not be installed.
+  needed <- intersect(c(names(wanted), unlist(needed)), rownames(installed))
+  dir.create(path)
+  stopifnot(file.symlink(find.package(setdiff(needed, dir(.Library))), path))
+}
+
+# Installs a package's folder in the first library. Vignettes are left out, so pandoc is not needed.
+install_folder <- function(folder, options) {
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", cores()))
   library <- paste0("--library=", shQuote(.libPaths()[1L]))
-  if (tools::Rcmd(c("INSTALL", "--preclean", "--clean", library, ".")) != 0L) {
+  if (tools::Rcmd(c("INSTALL", options, library, shQuote(folder))) != 0L) {
     stop("myPerceptron did not install; the reason is above.", call. = FALSE)
   }
+}
+
+# The folder that keeps a build between runs. It differs with all that changes the compiled code
+# and that make does not watch.
+build_folder <- function() {
+  settings <- tempfile()
+  versions <- lapply(names(declared_packages("LinkingTo")), utils::packageVersion)
+  makevars <- lapply(c("src/Makevars", tools::makevars_user()), readLines)
+  dput(list(R.home(), R.version$platform, versions, makevars), settings)
+  file.path(".build", paste0(getRversion(), "-", substr(tools::md5sum(settings), 1L, 8L)))
+}
+
+# Copies only the files that differ, so that make compiles only what depends on them.
+copy_changes <- function(parts, to) {
+  sources_in <- function(root) {
+    files <- dir(root, recursive = TRUE)
+    files[sub("/.*", "", files) %in% parts & !grepl("[.](o|so|dll)$", files)]
+  }
+  files <- sources_in(".")
+  unlink(file.path(to, setdiff(sources_in(to), files)))
+  copies <- file.path(to, files)
+  differs <- !file.exists(copies) | tools::md5sum(files) != tools::md5sum(copies)
+  lapply(unique(dirname(copies)), dir.create, showWarnings = FALSE, recursive = TRUE)
+  stopifnot(file.copy(files[differs], copies[differs], overwrite = TRUE, copy.mode = FALSE))
+}
+
+# Brings the kept build up to date, and puts its library first. Returns its folder.
+build_checkout <- function(byte_compile = FALSE) {
+  require_packages(declared_packages(c("Imports", "LinkingTo")))
+  folder <- build_folder()
+  copy <- file.path(folder, "source")
+  copy_changes(c("DESCRIPTION", "NAMESPACE", "R", "inst", "src"), copy)
+  use_library(file.path(folder, "library"))
+  # A lock would outlive an interrupted run, and stop the next.
+  install_folder(copy, c("--no-docs", "--no-test-load", "--no-lock",
+                         if (!byte_compile) "--no-byte-compile"))
+  invisible(folder)
 }
 
 # Tests the installed package, and ends R with the result as its status.
 run_tests <- function(filter = NULL) {
   # The tests run from a copy, because testthat deletes the snapshots of those that are skipped.
   stopifnot(file.copy("tests/testthat", tempdir(), recursive = TRUE))
-  Sys.setenv(NOT_CRAN = "true")
+  Sys.setenv(NOT_CRAN = "true", TESTTHAT_PARALLEL = Sys.getenv("TESTTHAT_PARALLEL", "true"),
+             TESTTHAT_CPUS = Sys.getenv("TESTTHAT_CPUS", parallelly::availableCores()))
   results <- as.data.frame(testthat::test_dir(
     file.path(tempdir(), "testthat"), filter = filter, package = "myPerceptron",
     load_package = "installed", reporter = "check", stop_on_failure = FALSE

@@ -37,17 +37,15 @@ holds_environment <- function(x) {
   found
 }
 
-# The same fit in memory, from a stream of uneven chunks and, if future is there, from one shard.
+# The same fit in memory, from a stream of uneven chunks and from one shard.
 fits_by_path <- function(formula, data, ..., epochs = 2) {
+  skip_if_not_installed("future")
   source <- function() pieces_of(data, c(1, 17, nrow(data)))
-  fits <- list(
+  list(
     memory = perceptron(formula, data, ..., epochs = epochs, shuffle = FALSE),
-    stream = perceptron_stream(source(), formula, ..., epochs = epochs, shuffle = FALSE)
+    stream = perceptron_stream(source(), formula, ..., epochs = epochs, shuffle = FALSE),
+    shard = perceptron_mix(list(source()), formula, ..., epochs = epochs, shuffle = FALSE)
   )
-  if (rlang::is_installed("future")) {
-    fits$shard <- perceptron_mix(list(source()), formula, ..., epochs = epochs, shuffle = FALSE)
-  }
-  fits
 }
 
 scores_of <- function(fit, data) {

@@ -22,7 +22,8 @@ test_that("unshuffled, any split into chunks gives the fit on all the rows", {
       "blueprint", "calibration"
     )
     expect_equal(fit[parts], whole[parts], tolerance = 1e-10, label = paste("case", case))
-    if (case > 2 * length(options) - 4 && rlang::is_installed("future")) {
+    if (case > 2 * length(options) - 4) {
+      skip_if_not_installed("future")
       mixed <- do.call(perceptron_mix, c(list(list(pieces_of(data, ends)), y ~ .), given))
       expect_identical(mixed[parts], fit[parts])
     }
