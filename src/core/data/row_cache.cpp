@@ -126,9 +126,12 @@ void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& w
       });
 
   features_ = {rows_.size(), columns, {}, {}};
-  if (is_sparse) features_.sparse = {starts_.data(), columns_.data(), values_.data(), true};
-  for (std::size_t j = 0; !is_sparse && j < columns; ++j) {
-    features_.dense.push_back({nullptr, nullptr, &values_[j], columns});
+  if (is_sparse) {
+    features_.sparse = {starts_.data(), columns_.data(), values_.data(), true};
+  } else {
+    for (std::size_t j = 0; j < columns; ++j) {
+      features_.dense.push_back({nullptr, nullptr, &values_[j], columns});
+    }
   }
   runs_ = runs;
 }

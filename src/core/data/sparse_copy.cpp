@@ -14,9 +14,10 @@ using MakeDoubles = std::function<double*()>;
 // The centred columns in order, and last a number above every column.
 std::vector<std::uint32_t> centred_columns(const Features& x, const Scaling& scaling) {
   std::vector<std::uint32_t> centred;
-  for (std::uint32_t column = 0; x.is_sparse() && scaling.is_active() && column < x.columns;
-       ++column) {
-    if (scaling.centres[column] != 0) centred.push_back(column);
+  if (x.is_sparse() && scaling.is_active()) {
+    for (std::uint32_t column = 0; column < x.columns; ++column) {
+      if (scaling.centres[column] != 0) centred.push_back(column);
+    }
   }
   centred.push_back(UINT32_MAX);
   return centred;

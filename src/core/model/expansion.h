@@ -34,10 +34,12 @@ class RowReader {
   // suits their storage. The entries of any one row come in column order.
   template <class Visit>
   void read(const Order& order, std::size_t begin, std::size_t end, Visit visit) const {
-    for (std::size_t i = begin; sparse_ && i < end; ++i) {
-      const SparseCopy::Header& header = sparse_->headers[order[i]];
-      for (std::size_t k = header.start; k < header.start + header.count; ++k) {
-        visit(i - begin, sparse_->entries[k].column, sparse_->value(k));
+    if (sparse_) {
+      for (std::size_t i = begin; i < end; ++i) {
+        const SparseCopy::Header& header = sparse_->headers[order[i]];
+        for (std::size_t k = header.start; k < header.start + header.count; ++k) {
+          visit(i - begin, sparse_->entries[k].column, sparse_->value(k));
+        }
       }
     }
     for (std::size_t j = 0; j < x_.dense.size(); ++j) {

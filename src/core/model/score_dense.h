@@ -47,8 +47,10 @@ MYPERCEPTRON_HOT void add_to_block(const Features& x, const LinearModel& model, 
     largest_weights[c] = model.largest_weight(first + c);
     const bool is_in_place = column.reals != nullptr && count == block.count;
     columns[c] = is_in_place ? column.reals + block.begin : spare;
-    for (std::size_t i = 0; !is_in_place && i < count; i += kBlock) {
-      load_block(column, block.begin + i, block.count - i, 0).store(spare + i);
+    if (!is_in_place) {
+      for (std::size_t i = 0; i < count; i += kBlock) {
+        load_block(column, block.begin + i, block.count - i, 0).store(spare + i);
+      }
     }
   }
   add_columns<kColumns, true>(columns, largest_weights, count, &block.at(0, model.units),

@@ -169,7 +169,8 @@ class Scorer {
     for (std::size_t i = 0; i < open.size(); ++i) dots_of_row[open[i]] = &dots[i * model_.units];
     cursor.walk(block.begin + block.count, [&](std::size_t row, std::size_t column, double value) {
       ExactDot* row_dots = dots_of_row[row - block.begin];
-      for (std::size_t k = 0; row_dots != nullptr && k < model_.units; ++k) {
+      if (row_dots == nullptr) return;
+      for (std::size_t k = 0; k < model_.units; ++k) {
         row_dots[k].add(model_.weight(column, k), value);
       }
     });

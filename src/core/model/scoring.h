@@ -44,8 +44,10 @@ struct Predictions {
       best = std::max(best, k * static_cast<std::size_t>(score > top));
       top = std::max(top, score);
     }
-    for (std::size_t k = 0; scores != nullptr && k < units; ++k) {
-      scores[k * rows + row] = is_missing ? missing : row_scores[k * stride];
+    if (scores != nullptr) {
+      for (std::size_t k = 0; k < units; ++k) {
+        scores[k * rows + row] = is_missing ? missing : row_scores[k * stride];
+      }
     }
     if (labels == nullptr) return;
     const int by_sign = 1 + static_cast<int>((row_scores[0] > 0) == (positive == 2));

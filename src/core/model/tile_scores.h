@@ -177,8 +177,10 @@ inline void score_expansion(const Features& x, const Scaling& scaling, const Exp
       TileScores scores(memory.data(), model.units,
                         model.is_voted ? Combine::kVote : Combine::kLast, model.constant);
       // Every voter needs the biases. Otherwise they come last, where they cannot swamp tiny sums.
-      for (std::size_t k = 0; model.is_voted && k < model.units; ++k) {
-        std::fill_n(&scores.score(k, 0), kTileRows, model.biases[k]);
+      if (model.is_voted) {
+        for (std::size_t k = 0; k < model.units; ++k) {
+          std::fill_n(&scores.score(k, 0), kTileRows, model.biases[k]);
+        }
       }
       tiles[thread].fill(reader, order, first, first + count);
       if (tabulates) tiles[thread].tabulate(workers);
