@@ -16,6 +16,8 @@ fi
 
 # Debug symbols, which R adds by default, would make up most of the installed size.
 export _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB='strip --strip-debug'
+# The log goes with the scratch folder, so show all the output of tests that fail.
+export _R_CHECK_TESTS_NLINES_=0
 # The check would also ask Bioconductor, from which the package takes nothing.
 export R_REPOSITORIES=$scratch/repositories
 Rscript -e 'source("tools/setup.R"); use_cran_mirror()' \
