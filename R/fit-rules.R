@@ -13,9 +13,10 @@
 #'
 #' @param rate A positive number: the learning rate.
 #' @param margin A number, 0 or more: the margin that a row must exceed.
-#' @param ties A string. `"update"` updates when the margin is at most `margin`, like the
-#'   textbooks. `"predict"` updates only when the predicted class is wrong, like
-#'   [myPerceptron.train()]; a tie predicts the negative or first class.
+#' @param ties A string that says what a score of exactly 0 means. With `"update"` the row is a
+#'   mistake, whatever its class. With `"predict"` it predicts the negative or first class, as in
+#'   [myPerceptron.train()]. With `"positive"` it predicts the positive one of two classes, in
+#'   [predict()] too. The last two update only when the prediction is wrong.
 #' @param size A whole number of rows per batch, or `Inf` for one batch an epoch. The last batch of
 #'   an epoch may be shorter.
 #' @param cost A positive number. Smaller values take smaller steps.
@@ -32,13 +33,13 @@ NULL
 
 #' @rdname rules
 #' @export
-rule_online <- function(rate = 1, margin = 0, ties = c("update", "predict")) {
+rule_online <- function(rate = 1, margin = 0, ties = c("update", "predict", "positive")) {
   new_rule("online", mistake_driven(rate, margin, rlang::arg_match(ties)))
 }
 
 #' @rdname rules
 #' @export
-rule_batch <- function(rate = 1, size = Inf, margin = 0, ties = c("update", "predict")) {
+rule_batch <- function(rate = 1, size = Inf, margin = 0, ties = c("update", "predict", "positive")) {
   check_number(size, min = 1, whole = TRUE, infinite = TRUE)
   new_rule("batch", c(mistake_driven(rate, margin, rlang::arg_match(ties)), size = size))
 }
@@ -58,9 +59,9 @@ new_rule <- function(name, parameters) {
 mistake_driven <- function(rate, margin, ties, call = caller_env()) {
   check_number(rate, above = 0, call = call)
   check_number(margin, min = 0, call = call)
-  if (margin > 0 && ties == "predict") {
+  if (margin > 0 && ties != "update") {
     cli_abort(
-      "{.code ties = \"predict\"} updates on wrong predictions alone, so {.arg margin} must be 0.",
+      "{.code ties = \"{ties}\"} updates on wrong predictions alone, so {.arg margin} must be 0.",
       call = call
     )
   }
@@ -117,6 +118,6 @@ kernel_polynomial <- function(degree = 2, gamma = 1, offset = 1) {
 }
 
 # Whether the rule sums its steps over `size` rows before it changes the weights.
-is_batch_rule <- function(rule) {
-  !is.null(rule[["size"]])
-}
+is_batch_rule <- function(rule) !is.null(rule[["size"]])
+
+zero_is_positive <- function(fit) identical(fit$settings$rule$ties, "positive")

@@ -9,7 +9,8 @@
 #' A linear model's score is \eqn{s = b + w_1 x_1 + \dots + w_p x_p}{s = b + w1 x1 + ... + wp xp},
 #' where \eqn{b} and \eqn{w} are `coef(fit)` and \eqn{x} is the row in the data's own units, with
 #' a 0 or 1 for each level of a factor. With two classes, a score above 0 gives the positive class.
-#' With more, each class has a score, and the highest wins. A tie goes to the first tied class.
+#' So does 0 itself if the rule has `ties = "positive"`. With more classes, each has a score, and
+#' the highest wins. A tie goes to the first tied class.
 #'
 #' # Probabilities
 #'
@@ -150,21 +151,22 @@ predict_features <- function(fit, x, type, threads = NULL, call = caller_env(), 
 
 # Score, then decide. Where nothing comes between the two, the core does both, and keeps no scores.
 predict_codes <- function(fit, x, threads = NULL, call = caller_env(), threshold = NULL) {
-  if (is.null(threshold) && is.null(expansion_shift(fit)) && !has_exact_scores(fit)) {
+  is_plain <- is.null(expansion_shift(fit)) && !has_exact_scores(fit) && !zero_is_positive(fit)
+  if (is.null(threshold) && is_plain) {
     positive <- max(positive_of(fit), 1L, na.rm = TRUE)
     return(core_scores(fit, x, threads, call, list(positive = positive)))
   }
   decide(predict_scores(fit, x, threads, call), fit, threshold, threads, call)
 }
 
-# The number of each row's class. A tie goes to the negative class, or to the first.
+# The number of each row's class. Of more than two classes, a tie goes to the first.
 decide <- function(scores, fit, threshold, threads, call) {
   positive <- positive_of(fit)
   if (is.na(positive)) {
     return(max.col(scores, "first"))
   }
   is_positive <- if (is.null(threshold)) {
-    scores > 0
+    if (zero_is_positive(fit)) scores >= 0 else scores > 0
   } else {
     calibrated_probabilities(scores, fit, threads, call)[, positive] >= threshold
   }

@@ -51,7 +51,8 @@ A model with \code{impute = TRUE} fills in what is missing or unseen: see \link{
 A linear model's score is \eqn{s = b + w_1 x_1 + \dots + w_p x_p}{s = b + w1 x1 + ... + wp xp},
 where \eqn{b} and \eqn{w} are \code{coef(fit)} and \eqn{x} is the row in the data's own units, with
 a 0 or 1 for each level of a factor. With two classes, a score above 0 gives the positive class.
-With more, each class has a score, and the highest wins. A tie goes to the first tied class.
+So does 0 itself if the rule has \code{ties = "positive"}. With more classes, each has a score, and
+the highest wins. A tie goes to the first tied class.
 }
 
 \section{Probabilities}{

@@ -7,9 +7,14 @@
 \alias{rule_passive_aggressive}
 \title{Learning rules}
 \usage{
-rule_online(rate = 1, margin = 0, ties = c("update", "predict"))
+rule_online(rate = 1, margin = 0, ties = c("update", "predict", "positive"))
 
-rule_batch(rate = 1, size = Inf, margin = 0, ties = c("update", "predict"))
+rule_batch(
+  rate = 1,
+  size = Inf,
+  margin = 0,
+  ties = c("update", "predict", "positive")
+)
 
 rule_passive_aggressive(cost = 1, type = 1)
 }
@@ -18,9 +23,10 @@ rule_passive_aggressive(cost = 1, type = 1)
 
 \item{margin}{A number, 0 or more: the margin that a row must exceed.}
 
-\item{ties}{A string. \code{"update"} updates when the margin is at most \code{margin}, like the
-textbooks. \code{"predict"} updates only when the predicted class is wrong, like
-\code{\link[=myPerceptron.train]{myPerceptron.train()}}; a tie predicts the negative or first class.}
+\item{ties}{A string that says what a score of exactly 0 means. With \code{"update"} the row is a
+mistake, whatever its class. With \code{"predict"} it predicts the negative or first class, as in
+\code{\link[=myPerceptron.train]{myPerceptron.train()}}. With \code{"positive"} it predicts the positive one of two classes, in
+\code{\link[=predict]{predict()}} too. The last two update only when the prediction is wrong.}
 
 \item{size}{A whole number of rows per batch, or \code{Inf} for one batch an epoch. The last batch of
 an epoch may be shorter.}

@@ -10,8 +10,9 @@ namespace {
 Rule online(const RuleParameters& parameters) {
   Rule rule;
   rule.rate = parameters.number("rate");
-  rule.criterion = {parameters.number("margin"),
-                    parameters.text("ties") == "predict" ? Ties::kPredict : Ties::kUpdate};
+  rule.criterion = {parameters.number("margin"), Ties::kUpdate};
+  if (parameters.text("ties") == "predict") rule.criterion.ties = Ties::kPredict;
+  if (parameters.text("ties") == "positive") rule.criterion.ties = Ties::kPositive;
   rule.accelerators = {Accelerator::kWindowScan, Accelerator::kRowSkipper,
                        Accelerator::kMarginCache};
   return rule;

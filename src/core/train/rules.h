@@ -15,8 +15,9 @@
 namespace perceptron {
 
 // What happens to a row whose margin is exactly the required one: it is a mistake, it is a mistake
-// only if the tie predicts the wrong class, or it is no mistake.
-enum class Ties : std::uint8_t { kUpdate, kPredict, kPass };
+// only if the tie predicts the wrong class, or it is no mistake. A tie predicts the negative or
+// first class, which `wins_ties`, except that kPositive gives it to the other of two classes.
+enum class Ties : std::uint8_t { kUpdate, kPredict, kPositive, kPass };
 
 // When a row counts as a mistake. The default asks only whether the predicted class is wrong.
 struct Criterion {
@@ -26,8 +27,11 @@ struct Criterion {
   bool is_broken_by(double achieved, bool wins_ties) const {
     if (std::isnan(achieved)) throw Overflow();
     if (achieved != margin) return achieved < margin;
+    if (ties == Ties::kPositive) return wins_ties;
     return ties == Ties::kUpdate || (ties == Ties::kPredict && !wins_ties);
   }
+
+  Criterion of_prediction() const { return {0, ties == Ties::kPositive ? ties : Ties::kPredict}; }
 };
 
 // What a rule may know of a mistake.

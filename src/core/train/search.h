@@ -193,7 +193,7 @@ double count_errors(const Rows& rows, const WeightTable& table, const Order& ord
   context.workers.run_ranges(
       order.size, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
         const double scale = 1;
-        Search search(rows, table, scale, Criterion(), context);
+        Search search(rows, table, scale, context.settings.rule.criterion.of_prediction(), context);
         double sum = 0;
         for (std::size_t at = begin; (at = search.next(order, at, end).position) < end; ++at) {
           sum += context.examples.weight(order[at]);
