@@ -22,6 +22,7 @@ reference:
       - summary.perceptron
       - update.perceptron
       - perceptron_parts
+      - model.matrix.perceptron
       - perceptron_tidiers
   - title: Explaining and deploying
     contents:

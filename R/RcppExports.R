@@ -193,16 +193,8 @@ core_are_ascii <- function(x) {
     .Call(`_myPerceptron_core_are_ascii`, x)
 }
 
-core_non_ascii_parts <- function(x) {
-    .Call(`_myPerceptron_core_non_ascii_parts`, x)
-}
-
-core_replace_non_ascii_parts <- function(x, parts) {
-    .Call(`_myPerceptron_core_replace_non_ascii_parts`, x, parts)
-}
-
-core_new_counter <- function(ngrams, capacity, min_documents) {
-    .Call(`_myPerceptron_core_new_counter`, ngrams, capacity, min_documents)
+core_new_counter <- function(settings, capacity, min_documents) {
+    .Call(`_myPerceptron_core_new_counter`, settings, capacity, min_documents)
 }
 
 core_count_documents <- function(counter, documents, runtime) {
@@ -213,6 +205,10 @@ core_add_counts <- function(counter, vocabulary) {
     invisible(.Call(`_myPerceptron_core_add_counts`, counter, vocabulary))
 }
 
+core_carry_counts <- function(counter, earlier, known, min_documents, most) {
+    .Call(`_myPerceptron_core_carry_counts`, counter, earlier, known, min_documents, most)
+}
+
 core_vocabulary <- function(counter, known, min_documents, max_terms, runtime) {
     .Call(`_myPerceptron_core_vocabulary`, counter, known, min_documents, max_terms, runtime)
 }
@@ -221,8 +217,8 @@ core_spellings <- function(vocabulary, columns) {
     .Call(`_myPerceptron_core_spellings`, vocabulary, columns)
 }
 
-core_tfidf <- function(documents, missing, vocabulary, ngrams, runtime) {
-    .Call(`_myPerceptron_core_tfidf`, documents, missing, vocabulary, ngrams, runtime)
+core_tfidf <- function(documents, missing, vocabulary, settings, runtime) {
+    .Call(`_myPerceptron_core_tfidf`, documents, missing, vocabulary, settings, runtime)
 }
 
 core_train <- function(r_examples, r_runs, runtime) {

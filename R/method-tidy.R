@@ -15,8 +15,8 @@ generics::augment
 #' @param x A model from [perceptron()]. `tidy()` needs one with coefficients.
 #' @param data A data frame or matrix: the data that the model was fitted on, dropped rows included.
 #'   A small model remembers its own, and needs neither this nor `newdata`.
-#' @param newdata A data frame or matrix of rows to predict. It takes precedence over `data`.
-#'   Either may be a table in a database: see [perceptron_sql].
+#' @param newdata A data frame or matrix of rows to predict, or strings for a model of one text.
+#'   It takes precedence over `data`. Either may be a table in a database: see [perceptron_sql].
 #' @param into For a source of chunks, such as [csv_chunks()], given as `data` or `newdata`: a
 #'   string, the path of a file to write; a function to call with each chunk; or `NULL` to return
 #'   all the rows.
@@ -94,6 +94,10 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
   }
   if (inherits(rows, "tbl_lazy")) {
     return(augment_query(fit, rows, threshold, call))
+  }
+  if (is.null(dim(rows)) && has_text(fit$blueprint)) {
+    rows <- as_rows(rows, length(variable_names(fit$blueprint)), "newdata", call)
+    names(rows) <- names(rows) %||% variable_names(fit$blueprint)
   }
   if (!is.data.frame(rows) && !is.matrix(rows)) {
     cli_abort(c(

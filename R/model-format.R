@@ -28,6 +28,11 @@ open_model <- function(fit, arg = rlang::caller_arg(fit), call = caller_env()) {
 }
 
 migrate_format_2 <- function(fit) {
+  # Its texts keep the tokens and terms that they were trained with.
+  for (j in which(fit$blueprint$design$kinds == "text")) {
+    fit$blueprint$design$learnt[[j]]$settings[c("characters", "refine", "is_cut")] <-
+      list(integer(), FALSE, FALSE)
+  }
   fit$format <- 3L
   fit
 }

@@ -12,6 +12,10 @@
 #' that, because `parsnip::fit()` drops them before the engine sees them. `fit_xy()` and
 #' `workflows::add_variables()` take numeric columns only.
 #'
+#' A formula with [bag_of_words()] goes in `parsnip::fit()`, or in `workflows::add_model(formula =
+#' )` beside `workflows::add_variables()`. [perceptron()] then reads the whole formula itself, and
+#' each resample learns its own vocabulary.
+#'
 #' `parsnip::extract_fit_engine()` gives the model for [var_imp()][var_imp.perceptron] and
 #' [contributions()]. Its inputs are the columns that tidymodels made, with one for each level of a
 #' factor.
@@ -86,6 +90,9 @@ translate.perceptron_model <- function(x, engine = x$engine, ...) {
 # parsnip drops incomplete rows as it reads a formula, but not their weights.
 #' @exportS3Method generics::fit
 fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...) {
+  if (rlang::is_formula(formula) && "bag_of_words" %in% all.names(formula)) {
+    return(fit_text_formula(object, formula, data, case_weights))
+  }
   if (!is.null(case_weights) && rlang::is_formula(formula) && anyNA(data)) {
     check_weight_count(case_weights, nrow(data), current_env())
     kept <- stats::complete.cases(stats::model.frame(formula, data, na.action = stats::na.pass))
@@ -93,6 +100,25 @@ fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...
     case_weights <- case_weights[kept]
   }
   parsnip::fit.model_spec(object, formula, data, case_weights, ...)
+}
+
+# parsnip would make a category of each whole text, so perceptron() reads this formula itself.
+fit_text_formula <- function(spec, formula, data, case_weights, call = caller_env()) {
+  y <- eval(rlang::f_lhs(formula), data, environment(formula))
+  if (!is.factor(y)) {
+    cli_abort("For parsnip, the outcome must be a factor, not {describe(y)}.", call = call)
+  }
+  spec <- parsnip::translate(spec)
+  spec$method$fit$interface <- "formula"
+  options <- spec$method$fit$args
+  options[spec$method$fit$protect] <- NULL
+  options$weights <- if (!is.null(case_weights)) quote(as.double(.env$case_weights))
+  fitting <- rlang::call2("perceptron", quote(formula), quote(data), !!!options)
+  took <- system.time(fit <- rlang::eval_tidy(fitting), gcFirst = FALSE)
+  structure(class = c("_perceptron", "model_fit"), list(
+    lvl = levels(y), ordered = is.ordered(y), spec = spec, fit = fit,
+    preproc = list(y_var = all.vars(formula[[2L]])), elapsed = list(elapsed = took, print = FALSE)
+  ))
 }
 
 # A workflow comes here instead, with its incomplete rows.

@@ -6,22 +6,22 @@
 #' It needs the stringi package.
 #'
 #' A `.` in the formula leaves out the column of text, so `y ~ . + bag_of_words(text)` uses its
-#' words and all the other columns. Text cannot be part of an interaction, or of a formula that
-#' tidymodels or caret reads. Use the textrecipes package there, or give caret
-#' `x = data.frame(text = bag_of_words(text))`.
+#' words and all the other columns. Text cannot be part of an interaction. For tidymodels, see
+#' [perceptron_model()]. Give caret `x = data.frame(text = bag_of_words(text))`.
 #'
 #' # Tokens
 #'
 #' Text is put in lower case and in Unicode's form NFKC, so that full-width and half-width
-#' characters, and the two ways to write an accent, are the same. It is then cut into tokens:
+#' characters, and the two ways to write an accent, are the same. So are Turkish's dotted and
+#' dotless i. Invisible characters, tatweel, and the vowel marks of Arabic, Hebrew and Syriac are
+#' ignored, but a zero-width space parts words. A token is one of these, of at most 200 bytes:
 #'
 #' * A word: a run of letters and digits. An apostrophe inside it stays, as in `don't`.
-#' * One punctuation mark, symbol or emoji.
+#' * One punctuation mark, symbol or emoji. A flag, a family or a hand with a skin tone is one
+#' emoji.
 #' * One character of Chinese, Japanese, Korean, Thai, Lao, Khmer, Burmese, Tibetan or a related
 #'   script. No dictionary is needed. Beside such a character, white space or the end of the text is
 #'   a token too, which is shown as an open box (U+2423).
-#'
-#' A token of more than 200 bytes is left out.
 #'
 #' # Terms
 #'
@@ -31,8 +31,12 @@
 #'   above may be one token longer.
 #' * Two tokens with only punctuation between them, and two punctuation marks with only words
 #'   between them: `good, cheap!` holds `good cheap` and `, !`.
-#' * The first five characters of a word, such as `disap*`, which `disappoints` shares with
-#'   `disappointed`.
+#' * Without pieces, the first five characters of a word, such as `disap*`.
+#'
+#' Pieces of words (character n-grams) are terms too: see `characters`. Each edge of a word counts
+#' as a character, and `*` stands for the rest of the word. So the pieces of length 3 in `cats` are
+#' `ca*`, `*cat*`, `*ats*` and `*ts`. [model.matrix()][model.matrix.perceptron] shows any text's
+#' terms.
 #'
 #' Coefficients are named by their terms, with the most common term first. With several text
 #' columns, or if another predictor has the same name, the column comes first: `title:good`.
@@ -40,8 +44,8 @@
 #' # Values
 #'
 #' A term's value is its tf-idf, `(1 + log(count)) * (1 + log((1 + n) / (1 + d)))`, where `d` of the
-#' `n` training texts hold the term, and a count above 255 is taken as 255. Each text's values are
-#' then scaled so that their squares add up to 1.
+#' `n` training texts hold the term, and a count above 255 is taken as 255. A piece gets half of
+#' that. Each text's values are then scaled so that their squares add up to 1.
 #'
 #' Terms that are not in the vocabulary are ignored. A text with no known term, such as `""`, gets
 #' the prediction of the intercept and the other predictors. `NA` gives `NA`, or counts as `""` with
@@ -58,12 +62,14 @@
 #' forgotten, so the counts of rare terms can be too low, and can depend on how the rows are
 #' divided into shards.
 #'
-#' [partial_fit()] brings the counts up to date. It adds the terms that are in `min_documents` of
-#' the new texts, until there are `max_terms`. To learn new words from one text at a time, use
-#' `min_documents = 1`. The weights are an average over all the earlier rows too, so give `forget`
-#' when the new texts matter most.
+#' [partial_fit()] adds each term that reaches `min_documents`, until there are `max_terms`. For
+#' that, a model counts up to 250,000 rarer terms, but never saves those counts, as they would give
+#' the training texts away. If you save it after every few texts, use `min_documents = 1`. The
+#' weights are an average over all the earlier rows too, so give `forget` when the new texts matter
+#' most.
 #'
-#' @param text A character vector or factor, with one text per row, in any encoding that R knows.
+#' @param text A character vector or factor, with one text per row, in any encoding that R knows. Or
+#'   a list of each text's tokens, or quanteda's `tokens`; new data must then be tokens too.
 #' @param ngrams A whole number from 1 to 10: the most tokens in a term.
 #' @param min_documents A whole number: a term must be in at least this many training texts.
 #' @param max_terms A whole number up to 10 million: the most terms to keep. Those in the most texts
@@ -72,6 +78,9 @@
 #'   with no `NA` and otherwise unchanged, and returns a list with each string's tokens. The terms
 #'   are then those tokens, and runs of up to `ngrams` of them. A function that returns a
 #'   character vector is called on one string at a time. The model keeps the function.
+#' @param characters Whole numbers from 1 to 10, the lengths of the pieces, or 0 for none. `NULL` is
+#'   `2:5`, unless the first 20,000 texts hold more than a million bytes, or the tokens are your
+#'   own.
 #' @return `text` as a character vector of class `bag_of_words`, which carries the other arguments.
 #' @seealso `vignette("text", package = "myPerceptron")`, [contributions()]
 #' @export
@@ -93,9 +102,14 @@
 #'
 #' at_spaces <- function(text) strsplit(text, " ")
 #' coef(perceptron(liked ~ bag_of_words(text, ngrams = 1, tokenizer = at_spaces), reviews))
-bag_of_words <- function(text, ngrams = 2, min_documents = 2, max_terms = 1e6, tokenizer = NULL) {
+bag_of_words <- function(text, ngrams = 2, min_documents = 2, max_terms = 1e6, tokenizer = NULL,
+                         characters = NULL) {
+  is_cut <- is.list(text) && !is.data.frame(text) || inherits(text, "tokens")
+  if (is_cut) {
+    text <- join_tokens(as.list(text), tokenizer)
+  }
   if (!(is.character(text) || is.factor(text) || is_empty_column(text)) || NCOL(text) != 1L) {
-    cli_abort("{.arg text} must be a character vector or a factor, not {describe(text)}.")
+    cli_abort("{.arg text} must be strings, a factor or a list of tokens, not {describe(text)}.")
   }
   check_number(ngrams, min = 1, max = 10, whole = TRUE)
   check_number(min_documents, min = 1, max = 1e9, whole = TRUE)
@@ -103,16 +117,38 @@ bag_of_words <- function(text, ngrams = 2, min_documents = 2, max_terms = 1e6, t
   if (!is.null(tokenizer) && !is.function(tokenizer)) {
     cli_abort("{.arg tokenizer} must be a function or {.code NULL}, not {describe(tokenizer)}.")
   }
+  is_range <- length(characters) > 0L && all(characters %in% 1:10)
+  if (!is.null(characters) && !(is.numeric(characters) && (is_range || isTRUE(characters == 0)))) {
+    cli_abort("{.arg characters} must be lengths from 1 to 10, such as {.code 2:5}, or 0 for none.")
+  }
+  characters <- characters %||% if (is_cut || !is.null(tokenizer)) 0
   new_bag_of_words(as.character(text), list(
-    ngrams = ngrams, min_documents = min_documents, max_terms = max_terms, tokenizer = tokenizer
+    ngrams = ngrams, min_documents = min_documents, max_terms = max_terms,
+    tokenizer = tokenizer, is_cut = is_cut, refine = TRUE,
+    characters = if (!is.null(characters)) which(1:10 %in% characters)
   ))
+}
+
+# Each text's tokens become one string, which any table can hold. ASCII has this separator for that.
+token_separator <- "\x1f"
+
+join_tokens <- function(tokens, tokenizer, call = caller_env()) {
+  if (!is.null(tokenizer)) {
+    cli_abort("{.arg text} is tokens already, so it takes no {.arg tokenizer}.", call = call)
+  }
+  row <- which(!is.na(tokens) & lengths(tokens) > 0L & !vapply(tokens, is.character, NA))[1L]
+  if (!is.na(row)) {
+    cli_abort("Tokens are strings, but element {row} is {describe(tokens[[row]])}.", call = call)
+  }
+  join <- function(x) paste(x[!is.na(x)], collapse = token_separator)
+  replace(vapply(tokens, join, ""), is.na(tokens), NA)
 }
 
 new_bag_of_words <- function(text, settings) {
   structure(text, settings = settings, class = c("bag_of_words", "character"))
 }
 
-# parsnip, workflows and caret read a formula with model.matrix(), which takes each whole text for a
+# add_formula() and caret read a formula with model.matrix(), which takes each whole text for a
 # category. Its indicators are named by the call, followed by the text.
 check_text_not_expanded <- function(x, names, call) {
   names <- as.character(names)
@@ -120,8 +156,8 @@ check_text_not_expanded <- function(x, names, call) {
   if (length(marked) > 0L && is.numeric(x[, marked[1L], drop = TRUE])) {
     cli_abort(c(
       "The formula was read by another package, which made a category of each whole text.",
-      i = "Give a formula with {.fn bag_of_words} to {.fn perceptron} itself.",
-      i = "In tidymodels, make columns of words with the textrecipes package.",
+      i = "Give a formula with {.fn bag_of_words} to {.fn perceptron} or {.fn parsnip::fit}.",
+      i = "In a workflow, use {.fn add_variables}, and give it to {.code add_model(formula = )}.",
       i = "In caret, give {.code x = data.frame(text = bag_of_words(text))} and {.arg y}."
     ), call = call)
   }

@@ -5,28 +5,31 @@
 #   lengths  for tokens: how many belong to each document
 #   missing  whether each document is NA
 #
-# `tokenizer` is NULL, or the scope that text_settings() made of the user's function.
-as_documents <- function(x, tokenizer, input) {
+# Of the `settings`, `tokenizer` is NULL or the scope that text_settings() made of the user's
+# function, and `refine` says whether to go beyond NFKC_Casefold.
+as_documents <- function(x, settings, input) {
+  x <- if (is.list(x)) bag_of_words(x) else x
+  is_cut <- isTRUE(settings$is_cut)
+  if (isTRUE(attr(x, "settings")$is_cut) != is_cut && !all(is.na(x))) {
+    form <- if (is_cut) "a list of tokens" else "strings"
+    cli_abort("{.var {input$label}} must be {form}, as in training.", call = input$call)
+  }
   x <- as.character(x)
+  tokenizer <- if (is_cut) {
+    function(text) strsplit(text, token_separator, fixed = TRUE)
+  } else if (!is.null(settings$tokenizer)) {
+    get("tokenizer", restore_scope(settings$tokenizer))
+  }
   wide <- which(!core_are_ascii(x))
-  converted <- as_utf8(x[wide], wide, input)
-  # The core lowers the case of ASCII, which needs nothing else.
-  x[wide] <- if (is.null(tokenizer)) normalise_text(converted) else `Encoding<-`(converted, "UTF-8")
-  documents <- if (is.null(tokenizer)) {
-    list(strings = x, kinds = character_kinds)
+  x[wide] <- as_utf8(x[wide], wide, input)
+  if (is.null(tokenizer)) {
+    # The core lowers the case of ASCII, which needs nothing else.
+    x[wide] <- normalise_text(x[wide], isTRUE(settings$refine))
+    documents <- list(strings = x, kinds = character_kinds)
   } else {
-    user_tokens(x, get("tokenizer", restore_scope(tokenizer)), input)
+    documents <- user_tokens(x, tokenizer, input)
   }
   c(documents, list(missing = is.na(x)))
-}
-
-# The utf8 package is lighter, but version 1.2.6 overruns its buffer on U+FDFA.
-normalise_text <- function(x) {
-  if (!isNamespaceLoaded("stringi")) {
-    rlang::check_installed("stringi", "to use text as a predictor.", call = NULL)
-  }
-  parts <- stringi::stri_trans_nfkc_casefold(core_non_ascii_parts(x))
-  core_replace_non_ascii_parts(x, stringi::stri_replace_all_fixed(parts, "\u2019", "'"))
 }
 
 # `rows` gives each string's row, for an error. An unmarked string is in the locale's encoding, or
@@ -47,7 +50,7 @@ as_utf8 <- function(x, rows, input) {
       input$arg, input$call
     )
   }
-  x
+  `Encoding<-`(x, "UTF-8")
 }
 
 user_tokens <- function(x, tokenizer, input) {
@@ -72,26 +75,3 @@ user_tokens <- function(x, tokenizer, input) {
   strings[wide] <- as_utf8(strings[wide], rep(seq_along(x), counts)[wide], input)
   list(strings = strings, lengths = counts)
 }
-
-# The kind of each run of code points, numbered as in src/core/text/tokens.h. The table is made when
-# the package is installed, from the Unicode data of R's regular expressions.
-character_kinds <- local({
-  codes <- c(0x80:0xD7FF, 0xE000:0x3FFFF)
-  characters <- intToUtf8(codes, multiple = TRUE)
-  has <- function(...) {
-    grepl(paste0("[", paste0("\\p{", c(...), "}", collapse = ""), "]"), characters, perl = TRUE)
-  }
-  # Korean has spaces, but joins endings to its words, so that its syllables serve better too.
-  # U+30FC lengthens a Japanese vowel. Thai is the first of these scripts, at U+0E00.
-  is_unspaced <- codes == 0x30FC | codes >= 0xE00 & has(
-    "Han", "Hiragana", "Katakana", "Bopomofo", "Hangul", "Yi", "Thai", "Lao", "Khmer", "Myanmar",
-    "Tibetan", "Tai_Le", "New_Tai_Lue", "Tai_Tham", "Tai_Viet", "Javanese", "Balinese"
-  )
-  kinds <- rep(3L, length(codes))
-  kinds[has("Z", "Cc")] <- 0L
-  kinds[has("L", "N")] <- 1L
-  kinds[is_unspaced & has("L", "Nl")] <- 2L
-  kinds[has("M")] <- 4L
-  changes <- c(TRUE, diff(kinds) != 0L)
-  list(starts = c(codes[changes], 0x40000L), kinds = c(kinds[changes], 3L))
-})

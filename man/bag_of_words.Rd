@@ -9,11 +9,13 @@ bag_of_words(
   ngrams = 2,
   min_documents = 2,
   max_terms = 1e+06,
-  tokenizer = NULL
+  tokenizer = NULL,
+  characters = NULL
 )
 }
 \arguments{
-\item{text}{A character vector or factor, with one text per row, in any encoding that R knows.}
+\item{text}{A character vector or factor, with one text per row, in any encoding that R knows. Or
+a list of each text's tokens, or quanteda's \code{tokens}; new data must then be tokens too.}
 
 \item{ngrams}{A whole number from 1 to 10: the most tokens in a term.}
 
@@ -26,6 +28,10 @@ are kept.}
 with no \code{NA} and otherwise unchanged, and returns a list with each string's tokens. The terms
 are then those tokens, and runs of up to \code{ngrams} of them. A function that returns a
 character vector is called on one string at a time. The model keeps the function.}
+
+\item{characters}{Whole numbers from 1 to 10, the lengths of the pieces, or 0 for none. \code{NULL} is
+\code{2:5}, unless the first 20,000 texts hold more than a million bytes, or the tokens are your
+own.}
 }
 \value{
 \code{text} as a character vector of class \code{bag_of_words}, which carries the other arguments.
@@ -38,22 +44,22 @@ It needs the stringi package.
 }
 \details{
 A \code{.} in the formula leaves out the column of text, so \code{y ~ . + bag_of_words(text)} uses its
-words and all the other columns. Text cannot be part of an interaction, or of a formula that
-tidymodels or caret reads. Use the textrecipes package there, or give caret
-\code{x = data.frame(text = bag_of_words(text))}.
+words and all the other columns. Text cannot be part of an interaction. For tidymodels, see
+\code{\link[=perceptron_model]{perceptron_model()}}. Give caret \code{x = data.frame(text = bag_of_words(text))}.
 }
 \section{Tokens}{
 Text is put in lower case and in Unicode's form NFKC, so that full-width and half-width
-characters, and the two ways to write an accent, are the same. It is then cut into tokens:
+characters, and the two ways to write an accent, are the same. So are Turkish's dotted and
+dotless i. Invisible characters, tatweel, and the vowel marks of Arabic, Hebrew and Syriac are
+ignored, but a zero-width space parts words. A token is one of these, of at most 200 bytes:
 \itemize{
 \item A word: a run of letters and digits. An apostrophe inside it stays, as in \verb{don't}.
-\item One punctuation mark, symbol or emoji.
+\item One punctuation mark, symbol or emoji. A flag, a family or a hand with a skin tone is one
+emoji.
 \item One character of Chinese, Japanese, Korean, Thai, Lao, Khmer, Burmese, Tibetan or a related
 script. No dictionary is needed. Beside such a character, white space or the end of the text is
 a token too, which is shown as an open box (U+2423).
 }
-
-A token of more than 200 bytes is left out.
 }
 
 \section{Terms}{
@@ -63,9 +69,13 @@ Each token is a term. If \code{ngrams} is above 1, so is each of these:
 above may be one token longer.
 \item Two tokens with only punctuation between them, and two punctuation marks with only words
 between them: \verb{good, cheap!} holds \verb{good cheap} and \verb{, !}.
-\item The first five characters of a word, such as \verb{disap*}, which \code{disappoints} shares with
-\code{disappointed}.
+\item Without pieces, the first five characters of a word, such as \verb{disap*}.
 }
+
+Pieces of words (character n-grams) are terms too: see \code{characters}. Each edge of a word counts
+as a character, and \code{*} stands for the rest of the word. So the pieces of length 3 in \code{cats} are
+\verb{ca*}, \verb{*cat*}, \verb{*ats*} and \verb{*ts}. \link[=model.matrix.perceptron]{model.matrix()} shows any text's
+terms.
 
 Coefficients are named by their terms, with the most common term first. With several text
 columns, or if another predictor has the same name, the column comes first: \code{title:good}.
@@ -73,8 +83,8 @@ columns, or if another predictor has the same name, the column comes first: \cod
 
 \section{Values}{
 A term's value is its tf-idf, \code{(1 + log(count)) * (1 + log((1 + n) / (1 + d)))}, where \code{d} of the
-\code{n} training texts hold the term, and a count above 255 is taken as 255. Each text's values are
-then scaled so that their squares add up to 1.
+\code{n} training texts hold the term, and a count above 255 is taken as 255. A piece gets half of
+that. Each text's values are then scaled so that their squares add up to 1.
 
 Terms that are not in the vocabulary are ignored. A text with no known term, such as \code{""}, gets
 the prediction of the intercept and the other predictors. \code{NA} gives \code{NA}, or counts as \code{""} with
@@ -91,10 +101,11 @@ Threads and the size of a stream's chunks never change it. To bound memory, at m
 forgotten, so the counts of rare terms can be too low, and can depend on how the rows are
 divided into shards.
 
-\code{\link[=partial_fit]{partial_fit()}} brings the counts up to date. It adds the terms that are in \code{min_documents} of
-the new texts, until there are \code{max_terms}. To learn new words from one text at a time, use
-\code{min_documents = 1}. The weights are an average over all the earlier rows too, so give \code{forget}
-when the new texts matter most.
+\code{\link[=partial_fit]{partial_fit()}} adds each term that reaches \code{min_documents}, until there are \code{max_terms}. For
+that, a model counts up to 250,000 rarer terms, but never saves those counts, as they would give
+the training texts away. If you save it after every few texts, use \code{min_documents = 1}. The
+weights are an average over all the earlier rows too, so give \code{forget} when the new texts matter
+most.
 }
 
 \examples{

@@ -67,6 +67,9 @@ argument \code{impute = TRUE} they are filled in instead. Use a workflow or \cod
 that, because \code{parsnip::fit()} drops them before the engine sees them. \code{fit_xy()} and
 \code{workflows::add_variables()} take numeric columns only.
 
+A formula with \code{\link[=bag_of_words]{bag_of_words()}} goes in \code{parsnip::fit()}, or in \code{workflows::add_model(formula = )} beside \code{workflows::add_variables()}. \code{\link[=perceptron]{perceptron()}} then reads the whole formula itself, and
+each resample learns its own vocabulary.
+
 \code{parsnip::extract_fit_engine()} gives the model for \link[=var_imp.perceptron]{var_imp()} and
 \code{\link[=contributions]{contributions()}}. Its inputs are the columns that tidymodels made, with one for each level of a
 factor.

@@ -29,8 +29,8 @@
 \item{data}{A data frame or matrix: the data that the model was fitted on, dropped rows included.
 A small model remembers its own, and needs neither this nor \code{newdata}.}
 
-\item{newdata}{A data frame or matrix of rows to predict. It takes precedence over \code{data}.
-Either may be a table in a database: see \link{perceptron_sql}.}
+\item{newdata}{A data frame or matrix of rows to predict, or strings for a model of one text.
+It takes precedence over \code{data}. Either may be a table in a database: see \link{perceptron_sql}.}
 
 \item{threshold}{A number from 0 to 1, or \code{NULL}. A row gets the positive class if that class's
 probability is at least this. It needs two classes and a fit with \code{probability = TRUE}.}

@@ -571,36 +571,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_non_ascii_parts
-SEXP core_non_ascii_parts(SEXP x);
-RcppExport SEXP _myPerceptron_core_non_ascii_parts(SEXP xSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_non_ascii_parts(x));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_replace_non_ascii_parts
-SEXP core_replace_non_ascii_parts(SEXP x, SEXP parts);
-RcppExport SEXP _myPerceptron_core_replace_non_ascii_parts(SEXP xSEXP, SEXP partsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type parts(partsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_replace_non_ascii_parts(x, parts));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_new_counter
-SEXP core_new_counter(double ngrams, double capacity, int min_documents);
-RcppExport SEXP _myPerceptron_core_new_counter(SEXP ngramsSEXP, SEXP capacitySEXP, SEXP min_documentsSEXP) {
+SEXP core_new_counter(SEXP settings, double capacity, int min_documents);
+RcppExport SEXP _myPerceptron_core_new_counter(SEXP settingsSEXP, SEXP capacitySEXP, SEXP min_documentsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< double >::type ngrams(ngramsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< double >::type capacity(capacitySEXP);
     Rcpp::traits::input_parameter< int >::type min_documents(min_documentsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_new_counter(ngrams, capacity, min_documents));
+    rcpp_result_gen = Rcpp::wrap(core_new_counter(settings, capacity, min_documents));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -623,6 +602,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type vocabulary(vocabularySEXP);
     core_add_counts(counter, vocabulary);
     return R_NilValue;
+END_RCPP
+}
+// core_carry_counts
+SEXP core_carry_counts(SEXP counter, SEXP earlier, SEXP known, double min_documents, int most);
+RcppExport SEXP _myPerceptron_core_carry_counts(SEXP counterSEXP, SEXP earlierSEXP, SEXP knownSEXP, SEXP min_documentsSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type counter(counterSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type earlier(earlierSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
+    Rcpp::traits::input_parameter< double >::type min_documents(min_documentsSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_carry_counts(counter, earlier, known, min_documents, most));
+    return rcpp_result_gen;
 END_RCPP
 }
 // core_vocabulary
@@ -651,16 +644,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_tfidf
-SEXP core_tfidf(SEXP documents, SEXP missing, SEXP vocabulary, double ngrams, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_tfidf(SEXP documentsSEXP, SEXP missingSEXP, SEXP vocabularySEXP, SEXP ngramsSEXP, SEXP runtimeSEXP) {
+SEXP core_tfidf(SEXP documents, SEXP missing, SEXP vocabulary, SEXP settings, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_tfidf(SEXP documentsSEXP, SEXP missingSEXP, SEXP vocabularySEXP, SEXP settingsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type documents(documentsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type missing(missingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type vocabulary(vocabularySEXP);
-    Rcpp::traits::input_parameter< double >::type ngrams(ngramsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_tfidf(documents, missing, vocabulary, ngrams, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_tfidf(documents, missing, vocabulary, settings, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -774,11 +767,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_outlier_weights", (DL_FUNC) &_myPerceptron_core_outlier_weights, 3},
     {"_myPerceptron_core_ranking_error", (DL_FUNC) &_myPerceptron_core_ranking_error, 2},
     {"_myPerceptron_core_are_ascii", (DL_FUNC) &_myPerceptron_core_are_ascii, 1},
-    {"_myPerceptron_core_non_ascii_parts", (DL_FUNC) &_myPerceptron_core_non_ascii_parts, 1},
-    {"_myPerceptron_core_replace_non_ascii_parts", (DL_FUNC) &_myPerceptron_core_replace_non_ascii_parts, 2},
     {"_myPerceptron_core_new_counter", (DL_FUNC) &_myPerceptron_core_new_counter, 3},
     {"_myPerceptron_core_count_documents", (DL_FUNC) &_myPerceptron_core_count_documents, 3},
     {"_myPerceptron_core_add_counts", (DL_FUNC) &_myPerceptron_core_add_counts, 2},
+    {"_myPerceptron_core_carry_counts", (DL_FUNC) &_myPerceptron_core_carry_counts, 5},
     {"_myPerceptron_core_vocabulary", (DL_FUNC) &_myPerceptron_core_vocabulary, 5},
     {"_myPerceptron_core_spellings", (DL_FUNC) &_myPerceptron_core_spellings, 2},
     {"_myPerceptron_core_tfidf", (DL_FUNC) &_myPerceptron_core_tfidf, 5},

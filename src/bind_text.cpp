@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <climits>
 #include <cstdint>
-#include <string>
+#include <functional>
+#include <numeric>
 #include <string_view>
 #include <vector>
 
 #include "core/text/counter.h"
-#include "core/text/non_ascii.h"
 #include "core/text/tfidf.h"
 #include "from_r.h"
 #include "to_r.h"
@@ -32,18 +32,6 @@ std::vector<std::string_view> read_strings(SEXP x) {
   return strings;
 }
 
-template <class Make>
-SEXP make_strings(std::size_t size, Make make) {
-  const Rcpp::Shield<SEXP> result(allocate(STRSXP, size));
-  for (std::size_t i = 0; i < size; ++i) {
-    const auto text = make(i);
-    SET_STRING_ELT(result, static_cast<R_xlen_t>(i), Rcpp::unwindProtect([&] {
-                     return Rf_mkCharLenCE(text.data(), static_cast<int>(text.size()), CE_UTF8);
-                   }));
-  }
-  return result;
-}
-
 Documents read_documents(SEXP x) {
   Documents documents;
   documents.strings = read_strings(field(x, "strings"));
@@ -64,9 +52,14 @@ Documents read_documents(SEXP x) {
   return documents;
 }
 
-std::size_t read_ngrams(double ngrams) {
+TermRules read_rules(SEXP settings) {
+  const double ngrams = from_r::number(settings, "ngrams");
   require(ngrams >= 1 && ngrams <= kLongestNgram);
-  return static_cast<std::size_t>(ngrams);
+  TermRules rules{static_cast<std::size_t>(ngrams), {}};
+  SEXP characters = field(settings, "characters");
+  const int* lengths = from_r::indices(characters, size_of(characters), 1, kLongestNgram + 1);
+  for (std::size_t i = 0; i < size_of(characters); ++i) rules.piece_lengths.set(lengths[i]);
+  return rules;
 }
 
 TermTable read_table(SEXP vocabulary) {
@@ -103,30 +96,16 @@ Counter& read_counter(SEXP counter) { return *Rcpp::XPtr<Counter>(counter).check
 SEXP core_are_ascii(SEXP x) {
   const std::vector<std::string_view> strings = read_strings(x);
   SEXP result = allocate(LGLSXP, strings.size());
-  std::transform(strings.begin(), strings.end(), LOGICAL(result),
-                 [](std::string_view text) { return first_non_ascii(text) == text.size(); });
+  std::transform(strings.begin(), strings.end(), LOGICAL(result), [](std::string_view text) {
+    return std::accumulate(text.begin(), text.end(), 0U, std::bit_or<>()) < 0x80;
+  });
   return result;
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_non_ascii_parts(SEXP x) {
-  const std::vector<std::string_view> strings = read_strings(x);
-  return make_strings(strings.size(), [&](std::size_t i) { return non_ascii_parts(strings[i]); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_replace_non_ascii_parts(SEXP x, SEXP parts) {
-  const std::vector<std::string_view> strings = read_strings(x);
-  const std::vector<std::string_view> lines = read_strings(parts);
-  return make_strings(strings.size(), [&](std::size_t i) {
-    return replace_non_ascii_parts(strings[i], lines.at(i));
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_new_counter(double ngrams, double capacity, int min_documents) {
+SEXP core_new_counter(SEXP settings, double capacity, int min_documents) {
   return Rcpp::XPtr<Counter>(
-      new Counter(read_ngrams(ngrams), static_cast<std::size_t>(capacity), min_documents));
+      new Counter(read_rules(settings), static_cast<std::size_t>(capacity), min_documents));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -138,6 +117,19 @@ void core_count_documents(SEXP counter, SEXP documents, SEXP runtime) {
 // [[Rcpp::export(rng = false)]]
 void core_add_counts(SEXP counter, SEXP vocabulary) {
   read_counter(counter).add(read_terms(vocabulary));
+}
+
+// The counts are raw bytes, which never leave the session.
+// [[Rcpp::export(rng = false)]]
+SEXP core_carry_counts(SEXP counter, SEXP earlier, SEXP known, double min_documents, int most) {
+  require(TYPEOF(earlier) == RAWSXP);
+  using Slot = TermCounts::Slot;
+  const auto* first = reinterpret_cast<const Slot*>(RAW(earlier));
+  const std::vector<Slot> counts = read_counter(counter).carry(
+      {first, first + size_of(earlier) / sizeof(Slot)}, read_table(known), min_documents, most);
+  SEXP result = allocate(RAWSXP, counts.size() * sizeof(Slot));
+  std::copy(counts.begin(), counts.end(), reinterpret_cast<Slot*>(RAW(result)));
+  return result;
 }
 
 // This uses the counter up: R's garbage collector cannot see its size, and would free it late.
@@ -157,6 +149,7 @@ SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_
   SEXP table = allocate(INTSXP, TermTable::integers_for(terms.size()));
   result.add("table", table);
   result.add("documents", terms, &Term::documents);
+  result.add("is_piece", terms, [](const Term& term) { return is_piece(term.key); });
   Rbyte* next = RAW(spellings);
   for (const Term& term : terms) {
     next = std::copy(term.spelling.begin(), term.spelling.end(), next);
@@ -172,17 +165,23 @@ SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_
 SEXP core_spellings(SEXP vocabulary, SEXP columns) {
   const std::vector<std::string_view> all = read_spellings(vocabulary);
   const int* wanted = from_r::indices(columns, size_of(columns), 1, all.size() + 1);
-  return make_strings(size_of(columns), [&](std::size_t i) { return all[wanted[i] - 1]; });
+  const Rcpp::Shield<SEXP> result(allocate(STRSXP, size_of(columns)));
+  return Rcpp::unwindProtect([&]() -> SEXP {
+    for (R_xlen_t i = 0; i < Rf_xlength(columns); ++i) {
+      SET_STRING_ELT(result, i, Rf_mkCharCE(all[wanted[i] - 1].data(), CE_UTF8));
+    }
+    return result;
+  });
 }
 
 // The slots of a dgRMatrix, or NULL if it cannot hold so many entries.
 // [[Rcpp::export(rng = false)]]
-SEXP core_tfidf(SEXP documents, SEXP missing, SEXP vocabulary, double ngrams, SEXP runtime) {
+SEXP core_tfidf(SEXP documents, SEXP missing, SEXP vocabulary, SEXP settings, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Documents read = read_documents(documents);
   const TermTable table = read_table(vocabulary);
   const double* idf = from_r::reals(field(vocabulary, "idf"), table.size());
-  const TfidfRows rows(read, from_r::integers(missing, read.size()), read_ngrams(ngrams), table,
+  const TfidfRows rows(read, from_r::integers(missing, read.size()), read_rules(settings), table,
                        workers);
   if (rows.entries() > INT_MAX) return R_NilValue;
   const Rcpp::Shield<SEXP> starts(allocate(INTSXP, read.size() + 1));

@@ -23,14 +23,15 @@ inline std::uint64_t text_fingerprint(std::size_t rows, std::size_t threads) {
   const Documents documents{
       {strings.begin(), strings.end()}, {}, {kZeros.data(), kZeros.data(), 1}};
   perceptron::Workers workers(threads, [](double) {});
-  Counter counter(2, 20'000, 2);
+  const TermRules rules{2, 0b11000};
+  Counter counter(rules, 20'000, 2);
   counter.count(documents, workers);
   const std::vector<Term> terms = counter.vocabulary({}, {kZeros.data(), 0}, 2, 5000, workers);
   std::vector<int> table(TermTable::integers_for(terms.size()));
   TermTable::write(terms, table.data());
 
   const std::vector<int> missing(rows);
-  const TfidfRows tfidf(documents, missing.data(), 2, {table.data(), terms.size()}, workers);
+  const TfidfRows tfidf(documents, missing.data(), rules, {table.data(), terms.size()}, workers);
   const std::vector<double> idf(terms.size(), 1);
   std::vector<int> starts(rows + 1);
   std::vector<int> columns(tfidf.entries());

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "core/text/counter.h"
-#include "core/text/non_ascii.h"
 #include "core/text/tfidf.h"
 
 namespace {
@@ -33,15 +32,15 @@ Documents documents_of(const std::vector<std::string_view>& strings) {
 
 std::vector<Term> vocabulary_of(const Counter& counter, Workers& workers) {
   constexpr std::array<int, TermTable::kSlotSize> kEmpty{};
-  return counter.vocabulary({}, TermTable(kEmpty.data(), 0), 1, 1000, workers);
+  return counter.vocabulary({}, TermTable(kEmpty.data(), 0), 1, 100'000, workers);
 }
 
-void check_rows(const Documents& documents, std::size_t ngrams, const std::vector<Term>& terms,
+void check_rows(const Documents& documents, const TermRules& rules, const std::vector<Term>& terms,
                 bool is_exact, Workers& workers) {
   std::vector<int> table(TermTable::integers_for(terms.size()));
   TermTable::write(terms, table.data());
   const std::vector<int> missing(documents.size());
-  const TfidfRows rows(documents, missing.data(), ngrams, {table.data(), terms.size()}, workers);
+  const TfidfRows rows(documents, missing.data(), rules, {table.data(), terms.size()}, workers);
   const std::vector<double> idf(terms.size(), 1);
   std::vector<int> starts(documents.size() + 1);
   std::vector<int> columns(rows.entries());
@@ -79,17 +78,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::string_view> strings;
   for (std::vector<char>& line : lines) {
     line.shrink_to_fit();
-    const std::string_view text = strings.emplace_back(line.data(), line.size());
-    require(replace_non_ascii_parts(text, non_ascii_parts(text)) == text);
+    strings.emplace_back(line.data(), line.size());
   }
 
-  const std::size_t ngrams = 1 + size % 3;
+  // The first byte chooses the lengths of pieces, from 1 to 10.
+  const TermRules rules{1 + size % 3, size > 0 ? (data[0] * 0b1010U) & 0x7FEU : 0U};
   const bool is_exact = size % 2 == 0;
   const std::size_t capacity = is_exact ? 100'000 : 64;
   const auto min_documents = static_cast<std::uint32_t>(1 + size / 6 % 2);
   Workers workers(1, [](double) {});
-  Counter at_once(ngrams, capacity, min_documents);
-  Counter in_turn(ngrams, capacity, min_documents);
+  Counter at_once(rules, capacity, min_documents);
+  Counter in_turn(rules, capacity, min_documents);
   at_once.count(documents_of(strings), workers);
   for (const std::string_view text : strings) in_turn.count(documents_of({text}), workers);
 
@@ -98,6 +97,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   require(std::equal(terms.begin(), terms.end(), again.begin(), again.end(), [](auto& a, auto& b) {
     return a.key == b.key && a.documents == b.documents && a.spelling == b.spelling;
   }));
-  check_rows(documents_of(strings), ngrams, terms, is_exact, workers);
+  check_rows(documents_of(strings), rules, terms, is_exact, workers);
   return 0;
 }

@@ -1,16 +1,34 @@
 # bag_of_words() as its help describes it, in slow, plain R.
 
+# Newer Unicode also counts the letter U+02BC, an apostrophe, as Thai.
 unspaced_pattern <- paste0(
-  "(?:(?=[\\p{L}\\p{Nl}])[\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}\\p{Thai}\\p{Lao}",
+  "(?:(?!\u02bc)(?=[\\p{L}\\p{Nl}])[\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Hangul}\\p{Thai}\\p{Lao}",
   "\\p{Khmer}\\p{Myanmar}\\p{Tibetan}\u30fc])"
 )
 
+# Two flags, England's flag, a family, a skin tone, a keycap, and a skin tone within a sequence.
+emoji_sequences <- c(
+  "\U0001F1F8\U0001F1EA", "\U0001F1EB\U0001F1F7",
+  "\U0001F3F4\U000E0067\U000E0062\U000E0065\U000E006E\U000E0067\U000E007F",
+  "\U0001F468\u200d\U0001F469\u200d\U0001F467", "\U0001F44D\U0001F3FD", "#\u20e3",
+  "\U0001F469\U0001F3FF\u200d\u2695"
+)
+# Characters for private use stand in for them meanwhile.
+stand_ins <- intToUtf8(0xE000 + seq_along(emoji_sequences), multiple = TRUE)
+
+plain_normal_form <- function(text) {
+  text <- stringi::stri_replace_all_fixed(text, emoji_sequences, stand_ins, vectorize_all = FALSE)
+  text <- gsub("x\u200by", "x y", text, fixed = TRUE)
+  text <- chartr("\u2019\u0131", "'i", stringi::stri_trans_nfkc_casefold(text))
+  gsub("(?<=i)\u0307|[\u0640\u064b-\u065f\u05b0-\u05bd]", "", text, perl = TRUE)
+}
+
 plain_tokens <- function(text) {
-  padded <- paste0(" ", chartr("\u2019", "'", stringi::stri_trans_nfkc_casefold(text)), " ")
+  padded <- paste0(" ", plain_normal_form(text), " ")
   letter <- paste0("(?:(?!", unspaced_pattern, ")[\\p{L}\\p{N}])")
   word <- paste0(letter, "(?:", letter, "|\\p{M}|'(?=", letter, "))*")
   pieces <- regmatches(padded, gregexpr(
-    paste0("[\\p{Z}\\p{Cc}]+|", word, "|[^\\p{Z}\\p{Cc}]\\p{M}*"), padded,
+    paste0("[\\p{Z}\\p{Cc}]+|", word, "|\\p{Co}|[^\\p{Z}\\p{Cc}]\\p{M}*"), padded,
     perl = TRUE
   ))[[1]]
   starts_with <- function(pattern) grepl(paste0("^", pattern), pieces, perl = TRUE)
@@ -18,17 +36,29 @@ plain_tokens <- function(text) {
   is_space <- starts_with("[\\p{Z}\\p{Cc}]")
   is_word <- starts_with(paste0("(?![\u30fc])", letter))
   beside_unspaced <- c(FALSE, utils::head(is_unspaced, -1)) | c(is_unspaced[-1], FALSE)
+  pieces <- c(emoji_sequences, pieces)[match(pieces, c(stand_ins, pieces))]
   tokens <- data.frame(text = replace(pieces, is_space, "\u2423"), is_unspaced, is_word)
   tokens[(!is_space | beside_unspaced) & nchar(tokens$text, "bytes") <= 200, ]
 }
 
-plain_terms <- function(text, ngrams) {
+plain_pieces <- function(word, lengths) {
+  edged <- paste0("<", word, ">")
+  found <- unlist(lapply(lengths[lengths < nchar(edged)], function(n) {
+    substring(edged, 1:(nchar(edged) - n + 1), n:nchar(edged))
+  }))
+  gsub("^[*]<|>[*]$", "", sprintf("*%s*", found[!found %in% c("<", ">")]))
+}
+
+# Each term, as often as it occurs. Those that are pieces have the name "piece".
+plain_terms <- function(text, ngrams, characters) {
   tokens <- plain_tokens(text)
   spell <- function(at) {
     spaced <- !tokens$is_unspaced[at]
     paste0(tokens$text[at], ifelse(spaced & c(spaced[-1], FALSE), " ", ""), collapse = "")
   }
-  terms <- tokens$text
+  characters <- characters[characters > 0]
+  pieces <- as.character(unlist(lapply(tokens$text[tokens$is_word], plain_pieces, characters)))
+  terms <- c(tokens$text, stats::setNames(pieces, rep("piece", length(pieces))))
   if (ngrams == 1) {
     return(terms)
   }
@@ -43,19 +73,24 @@ plain_terms <- function(text, ngrams) {
   pairs <- unlist(lapply(list(which(is_symbol), which(!is_symbol)), function(alike) {
     vapply(which(diff(alike) > 1), function(i) spell(alike[i + 0:1]), "")
   }))
-  long <- tokens$text[tokens$is_word & nchar(tokens$text) >= 5]
+  long <- tokens$text[tokens$is_word & nchar(tokens$text) >= 5 & length(characters) == 0]
   c(terms, pairs, sprintf("%s*", substr(long, 1, 5)))
 }
 
 # A dense matrix with a column for each term of at least `min_documents` training texts.
-plain_tfidf <- function(training, texts = training, ngrams = 2, min_documents = 2) {
-  held <- unlist(lapply(training, function(text) unique(plain_terms(text, ngrams))))
+plain_tfidf <- function(training, texts = training, ngrams = 2, min_documents = 2,
+                        characters = 2:5) {
+  found <- lapply(training, plain_terms, ngrams, characters)
+  pieces <- unlist(found)[names(unlist(found)) %in% "piece"]
+  held <- unlist(lapply(found, unique))
   terms <- unique(held)
   documents <- tabulate(match(held, terms))
   terms <- terms[documents >= min_documents]
   idf <- 1 + log((1 + length(training)) / (1 + documents[documents >= min_documents]))
+  idf <- idf * ifelse(terms %in% pieces, 0.5, 1)
   rows <- lapply(texts, function(text) {
-    counts <- pmin(tabulate(match(plain_terms(text, ngrams), terms), length(terms)), 255)
+    own <- plain_terms(text, ngrams, characters)
+    counts <- pmin(tabulate(match(own, terms), length(terms)), 255)
     values <- ifelse(counts > 0, 1 + log(counts), 0) * idf
     if (any(counts > 0)) values / sqrt(sum(values^2)) else values
   })
@@ -73,7 +108,8 @@ random_texts <- function(n, most_pieces = 14) {
     "\u041f\u0440\u0438\u0432\u0435\u0442", "\u0645\u064e\u0631\u062d\u0628\u0627",
     "\u05e9\u05dc\u05d5\u05dd",
     "\u0928\u092e\u0938\u094d\u0924\u0947", "\uff21\uff22\uff11", "\uff76\uff9e", "\u30ac\u30fc",
-    "\u3002", "\u0e19\u0e49\u0e33", "\u1112\u1161\u11ab", "\u0301", "\u200d", "\u00ad", "\u00a8",
+    "\u3002", "\u0e19\u0e49\u0e33", "\u1112\u1161\u11ab", "\u0301", "a\u200db", "\u00ad", "\u00a8",
+    emoji_sequences, "x\u200by", "\u0131", "\u0628\u0640\u0640\u0627", "\u05e9\u05b8",
     "\U0001F600", "\u2764\ufe0f", "\U00020BB7", "\u337f", "\ufdfa",
     strrep("long", 50), strrep("o", 201),
     from(0x3041, 0x3096), from(0x4E00, 0x9FA5), from(0xAC00, 0xD7A3), from(0x0E01, 0x0E3A),

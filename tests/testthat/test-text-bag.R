@@ -113,12 +113,15 @@ test_that("a saved model predicts the same, and holds no text beyond its vocabul
 })
 
 test_that("bad arguments are refused by name", {
-  expect_error(bag_of_words(1:3), "`text` must be a character vector")
+  expect_error(bag_of_words(1:3), "`text` must be strings")
   expect_error(bag_of_words("a", ngrams = 0), "`ngrams`")
   expect_error(bag_of_words("a", min_documents = 0.5), "`min_documents`")
   expect_error(bag_of_words("a", max_terms = 1e8), "`max_terms`")
+  for (characters in list(0:2, 11, 2.5, NA, TRUE, "2", integer())) {
+    expect_error(bag_of_words("a", characters = characters), "`characters` must be")
+  }
   expect_error(bag_of_words("a", tokenizer = "words"), "`tokenizer`")
-  expect_error(perceptron(bag_of_words(c("good", "bad")), 0:1), "min_documents")
+  expect_error(perceptron(bag_of_words(c("good", "ill")), 0:1), "min_documents")
 })
 
 test_that("a factor of texts gives the model of its strings, and its levels are not kept", {

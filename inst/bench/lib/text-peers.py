@@ -1,6 +1,8 @@
 """Times one peer on one text set for text.R, and prints the result as JSON.
 
-Usage: text-peers.py scikit-learn|fastText TRAIN TEST
+Usage: text-peers.py words|characters|both|fastText TRAIN TEST
+
+The first three are scikit-learn, with those terms.
 """
 
 import json
@@ -30,13 +32,17 @@ def timed(call):
 
 def scikit_learn(labels, texts, new_texts):
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.pipeline import make_pipeline
+    from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
 
     unspaced = sum(bool(re.search(f"[{UNSPACED}]", text)) for text in texts) > len(texts) / 2
-    terms = TfidfVectorizer(
-        analyzer="char" if unspaced else "word", ngram_range=(1, 2), min_df=2, sublinear_tf=True
-    )
+    shared = {"min_df": 2, "sublinear_tf": True}
+    words = TfidfVectorizer(analyzer="char" if unspaced else "word", ngram_range=(1, 2), **shared)
+    characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), **shared)
+    terms = {"words": words, "characters": characters, "both": make_union(words, characters)}[peer]
+    # In a list of single words none comes twice, and scikit-learn refuses an empty vocabulary.
+    if not unspaced and sum(" " in text for text in texts) < len(texts) / 2:
+        words.min_df = 1
     fit, model = timed(lambda: make_pipeline(terms, LinearSVC()).fit(texts, labels))
     return fit, *timed(lambda: model.predict(new_texts))
 
@@ -64,7 +70,7 @@ def fast_text(labels, texts, new_texts):
 
 peer, train, test = sys.argv[1:]
 truth, new_texts = read(test)
-run = {"scikit-learn": scikit_learn, "fastText": fast_text}[peer]
+run = fast_text if peer == "fastText" else scikit_learn
 fit, predict, predicted = run(*read(train), list(new_texts))
 accuracy = sum(a == b for a, b in zip(truth, predicted)) / len(truth)
 print(json.dumps({"accuracy": float(accuracy), "fit": fit, "predict": predict}))

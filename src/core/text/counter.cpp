@@ -31,8 +31,8 @@ struct alignas(64) Counter::Block {
   std::array<std::vector<Occurrence>, kTables> occurrences;
 };
 
-Counter::Counter(std::size_t ngrams, std::size_t capacity, std::uint32_t min_documents)
-    : ngrams_(ngrams), min_documents_(min_documents) {
+Counter::Counter(TermRules rules, std::size_t capacity, std::uint32_t min_documents)
+    : rules_(rules), min_documents_(min_documents) {
   for (std::size_t i = 0; i < kTables; ++i) tables_.emplace_back(capacity / kTables);
 }
 
@@ -50,7 +50,7 @@ void Counter::count(const Documents& documents, Workers& workers) {
         return;
       }
       for (std::size_t i = counted; i < ready; ++i) {
-        tally(blocks[i % blocks.size()], task - to_read, !documents.is_cut());
+        tally(blocks[i % blocks.size()], task - to_read);
       }
     });
     counted = ready;
@@ -69,7 +69,7 @@ void Counter::read(const Documents& documents, std::size_t begin, std::size_t en
     const std::size_t before = block.tokens.size();
     documents.append_tokens(document, block.tokens);
     const Token* tokens = block.tokens.data();
-    for_each_term(tokens + before, tokens + block.tokens.size(), ngrams_,
+    for_each_term(tokens + before, tokens + block.tokens.size(), rules_,
                   [&](Key key, const Token* first, Shape shape) {
                     Occurrence& occurrence = block.occurrences[table_of(key)].emplace_back();
                     occurrence.key = key;
@@ -80,7 +80,7 @@ void Counter::read(const Documents& documents, std::size_t begin, std::size_t en
   }
 }
 
-void Counter::tally(const Block& block, std::size_t table, bool lower) {
+void Counter::tally(const Block& block, std::size_t table) {
   constexpr std::size_t kAhead = 48;
   TermCounts& counts = tables_[table];
   const std::vector<Occurrence>& list = block.occurrences[table];
@@ -90,7 +90,7 @@ void Counter::tally(const Block& block, std::size_t table, bool lower) {
   const auto spell_waiting = [&] {
     for (const Occurrence* term : waiting) __builtin_prefetch(tokens[term->token].start);
     for (const Occurrence* term : waiting) {
-      spell(tokens + term->token, tokens + block.tokens.size(), term->shape, lower,
+      spell(tokens + term->token, tokens + block.tokens.size(), term->shape,
             counts.list(term->key));
     }
     waiting.clear();
@@ -124,6 +124,30 @@ void Counter::add(const std::vector<Term>& terms) {
   }
 }
 
+std::vector<TermCounts::Slot> Counter::carry(const std::vector<TermCounts::Slot>& earlier,
+                                             const TermTable& known, double min_documents,
+                                             std::size_t most) {
+  std::vector<TermCounts::Slot> absent;
+  for (const TermCounts::Slot& term : earlier) {
+    TermCounts& counts = tables_[table_of(term.key)];
+    if (counts.documents(term.key) > 0) {
+      counts.find_or_add(term.key).documents += term.documents;
+    } else {
+      absent.push_back(term);
+    }
+  }
+  std::vector<TermCounts::Slot> rare;
+  for (std::size_t table = 0; table < kTables && rare.size() < most; ++table) {
+    tables_[table].for_each([&](const TermCounts::Slot& term) {
+      if (term.documents < min_documents && known.find(term.key) == known.size())
+        rare.push_back(term);
+    });
+  }
+  rare.insert(rare.end(), absent.begin(), absent.end());
+  rare.resize(std::min(rare.size(), most));
+  return rare;
+}
+
 std::vector<Term> Counter::vocabulary(std::vector<Term> known, const TermTable& known_table,
                                       double min_documents, std::size_t max_terms,
                                       Workers& workers) const {
@@ -139,25 +163,12 @@ std::vector<Term> Counter::vocabulary(std::vector<Term> known, const TermTable& 
     std::sort(list.begin(), list.end(), [](auto& a, auto& b) { return is_more_common(a, b); });
   });
 
-  // Each table's tie-breakers are below the next one's, so among terms that are equally common the
-  // lists are merged by taking them in turn.
-  std::size_t total = known.size();
-  for (const std::vector<Term>& list : lists) total += list.size();
-  total = std::min(total, max_terms);
-  reserve_large(known, total);
-  std::array<std::size_t, kTables> next{};
-  const auto head = [&](std::size_t table) {
-    return next[table] < lists[table].size() ? lists[table][next[table]].documents : -1;
-  };
-  while (known.size() < total) {
-    double most = 0;
-    for (std::size_t table = 0; table < kTables; ++table) most = std::max(most, head(table));
-    for (std::size_t table = 0; table < kTables; ++table) {
-      while (head(table) == most && known.size() < total) {
-        known.push_back(lists[table][next[table]++]);
-      }
-    }
-  }
+  // Each table's tie-breakers are below the next one's, so a stable sort leaves them in order.
+  const std::size_t n_known = known.size();
+  for (const std::vector<Term>& list : lists) known.insert(known.end(), list.begin(), list.end());
+  std::stable_sort(known.begin() + static_cast<std::ptrdiff_t>(n_known), known.end(),
+                   [](const Term& a, const Term& b) { return a.documents > b.documents; });
+  known.resize(std::min(known.size(), std::max(n_known, max_terms)));
   return known;
 }
 

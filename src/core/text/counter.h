@@ -18,12 +18,19 @@ class Counter {
  public:
   // The counts are exact until there are about `capacity` different terms. Only a term of at least
   // `min_documents` is spelled out, and can enter a vocabulary.
-  Counter(std::size_t ngrams, std::size_t capacity, std::uint32_t min_documents);
+  Counter(TermRules rules, std::size_t capacity, std::uint32_t min_documents);
 
   void count(const Documents& documents, Workers& workers);
 
   // Adds counts that were made elsewhere.
   void add(const std::vector<Term>& terms);
+
+  // Adds the `earlier` counts of the terms that have come again. Returns up to `most` counts of
+  // terms that are not known and are still in fewer than `min_documents`: first those that came
+  // this time.
+  std::vector<TermCounts::Slot> carry(const std::vector<TermCounts::Slot>& earlier,
+                                      const TermTable& known, double min_documents,
+                                      std::size_t most);
 
   // The `known` terms with their counts brought up to date, and then the most common new ones, up
   // to `max_terms` in all.
@@ -34,9 +41,9 @@ class Counter {
   struct Block;
 
   void read(const Documents& documents, std::size_t begin, std::size_t end, Block& block) const;
-  void tally(const Block& block, std::size_t table, bool lower);
+  void tally(const Block& block, std::size_t table);
 
-  std::size_t ngrams_;
+  TermRules rules_;
   std::uint32_t min_documents_;
   std::uint32_t documents_ = 0;
   std::vector<TermCounts> tables_;

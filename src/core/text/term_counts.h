@@ -51,6 +51,13 @@ class alignas(64) TermCounts {
 
   std::uint32_t documents(Key key) const { return slots_[position(key)].documents; }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t i = 0; i <= mask_; ++i) {
+      if (slots_[i].key != 0) visit(slots_[i]);
+    }
+  }
+
   // Puts a term on the list that terms() gives. The caller appends its spelling and a zero byte.
   std::string& list(Key key) {
     listed_.push_back(key);
@@ -73,7 +80,8 @@ class alignas(64) TermCounts {
  private:
   static constexpr std::size_t kFirstSlots = 64;
 
-  // A key's lowest bit is always 1. Bits 28 to 31 chose this table, which never grows to use them.
+  // The lowest bit only marks a piece. Bits 28 to 31 chose this table, which never grows to use
+  // them.
   std::size_t home(Key key) const { return key >> 1U & mask_; }
 
   std::size_t position(Key key) const {
@@ -97,9 +105,8 @@ class alignas(64) TermCounts {
 
   void forget_rarer_half() {
     std::vector<Slot> held;
-    for (std::size_t i = 0; i <= mask_; ++i) {
-      if (slots_[i].key != 0) held.push_back(std::exchange(slots_[i], {}));
-    }
+    for_each([&](const Slot& slot) { held.push_back(slot); });
+    slots_ = Buffer<Slot>(mask_ + 1);
     size_ /= 2;
     const auto middle = held.begin() + static_cast<std::ptrdiff_t>(size_);
     std::nth_element(held.begin(), middle, held.end(), is_more_common<Slot>);

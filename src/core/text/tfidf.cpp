@@ -40,13 +40,15 @@ class alignas(64) ColumnFinder {
  public:
   // The column of each occurrence of a known term, in order of column.
   const std::vector<std::uint32_t>& columns(const Documents& documents, std::size_t document,
-                                            std::size_t ngrams, const TermTable& table) {
+                                            const TermRules& rules, const TermTable& table) {
     tokens_.clear();
     documents.append_tokens(document, tokens_);
-    keys_.resize(std::max(keys_.size(), tokens_.size() * (ngrams + 3)));
+    std::size_t most = 0;
+    for (const Token& token : tokens_) most += most_terms(token, rules);
+    keys_.resize(std::max(keys_.size(), most));
     Key* last = keys_.data();
     // The table is larger than the cache, so all of a document's slots are asked for at once.
-    for_each_term(tokens_.data(), tokens_.data() + tokens_.size(), ngrams,
+    for_each_term(tokens_.data(), tokens_.data() + tokens_.size(), rules,
                   [&](Key key, const Token*, Shape) {
                     table.prefetch(key);
                     *last++ = key;
@@ -83,7 +85,7 @@ const std::array<double, kHighestCount + 1>& term_frequencies() {
 
 }  // namespace
 
-TfidfRows::TfidfRows(const Documents& documents, const int* missing, std::size_t ngrams,
+TfidfRows::TfidfRows(const Documents& documents, const int* missing, const TermRules& rules,
                      const TermTable& table, Workers& workers)
     : bounds_(documents.blocks(kEncodedBlockBytes)),
       blocks_(bounds_.size() - 1),
@@ -95,7 +97,7 @@ TfidfRows::TfidfRows(const Documents& documents, const int* missing, std::size_t
     std::size_t used = 0;
     for (std::size_t row = bounds_[block]; row < bounds_[block + 1]; ++row) {
       const std::vector<std::uint32_t>& columns =
-          finders[thread].columns(documents, row, ngrams, table);
+          finders[thread].columns(documents, row, rules, table);
       if (entries.size() <= used + columns.size()) entries.resize(2 * (used + columns.size()) + 1);
       const std::size_t before = used;
       std::uint32_t previous = UINT32_MAX;

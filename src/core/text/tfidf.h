@@ -16,7 +16,7 @@ namespace perceptron::text {
 class TfidfRows {
  public:
   // A document whose `missing` flag is not 0 becomes a row with one NaN.
-  TfidfRows(const Documents& documents, const int* missing, std::size_t ngrams,
+  TfidfRows(const Documents& documents, const int* missing, const TermRules& rules,
             const TermTable& table, Workers& workers);
 
   std::size_t entries() const { return starts_.back(); }

@@ -45,7 +45,7 @@ std::uint64_t hash_of(const char* at, const char* end, bool lower) {
 
 Token whole_token(std::string_view text, Kind kind) {
   const std::uint64_t hash = hash_of(text.data(), text.data() + text.size(), false);
-  return {text.data(), hash, 0, static_cast<std::uint8_t>(text.size()), false, kind};
+  return {text.data(), hash, 0, static_cast<std::uint8_t>(text.size()), false, kind, false};
 }
 
 struct Character {
@@ -113,6 +113,23 @@ std::size_t read_word(const char* start, const char* end, const CharacterKinds& 
   return at - start;
 }
 
+// Moves `at` past an emoji sequence, or else past the character `first` and its marks.
+std::string_view take_symbol(const char*& at, const char* end, Character first,
+                             const CharacterKinds& table) {
+  std::string_view rest(at, end - at);
+  if (rest.substr(0, first.bytes) == kSequenceEdge) {
+    rest.remove_prefix(first.bytes);
+    const std::string_view sequence = rest.substr(0, rest.find(kSequenceEdge));
+    at = rest.data() + std::min(sequence.size() + first.bytes, rest.size());
+    return sequence;
+  }
+  for (Character next{Kind::kMark, first.bytes}; next.kind == Kind::kMark;) {
+    at += next.bytes;
+    next = character(at, end, table);
+  }
+  return rest.substr(0, at - rest.data());
+}
+
 // Beside an unspaced character, white space is a token, and so is either end of the text. It is
 // shown as U+2423, an open box.
 Token space_token() { return whole_token("\xE2\x90\xA3", Kind::kSymbol); }
@@ -132,21 +149,19 @@ void tokenise(std::string_view text, const CharacterKinds& table, std::vector<To
       tokens.push_back(space_token());
     }
     Token& token = tokens.emplace_back();
-    const char* const start = at;
+    std::string_view spelling;
     if (kind == Kind::kWord) {
       const std::size_t bytes = read_short_word(at, end, token);
-      at += bytes > 0 ? bytes : read_word(at, end, table, token);
+      spelling = {at, bytes > 0 ? bytes : read_word(at, end, table, token)};
+      at += spelling.size();
     } else {
-      for (Character next{Kind::kMark, first.bytes}; next.kind == Kind::kMark;) {
-        at += next.bytes;
-        next = character(at, end, table);
-      }
-      token = whole_token({start, static_cast<std::size_t>(at - start)}, kind);
+      spelling = take_symbol(at, end, first, table);
+      token = whole_token(spelling, kind);
     }
-    token.start = start;
-    token.bytes = static_cast<std::uint8_t>(at - start);
+    token.start = spelling.data();
+    token.bytes = static_cast<std::uint8_t>(spelling.size());
     token.kind = kind;
-    if (static_cast<std::size_t>(at - start) > kLongestToken) tokens.pop_back();
+    if (spelling.size() > kLongestToken) tokens.pop_back();
     previous = kind;
     previous_end = at;
   }
@@ -163,6 +178,7 @@ void Documents::append_tokens(std::size_t document, std::vector<Token>& tokens) 
   for (std::size_t i = first_tokens[document]; i < first_tokens[document + 1]; ++i) {
     if (strings[i].empty() || strings[i].size() > kLongestToken) continue;
     tokens.push_back(whole_token(strings[i], Kind::kWord));
+    tokens.back().keeps_case = true;
   }
 }
 

@@ -25,6 +25,9 @@ constexpr std::size_t kLongestToken = 200;
 // A word of at least this many characters has a stem: those first characters.
 constexpr std::size_t kStemCharacters = 5;
 
+// The caller puts U+2063 on each side of an emoji sequence. Normalised text holds no other.
+constexpr std::string_view kSequenceEdge = "\xE2\x81\xA3";
+
 struct Token {
   const char* start;
   std::uint64_t hash;
@@ -32,6 +35,7 @@ struct Token {
   std::uint8_t bytes;
   bool has_stem;
   Kind kind;
+  bool keeps_case;  // The user's own tokens do.
 };
 
 // The documents of one call: strings for the tokeniser, or tokens that the user has cut already.
