@@ -3,9 +3,11 @@
 #   Rscript inst/bench/text.R --data=DIR [options]
 #
 #   --data=DIR     holds NAME_train.tsv and NAME_test.tsv for each set, which may end in .xz: UTF-8,
-#                  with the columns `label` and `text` and no quoting
+#                  with the columns `label` and `text` and no quoting. lib/text-nltk.py makes such sets
 #   --only=REGEX   the sets whose name matches
 #   --seeds=5      fits of ours; the mean accuracy and the best time count. A peer runs once
+#   --with=LIST    the peers: fastText, and scikit-learn's words, characters and both
+#   --batches      instead, 100 rows and then 90 partial_fit() calls of 10, beside one fit of those
 #   --alone        run only myPerceptron
 #   --peers=DIR    the peers' conda environment (or MYPERCEPTRON_PEERS); micromamba makes it
 #
@@ -18,7 +20,8 @@ for (file in list.files(file.path(here, "lib"), "[.]R$", full.names = TRUE)) sou
 
 peers_home <- file.path(tools::R_user_dir("myPerceptron", "cache"), "peers")
 options <- parse_options(list(
-  data = ".", only = "", seeds = 5L, alone = FALSE,
+  data = ".", only = "", seeds = 5L, alone = FALSE, batches = FALSE,
+  with = "words,characters,both,fastText",
   peers = Sys.getenv("MYPERCEPTRON_PEERS", peers_home)
 ))
 
@@ -40,6 +43,27 @@ run_ours <- function(paths) {
   c(accuracy = mean(runs[1L, ]), times, peak_mb = max(runs[5L, ]))
 }
 
+# `saved` goes through a file between the calls, which forgets the counts of rare terms.
+run_batches <- function(paths) {
+  train <- read_text_set(paths[1L])
+  test <- read_text_set(paths[2L])
+  start <- function(rows) {
+    perceptron(label ~ bag_of_words(text), rows, classes = sort(unique(train$label)))
+  }
+  after_saving <- function(fit, rows) partial_fit(unserialize(serialize(fit, NULL)), rows)
+  rowMeans(vapply(seq_len(options$seeds), FUN.VALUE = double(3L), function(seed) {
+    set.seed(seed)
+    rows <- train[sample(nrow(train), 1000L), ]
+    first <- start(rows[1:100, ])
+    batches <- split(rows[-(1:100), ], rep(1:90, each = 10L))
+    fits <- list(
+      one_fit = start(rows), batches = Reduce(partial_fit, batches, first),
+      saved = Reduce(after_saving, batches, first)
+    )
+    vapply(fits, function(fit) mean(predict(fit, test) == test$label), 1)
+  }))
+}
+
 run_peer <- function(peer, paths) {
   script <- file.path(here, "lib", "text-peers.py")
   python <- peer_python(options$peers)
@@ -52,9 +76,13 @@ if (length(files) == 0L) stop("No NAME_train.tsv in --data matches.", call. = FA
 cat(describe_machine(), "\n")
 for (file in files) {
   paths <- file.path(options$data, c(file, sub("_train[.]tsv", "_test.tsv", file)))
-  peers <- if (!options$alone) c("scikit-learn", "fastText")
+  cat("\n", sub("_train[.]tsv.*", "", file), "\n", sep = "")
+  if (options$batches) {
+    print(round(run_batches(paths), 4L))
+    next
+  }
+  peers <- if (!options$alone) strsplit(options$with, ",")[[1L]]
   results <- list(myPerceptron = run_ours(paths))
   results[peers] <- lapply(peers, run_peer, paths)
-  cat("\n", sub("_train[.]tsv.*", "", file), "\n", sep = "")
   print(round(do.call(rbind, results), 4L), na.print = "")
 }

@@ -34,7 +34,8 @@ test_that("a text is one term, and its contributions are its words", {
   mood <- sample(c("fine", "poor", "s\u00fcr"), 90, TRUE)
   filler <- function() sample(c("the", "film", "was", "long", "new"), 90, TRUE)
   data <- data.frame(text = paste(filler(), mood, filler()), stars = rnorm(90), mood)
-  for (formula in c(mood ~ stars + bag_of_words(text, 1), mood == "fine" ~ bag_of_words(text, 1))) {
+  words <- function(text) bag_of_words(text, ngrams = 1, characters = 0)
+  for (formula in c(mood ~ stars + words(text), mood == "fine" ~ words(text))) {
     fit <- perceptron(formula, data)
     expect_terms_add_up(fit, rbind(data, NA))
   }
@@ -42,7 +43,7 @@ test_that("a text is one term, and its contributions are its words", {
   expect_equal(c(rowsum(all_words$contribution, all_words$row)), c(predict(fit, data, "terms")))
   row <- match("poor", mood)
   expect_setequal(all_words$term[all_words$row == row], strsplit(data$text[row], " ")[[1]])
-  fit <- perceptron(mood ~ stars + bag_of_words(text, 1), data)
+  fit <- perceptron(mood ~ stars + words(text), data)
   expect_identical(contributions(fit, data, top = 1)$term, mood)
   expect_setequal(var_imp(fit)$term[1:3], mood)
 })
