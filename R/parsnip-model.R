@@ -90,7 +90,8 @@ translate.perceptron_model <- function(x, engine = x$engine, ...) {
 # parsnip drops incomplete rows as it reads a formula, but not their weights.
 #' @exportS3Method generics::fit
 fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...) {
-  if (rlang::is_formula(formula) && "bag_of_words" %in% all.names(formula)) {
+  is_marked <- is.list(data) && any(vapply(data, inherits, NA, "bag_of_words"))
+  if (rlang::is_formula(formula) && (is_marked || "bag_of_words" %in% all.names(formula))) {
     return(fit_text_formula(object, formula, data, case_weights))
   }
   if (!is.null(case_weights) && rlang::is_formula(formula) && anyNA(data)) {
@@ -104,6 +105,17 @@ fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...
 
 # parsnip would make a category of each whole text, so perceptron() reads this formula itself.
 fit_text_formula <- function(spec, formula, data, case_weights, call = caller_env()) {
+  # A recipe makes a factor of strings, and then NA of each new one. add_formula() makes indicators.
+  for (term in as.list(attr(stats::terms(formula, allowDotAsName = TRUE), "variables"))) {
+    columns <- data[intersect(all.vars(term), names(data))]
+    if ("bag_of_words" %in% all.names(term) && all(vapply(columns, is.factor, NA))) {
+      cli_abort(c(
+        "{.code {deparse1(term)}} needs a column of strings, not a factor or its indicators.",
+        i = "In a workflow, use {.fn add_variables}. Or give {.fn add_recipe} the argument
+             {.code blueprint = hardhat::default_recipe_blueprint(strings_as_factors = FALSE)}."
+      ), call = call)
+    }
+  }
   y <- eval(rlang::f_lhs(formula), data, environment(formula))
   if (!is.factor(y)) {
     cli_abort("For parsnip, the outcome must be a factor, not {describe(y)}.", call = call)

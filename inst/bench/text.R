@@ -3,7 +3,7 @@
 #   Rscript inst/bench/text.R --data=DIR [options]
 #
 #   --data=DIR     holds NAME_train.tsv and NAME_test.tsv for each set, which may end in .xz: UTF-8,
-#                  with the columns `label` and `text` and no quoting. lib/text-nltk.py makes such sets
+#                  with the columns `label` and `text` and no quoting. See lib/text-nltk.py
 #   --only=REGEX   the sets whose name matches
 #   --seeds=5      fits of ours; the mean accuracy and the best time count. A peer runs once
 #   --with=LIST    the peers: fastText, and scikit-learn's words, characters and both

@@ -38,3 +38,18 @@ test_that("a workflow with text is fitted, resampled and tuned", {
   metrics <- tune::collect_metrics(tuned)
   expect_gt(min(metrics$mean[metrics$.metric != "brier_class"]), 0.85)
 })
+
+test_that("a preprocessor that would lose each new text is refused", {
+  skip_if_not_installed("tune")
+  flow <- workflows::add_model(workflows::workflow(), perceptron_model(), formula = formula)
+  recipe <- recipes::recipe(label ~ text, reviews)
+  expect_error(parsnip::fit(workflows::add_recipe(flow, recipe), reviews), "column of strings")
+  expect_error(parsnip::fit(workflows::add_formula(flow, label ~ text), reviews), "of strings")
+  blueprint <- hardhat::default_recipe_blueprint(strings_as_factors = FALSE)
+  fit <- parsnip::fit(workflows::add_recipe(flow, recipe, blueprint = blueprint), reviews)
+  new <- data.frame(text = c("good1 good2", "bad1 bad2"))
+  expect_equal(as.character(predict(fit, new)$.pred_class), c("good", "bad"))
+  marked <- transform(reviews[1:2], text = bag_of_words(text))
+  fit <- parsnip::fit(perceptron_model(), label ~ ., marked)
+  expect_equal(as.character(predict(fit, new)$.pred_class), c("good", "bad"))
+})
