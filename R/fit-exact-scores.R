@@ -1,6 +1,16 @@
 # Predictions of a model that was trained exactly (see fit-exact.R). Its scores are rounded to the
-# last decimal place that rounding errors cannot have reached. A point on the line then scores 0,
-# and classes that tie on paper have equal scores.
+# finest fraction that rounding errors cannot have reached. A point on the line then scores 0, and
+# classes that tie on paper have equal scores.
+
+# NULL unless the model was trained exactly.
+exact_denominator <- function(fit) {
+  if (!is.null(fit$settings$decimals)) 10^fit$settings$decimals * (fit$settings$divisor %||% 1)
+}
+
+# The double nearest to each value, when that is known to be a fraction with this `denominator`.
+to_fraction <- function(values, denominator) {
+  if (is.null(denominator)) values else round(values * denominator) / denominator
+}
 
 has_exact_scores <- function(fit) {
   settings <- fit$settings
@@ -10,7 +20,7 @@ has_exact_scores <- function(fit) {
 
 exact_scores <- function(scores, fit, x, threads, call) {
   sizes <- matrix(core_scores(without_signs(fit), abs(x), threads, call), nrow(x), fit$state$units)
-  round_scores(scores, Reduce(pmax, asplit(sizes, 2)), ncol(x), fit$settings$decimals)
+  round_scores(scores, Reduce(pmax, asplit(sizes, 2)), ncol(x), exact_denominator(fit))
 }
 
 # The model whose score adds up the sizes of the terms in this one's.
@@ -26,9 +36,9 @@ without_signs <- function(fit) {
 }
 
 # `sizes` bounds the summed sizes of the terms in each row's scores. Each of the `n_columns`
-# products and sums adds at most one rounding error of that size. The `decimals` that training
-# worked with are always kept.
-round_scores <- function(scores, sizes, n_columns, decimals) {
-  error <- (n_columns + 3) * .Machine$double.eps * as.vector(sizes)
-  to_decimal(scores, pmin(22, pmax(decimals, floor(-log10(2 * error)))))
+# products and sums adds at most one rounding error of that size. The `denominator` that
+# training worked with is always kept.
+round_scores <- function(scores, sizes, n_columns, denominator) {
+  error <- pmax((n_columns + 3) * .Machine$double.eps * as.vector(sizes), 1e-22)
+  to_fraction(scores, denominator * 10^pmax(0, floor(-log10(2 * error * denominator))))
 }

@@ -1,27 +1,27 @@
-# Exact arithmetic for exercises that are written in decimals.
+# Exact arithmetic for exercises that are written in decimals or small fractions.
 #
-# A double cannot hold 0.1, so a score that is 0 on paper comes out as a tiny number of either sign,
-# and the run goes another way. Doubles do hold whole numbers exactly, up to 2^53. So the data, the
-# weights and the rule are multiplied by powers of ten, the usual trainer runs on those whole
-# numbers, and its results are divided again. The model then holds the double nearest to each
-# decimal, from which a later run recovers the same whole numbers.
+# A double cannot hold 0.1 or 1/3, so a score that is 0 on paper comes out as a tiny number of
+# either sign, and the run goes another way. Doubles do hold whole numbers exactly, up to 2^53. So
+# the data, the weights and the rule are multiplied by their denominators, the usual trainer runs on
+# those whole numbers, and its results are divided again. The model then holds the double nearest to
+# each fraction, from which a later run recovers the same whole numbers.
 
-# Calls train(examples, runs) on whole numbers. Each result gains the `decimals` of its scores.
-# Returns NULL if the runs do not ask for this, or if whole numbers would not be exact either.
+# Calls train(examples, runs) on whole numbers. Returns NULL if the runs do not ask for this, or if
+# whole numbers would not be exact either.
 train_exactly <- function(examples, runs, train) {
-  places <- if (may_be_exact(examples, runs[[1L]]$settings)) decimal_plan(examples, runs)
-  if (is.null(places)) {
+  scales <- if (may_be_exact(examples, runs[[1L]]$settings)) whole_scales(examples, runs)
+  if (is.null(scales)) {
     return(NULL)
   }
-  whole <- whole_examples(examples, places)
-  whole_runs <- lapply(runs, whole_run, places)
+  whole <- whole_examples(examples, scales)
+  whole_runs <- lapply(runs, whole_run, scales)
   results <- train(whole, whole_runs)
   if (all(mapply(stayed_exact, results, whole_runs, MoreArgs = list(examples = whole)))) {
-    lapply(results, decimal_result, places)
+    lapply(results, divided_result, scales)
   }
 }
 
-# Penalties, standardising and the passive-aggressive rule all make ever longer decimals.
+# Penalties, standardising and the passive-aggressive rule all make ever longer fractions.
 may_be_exact <- function(examples, settings) {
   isTRUE(settings$exact) && all(
     settings$rule$name %in% c("online", "batch"), settings$l1 == 0, settings$l2 == 0,
@@ -29,57 +29,49 @@ may_be_exact <- function(examples, settings) {
   )
 }
 
-# The fewest decimal places that write all the values, or NA if `most` are too few. A value may be
-# a few roundings away from its decimal, as 0.1 * 3 is from 0.3.
-decimal_places <- function(values, most = 6) {
-  for (places in 0:most) {
-    scaled <- values * 10^places
-    is_whole <- abs(scaled - round(scaled)) <= 4 * .Machine$double.eps * pmin(abs(scaled), 1e13)
-    values <- values[!is_whole | is.na(is_whole)]
-    if (length(values) == 0L) {
-      return(places)
-    }
+# A multiple of `scale` that makes all the values whole, or NA if it would pass `most`. A value may
+# be a few roundings away from its fraction, as 0.1 * 3 is from 0.3.
+common_denominator <- function(values, scale = 1, most = 1e6) {
+  is_whole <- function(x) (abs(x - round(x)) <= 4 * .Machine$double.eps * pmin(abs(x), 1e13))
+  values <- values[!is_whole(values * scale) %in% TRUE]
+  if (length(values) == 0L || is.na(scale)) {
+    return(scale)
   }
-  NA
+  # Decimals come first, and stay decimals. Any number at all is near some fraction with a large
+  # denominator, so the other denominators are small.
+  tried <- scale * c(10^(1:12), outer(2:10000, 10^(0:2)))
+  tried <- tried[tried <= most]
+  common_denominator(values[-1L], tried[which(is_whole(values[1L] * tried))[1L]], most)
 }
 
 stored_values <- function(x) if (isS4(x)) as_dgc(x)@x else as.double(unlist(x, use.names = FALSE))
 
-# The places by which each quantity is shifted, or NULL if one is no short decimal. A step is the
-# rate times a row's weight, a weight gains a step times `x`, and a score is a weight times `x`.
-decimal_plan <- function(examples, runs) {
-  places_of <- function(part) decimal_places(unlist(lapply(runs, part)), most = 12)
-  x <- decimal_places(stored_values(examples$x))
-  row_weights <- decimal_places(examples$weights)
-  weights <- max(
-    places_of(function(run) run$settings$rule$rate) + row_weights + x,
-    places_of(function(run) run$settings$rule$margin) - x,
-    places_of(function(run) c(run$state$weights, run$state$pocket))
-  )
+# The number by which each quantity is multiplied, or NULL if one is no small fraction. A step is
+# the rate times a row's weight, a weight gains a step times `x`, and a score is a weight times `x`.
+whole_scales <- function(examples, runs) {
+  of_runs <- function(part) unlist(lapply(runs, part))
+  x <- common_denominator(stored_values(examples$x))
+  row_weights <- common_denominator(examples$weights)
+  rate <- common_denominator(of_runs(function(run) run$settings$rule$rate), most = 1e12)
+  like_weights <- function(run) c(run$settings$rule$margin * x, run$state$weights, run$state$pocket)
+  weights <- common_denominator(of_runs(like_weights), rate * row_weights * x, most = 1e12)
   settings <- runs[[1L]]$settings
   # A kernel or a vote stores the rows that it sees, so they must be whole already.
   stores_rows <- !is.null(settings$kernel) || settings$combine == "vote"
-  if (is.na(weights) || (stores_rows && x > 0)) {
+  if (is.na(weights) || (stores_rows && x > 1)) {
     return(NULL)
   }
   list(
-    x = x, row_weights = row_weights, weights = weights, step = weights - x, score = weights + x,
-    # The intercept's constant 1 must be shifted too, so it becomes a column of the data.
-    adds_column = settings$intercept && x > 0
+    x = x, row_weights = row_weights, weights = weights, step = weights / x, score = weights * x,
+    # The intercept's constant 1 must be multiplied too, so it becomes a column of the data.
+    adds_column = settings$intercept && x > 1
   )
 }
 
-to_whole <- function(values, places) round(values * 10^places)
-
-# The double nearest to each value, when that is known to have no more than so many `places`.
-to_decimal <- function(values, places) {
-  if (is.null(places)) values else to_whole(values, places) / 10^places
-}
-
-whole_examples <- function(examples, places) {
+whole_examples <- function(examples, scales) {
   x <- if (isS4(examples$x)) as_dgc(examples$x) else as.matrix(examples$x)
-  examples$x <- to_whole(if (places$adds_column) cbind(1, x) else x, places$x)
-  examples$weights <- if (!is.null(examples$weights)) to_whole(examples$weights, places$row_weights)
+  examples$x <- round(scales$x * if (scales$adds_column) cbind(1, x) else x)
+  examples$weights <- if (!is.null(examples$weights)) round(examples$weights * scales$row_weights)
   examples
 }
 
@@ -87,18 +79,18 @@ weight_parts <- function(state) {
   intersect(c("weights", "correction", "pending", "pocket"), names(Filter(length, state)))
 }
 
-whole_run <- function(run, places) {
+whole_run <- function(run, scales) {
   rule <- run$settings$rule
-  run$settings$rule$rate <- to_whole(rule$rate, places$step - places$row_weights)
-  run$settings$rule$margin <- to_whole(rule$margin, places$score)
+  run$settings$rule$rate <- round(rule$rate * scales$step / scales$row_weights)
+  run$settings$rule$margin <- round(rule$margin * scales$score)
   state <- run$state
   for (part in weight_parts(state)) {
-    values <- matrix(state[[part]], state$columns + 1) * 10^places$weights
-    # The average's correction decides no step, and need not be a short decimal.
+    values <- matrix(state[[part]], state$columns + 1) * scales$weights
+    # The average's correction decides no step, and need not be a small fraction.
     values <- if (part == "correction") values else round(values)
-    run$state[[part]] <- c(if (places$adds_column) rbind(numeric(ncol(values)), values) else values)
+    run$state[[part]] <- c(if (scales$adds_column) rbind(numeric(ncol(values)), values) else values)
   }
-  if (places$adds_column) {
+  if (scales$adds_column) {
     run$state$columns <- state$columns + 1
     run$settings$intercept <- FALSE
   }
@@ -118,28 +110,31 @@ stayed_exact <- function(result, run, examples) {
   (longest * radius + rule$margin) * (run$state$columns + 3) < 2^51
 }
 
-decimal_result <- function(result, places) {
-  n_columns <- (result$state$columns %||% NA) - places$adds_column
-  decimal_weights <- function(values) {
-    c(if (places$adds_column) matrix(values, n_columns + 2)[-1L, ] else values) / 10^places$weights
+# The result gains the scores' denominator, as a number of `decimals` and any further `divisor`.
+divided_result <- function(result, scales) {
+  n_columns <- (result$state$columns %||% NA) - scales$adds_column
+  divided <- function(values) {
+    c(if (scales$adds_column) matrix(values, n_columns + 2)[-1L, ] else values) / scales$weights
   }
-  result$decimals <- places$score
-  result$loss <- result$loss / 10^(places$score + places$row_weights)
+  shifted <- scales$score / 10^(1:22)
+  result$decimals <- sum(shifted == round(shifted))
+  result$divisor <- if (scales$score > 10^result$decimals) scales$score / 10^result$decimals
+  result$loss <- result$loss / (scales$score * scales$row_weights)
   if (!is.null(result$scores)) {
-    result$scores <- result$scores / 10^places$score
+    result$scores <- result$scores / scales$score
     return(result)
   }
   parts <- weight_parts(result$state)
-  result$state[parts] <- lapply(result$state[parts], decimal_weights)
+  result$state[parts] <- lapply(result$state[parts], divided)
   result$state$columns <- n_columns
   if (!is.null(result$moves)) {
-    result$moves$step <- result$moves$step / 10^places$step
+    result$moves$step <- result$moves$step / scales$step
   }
   if (!is.null(result$steps)) {
     parts <- c("start", "weights")
-    result$steps[parts] <- lapply(result$steps[parts], decimal_weights)
-    result$steps$score <- result$steps$score / 10^places$score
-    result$steps$step <- result$steps$step / 10^places$step
+    result$steps[parts] <- lapply(result$steps[parts], divided)
+    result$steps$score <- result$steps$score / scales$score
+    result$steps$step <- result$steps$step / scales$step
   }
   result
 }

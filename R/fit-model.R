@@ -16,6 +16,7 @@ new_perceptron <- function(result, data, job, call = caller_env()) {
   # How a model was computed is no part of it.
   settings$threads <- NULL
   settings$decimals <- result$decimals
+  settings$divisor <- result$divisor
   structure(
     list(
       format = model_format, call = NULL, classes = classes, positive = positive,

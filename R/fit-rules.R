@@ -39,7 +39,8 @@ rule_online <- function(rate = 1, margin = 0, ties = c("update", "predict", "pos
 
 #' @rdname rules
 #' @export
-rule_batch <- function(rate = 1, size = Inf, margin = 0, ties = c("update", "predict", "positive")) {
+rule_batch <- function(rate = 1, size = Inf, margin = 0,
+                       ties = c("update", "predict", "positive")) {
   check_number(size, min = 1, whole = TRUE, infinite = TRUE)
   new_rule("batch", c(mistake_driven(rate, margin, rlang::arg_match(ties)), size = size))
 }

@@ -1,20 +1,26 @@
-# `start` has the form of coef(). Where it has the model's names, their order does not matter.
+# `start` has the form of coef(), and may leave out an intercept that the model lacks. Names, where
+# it has any, decide the order.
 start_weights <- function(start, blueprint, classes, settings, call) {
   if (is.null(start)) {
     return(NULL)
   }
   shape <- c(feature_count(blueprint) + 1L, count_units(length(classes)))
-  if (!is.numeric(start) || !identical(c(NROW(start), NCOL(start)), shape)) {
+  n_terms <- c(shape[1L], if (!settings$intercept) shape[1L] - 1L)
+  if (!is.numeric(start) || !NROW(start) %in% n_terms || NCOL(start) != shape[2L]) {
     cli_abort(c(
       "{.arg start} must have the form of {.fn coef}: {shape[1]} by {shape[2]}, intercept first.",
       x = "It is {describe(start)}, {NROW(start)} by {NCOL(start)}."
     ), call = call)
   }
   start <- as.matrix(start)
-  # Names such as myPerceptron.train() gives are no reason to reorder.
-  terms <- if ("(Intercept)" %in% rownames(start)) rownames(start)
-  rows <- match_start(c("(Intercept)", feature_names(blueprint)), terms, call)
-  units <- if (shape[2L] > 1L) match_start(classes, colnames(start), call) else 1L
+  start <- rbind(if (nrow(start) < shape[1L]) 0, start)
+  terms <- rownames(start)
+  features <- if (!is.null(terms)) feature_names(blueprint)
+  is_intercept <- tolower(terms) %in% c("", "intercept", "bias", "b", "w0") & !terms %in% features
+  terms <- if (any(nzchar(terms))) replace(terms, is_intercept, "(Intercept)")
+  rows <- if (is.null(terms)) TRUE else match_start(c("(Intercept)", features), terms, call)
+  is_by_class <- shape[2L] > 1L && !is.null(colnames(start))
+  units <- if (is_by_class) match_start(classes, colnames(start), call) else TRUE
   start <- matrix(finite_vector(as.vector(start[rows, units]), "start", call), shape[1L])
   if (!settings$intercept && any(start[1L, ] != 0)) {
     cli_abort("Without an intercept, the intercept in {.arg start} must be 0.", call = call)
@@ -23,9 +29,11 @@ start_weights <- function(start, blueprint, classes, settings, call) {
 }
 
 match_start <- function(wanted, given, call) {
-  positions <- if (is.null(given)) seq_along(wanted) else match(wanted, given)
-  if (anyNA(positions)) {
-    cli_abort("{.arg start} has no entry for {.val {wanted[is.na(positions)][1L]}}.", call = call)
+  if (!all(wanted %in% given)) {
+    cli_abort(c(
+      "{.arg start} has no entry for {.val {setdiff(wanted, given)[1L]}}.",
+      i = "Name its entries as in {.fn coef}, or give them in that order with no names."
+    ), call = call)
   }
-  positions
+  match(wanted, given)
 }

@@ -4,32 +4,32 @@
 #' above 0 predicts the positive class. Training starts from zero weights and visits the rows in
 #' order. Each row has a sign `y`, which is 1 in the positive class and -1 in the other. If
 #' `y * score <= 0`, the row is a mistake, and `rate * y * c(1, x)` is added to the weights.
-#' Training ends after an *epoch*, a pass over all the rows, that has no mistake.
+#' Training ends after an *epoch*, a pass over all the rows, that has no mistake. Books differ on
+#' a score of exactly 0: see `ties` in [rule_online()], and `vignette("teaching", "myPerceptron")`.
 #'
 #' This is [perceptron()] with the settings of a worked example: the last weights, rows in order,
 #' raw units, no margin, up to 1,000 epochs, and a trace for [training_steps()] and [replay()].
 #' `fit$stopped` is `"converged"`, `"cycle"` if the run would repeat for ever, or `"epochs"` if it
 #' may only need longer.
 #'
-#' # Exact decimals
+#' # Exact arithmetic
 #'
-#' A computer cannot store 0.1 exactly, so a score that is 0 on paper can come out a little above or
-#' below 0. The run would then differ from a student's. `textbook_perceptron()` avoids that by
-#' working in whole numbers, such as tenths or hundredths. Its steps are those of pencil and paper,
-#' and [predict()] gives a point on the line the score 0. This holds in [partial_fit()] too, on
-#' rows in memory.
+#' A computer cannot store 0.1 or 1/3 exactly, so a score that is 0 on paper can come out a little
+#' above or below 0. `textbook_perceptron()` works in whole numbers instead, such as tenths or
+#' thirds. Its steps are those of pencil and paper, and [predict()] gives a point on the line the
+#' score 0. This holds in [partial_fit()] too, on rows in memory.
 #'
-#' It uses ordinary floating-point numbers, as [perceptron()] always does, in these cases:
+#' In these cases it uses floating-point numbers, as [perceptron()] does, and its table says so:
 #'
-#' * the data or the rows' weights have more than 6 decimal places, or the rate, the margin or the
-#'   start more than 12;
+#' * the data need a common denominator above a million, or the rate, the margin and the start more
+#'   than 12 decimal places. Fractions are recognised up to a denominator of 10,000;
 #' * the whole numbers could pass about 10^14, or the data has over a million values;
 #' * the fit has a penalty, standardised columns or the passive-aggressive rule;
 #' * the fit has a kernel or a vote, and the data are not whole numbers. An RBF kernel's values and
 #'   a vote's predictions are never exact.
 #'
-#' `fit$settings$decimals` is the number of decimal places in the scores of an exact fit, and
-#' otherwise `NULL`.
+#' `fit$settings$decimals` is `NULL` for such a fit. Otherwise it is the number of decimal places in
+#' the scores, once they are multiplied by any `fit$settings$divisor`.
 #'
 #' @inheritParams perceptron
 #' @param ... Any other arguments of [perceptron()], by name. They override the settings above. Also

@@ -13,7 +13,8 @@
 #' For labels of your own, more classes or better accuracy, use [perceptron()].
 #'
 #' @param data A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row
-#'   per point. A vector is one column.
+#'   per point. A vector is one column. A first column of ones is the bias's constant if `w.first`
+#'   has no weight to spare for it, and otherwise a feature like any other.
 #' @param t A vector of classes, 1 or 2, one per row. Text and factors are read by their labels.
 #' @param w.first A numeric vector of starting weights, `c(bias, w1, ..., wd)`, or `NULL` for zeros.
 #' @param rho A positive number: the learning rate.
@@ -34,6 +35,9 @@ myPerceptron.train <- function(data, t, w.first = NULL, rho = 1, its = 1000) {
   }
   codes <- ones_and_twos(t, nrow(x))
   start <- if (is.null(w.first)) numeric(ncol(x) + 1L) else finite_vector(w.first)
+  if (length(start) == ncol(x) && ncol(x) > 1L && isTRUE(all(x[, 1L] == 1))) {
+    x <- x[, -1L, drop = FALSE]
+  }
   if (length(start) != ncol(x) + 1L) {
     cli_abort(c(
       "{.arg w.first} must have length {ncol(x) + 1L}, not {length(start)}.",

@@ -22,14 +22,9 @@ write_replay <- function(frames, file, delay, canvas, call) {
     animation <- magick::image_animate(magick::image_read(images), delay = delays, optimize = TRUE)
     magick::image_write(animation, format = "gif")
   } else {
-    page <- c(
-      "<!DOCTYPE html>", "<meta charset=\"utf-8\">",
-      "<meta name=\"viewport\" content=\"width=device-width\">",
-      paste0("<title>", escape_html(gettext("Perceptron updates")), "</title>"),
-      "<style>", replay_asset("page.css"), "</style>",
-      "<body data-page>", player_html(frames, images, delay, canvas), "</body>"
-    )
-    charToRaw(paste0(enc2utf8(page), "\n", collapse = ""))
+    title <- escape_html(gettext("Perceptron updates"))
+    page <- fill_in("page.html", title = title, player = player_html(frames, images, delay, canvas))
+    charToRaw(enc2utf8(page))
   }
   write_whole(writable_path(file, "file", call), function(put) put(bytes), call)
 }
@@ -47,34 +42,32 @@ write_frames <- function(frames, canvas) {
   sprintf(pattern, seq_along(frames))
 }
 
-# The images go inside the page itself, with the script of inst/replay/player.js.
+# The images go inside the page itself.
 player_html <- function(frames, images, delay, canvas) {
-  uris <- vapply(images, knitr::image_uri, "")
+  uris <- vapply(images, knitr::image_uri, "", USE.NAMES = FALSE)
   titles <- vapply(frames, function(frame) toString(frame$title), "")
-  button <- function(name, label) {
-    sprintf("<button type=\"button\" name=\"%s\">%s</button>", name, escape_html(label))
-  }
-  c(
-    sprintf(
-      "<div class=\"perceptron-replay\" data-id=\"%s\" data-delay=\"%.0f\" data-pause=\"%s\">",
-      rlang::hash(unname(uris)), 1000 * delay, escape_html(gettext("Pause"))
-    ),
-    sprintf(
-      "<img src=\"%s\" alt=\"%s\" width=\"%.0f\" style=\"max-width: 100%%; display: %s\">",
-      uris, escape_html(titles), 96 * canvas$width, ifelse(seq_along(frames) == 1, "block", "none")
-    ),
-    "<div style=\"display: flex; gap: 0.4em; align-items: center; margin: 0.4em 0 1em\">",
-    button("previous", gettext("Previous")), button("play", gettext("Play")),
-    button("next", gettext("Next")),
-    sprintf(
-      "<input type=\"range\" aria-label=\"%s\" min=\"0\" max=\"%d\" value=\"0\" style=\"flex: 1\">",
-      escape_html(gettext("Frame")), length(frames) - 1L
-    ),
-    "</div>", "<script>", replay_asset("player.js"), "</script>", "</div>"
+  images <- sprintf(
+    "<img src=\"%s\" alt=\"%s\" width=\"%.0f\" style=\"max-width: 100%%; display: %s\">",
+    uris, escape_html(titles), 96 * canvas$width, ifelse(seq_along(frames) == 1, "block", "none")
+  )
+  fill_in(
+    "player.html",
+    id = rlang::hash(uris), delay = round(1000 * delay), last = length(frames) - 1L,
+    images = images, script = replay_asset("player.js"), frame = gettext("Frame"),
+    previous = gettext("Previous"), play = gettext("Play"), pause = gettext("Pause"),
+    following = gettext("Next")
   )
 }
 
 replay_asset <- function(name) readLines(system.file("replay", name, package = "myPerceptron"))
+
+# Every {name} of a file in inst/replay is replaced at once, so no value is read as a template.
+fill_in <- function(file, ...) {
+  text <- paste(replay_asset(file), collapse = "\n")
+  places <- gregexpr("[{][a-z]+[}]", text)
+  values <- list(...)[gsub("[{}]", "", regmatches(text, places)[[1]])]
+  `regmatches<-`(text, places, value = list(vapply(values, paste, "", collapse = "\n")))
+}
 
 escape_html <- function(text) {
   codes <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;")
@@ -101,7 +94,7 @@ knitted_animation <- function(frames, delay, canvas) {
   usual_hook <- knitr::knit_hooks$get("chunk")
   knitr::knit_hooks$set(chunk = function(x, options) {
     knitr::knit_hooks$set(chunk = usual_hook)
-    is_due <- identical(options$label, label) && !any(grepl(html[1], x, fixed = TRUE))
+    is_due <- identical(options$label, label) && !any(grepl(sub("\n.*", "", html), x, fixed = TRUE))
     paste0(usual_hook(x, options), if (is_due) player)
   })
   player

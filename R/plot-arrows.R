@@ -45,36 +45,22 @@ round_down <- function(x) {
   max(candidates[candidates <= x])
 }
 
-arrow_tip <- function(arrows, plane) arrows$tail + arrows$scale * plane[2:3, 2]
-
-weight_arrow <- function(arrows, plane) {
-  if (!is.null(arrows)) {
-    list(
-      layer = arrow_layer(rbind(arrows$tail), rbind(arrow_tip(arrows, plane)), "weights"),
-      styles = rbind(
-        line_style("weights", gettext("Weights"), accent_ink, arrow = TRUE), scale_remark(arrows)
-      )
-    )
-  }
-}
-
-# The old weights, the added vector from their tip, and the new weights. Their widths differ so that
-# all three show when they lie along one line.
-update_arrows <- function(arrows, before, after, is_update) {
+# The weights `after` an update. With those `before` it too: the old weights, the added vector from
+# their tip, and the new weights. Their widths differ so that all show when they lie along one line.
+weight_arrows <- function(arrows, after, before = NULL, is_replay = TRUE) {
   if (is.null(arrows)) {
     return(NULL)
   }
   keys <- c("old weights", "added", "new weights")
+  tip <- function(plane) arrows$tail + arrows$scale * plane[2:3, 2]
+  from <- rbind(arrows$tail, tip(before %||% after), arrows$tail)
+  to <- rbind(tip(before %||% (0 * after)), tip(after), tip(after))
   labels <- c(gettext("Weights before"), gettext("Added vector"), gettext("Weights after"))
-  tips <- rbind(arrow_tip(arrows, before), arrow_tip(arrows, after))
-  styles <- line_style(keys, labels, c("#999999", accent_ink, ink), "solid", c(4.5, 3, 1.4), TRUE)
-  ends <- rbind(if (is_update) tips[1, ] else arrows$tail, tips[2, ], tips[2, ])
-  layer <- arrow_layer(rbind(arrows$tail, tips[1, ], arrows$tail), ends, keys)
-  list(layer = layer, styles = rbind(styles, scale_remark(arrows)))
-}
-
-scale_remark <- function(arrows) {
-  if (arrows$scale != 1) {
-    text_style("scale", gettextf("Arrows at scale %s", short_number(arrows$scale)))
-  }
+  colours <- c("#999999", accent_ink, ink)
+  styles <- rbind(
+    if (is_replay) line_style(keys, labels, colours, width = c(4.5, 3, 1.4), arrow = TRUE),
+    if (!is_replay) line_style(keys[3], gettext("Weights"), accent_ink, arrow = TRUE),
+    text_style("scale", if (arrows$scale != 1) gettextf("Arrows at scale %s", arrows$scale) else NA)
+  )
+  list(layer = arrow_layer(from, to, keys), styles = styles)
 }

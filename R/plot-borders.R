@@ -22,7 +22,9 @@ slice_planes <- function(fit, slice, call) {
   probes <- encode_new(fit$blueprint, slice_rows(slice, c(0, 1, 0), c(0, 0, 1)), "at", call)
   probes <- cbind(1, as.matrix(probes))
   probes[2:3, ] <- probes[2:3, ] - probes[c(1, 1), ]
-  class_scores(probes %*% fit$coefficients)
+  planes <- probes %*% fit$coefficients
+  planes[1, ] <- with_ties(planes[1, ], fit)
+  class_scores(planes)
 }
 
 exact_regions <- function(planes, classes, window) {
@@ -31,14 +33,15 @@ exact_regions <- function(planes, classes, window) {
   list(fill = fill, borders = found$borders)
 }
 
-# With two classes the negative one scores 0 and comes first, so it takes the ties.
+# With two classes the negative one scores 0 and comes first, so it takes the ties, unless
+# with_ties() has given them to the other.
 class_scores <- function(scores) {
   if (NCOL(scores) == 1) cbind(numeric(NROW(scores)), scores) else scores
 }
 
-contest_order <- function(fit) {
-  order(fit$classes %in% fit$positive)
-}
+with_ties <- function(scores, fit) scores + zero_is_positive(fit) * .Machine$double.xmin
+
+contest_order <- function(fit) order(fit$classes %in% fit$positive)
 
 is_linear_slice <- function(fit, slice) {
   blueprint <- fit$blueprint
@@ -63,7 +66,7 @@ slice_grid <- function(slice, resolution) {
 
 sampled_regions <- function(fit, slice, resolution) {
   grid <- slice_grid(slice, resolution)
-  scores <- class_scores(grid_scores(fit, slice, grid))
+  scores <- class_scores(with_ties(grid_scores(fit, slice, grid), fit))
   winner <- max.col(scores, "first")
   present <- which(tabulate(winner) > 0)
   # Every border of the first class is also the edge of another.

@@ -25,7 +25,7 @@ replay_frames <- function(fit, updates, steps, view, is_brief, call) {
     is_update <- step > 0 && is.finite(step)
     rows <- updates$row[updates$update == step]
     cause <- slice$points[rows[evenly_spaced(length(rows), max_drawn_points)], ]
-    arrows <- update_arrows(slice$arrows, before$planes, after$planes, is_update)
+    arrows <- weight_arrows(slice$arrows, after$planes, if (is_update) before$planes)
     rings <- ring_parts(cause, "cause", gettext("Caused the update"), size, boldest = 1)
     styles <- rbind(
       classes, rings$styles, line_style("before", gettext("Boundary before"), faint_ink, "dashed"),
@@ -60,7 +60,7 @@ describe_step <- function(step, rows, updates, fit, is_brief) {
 }
 
 describe_change <- function(before, after, fit) {
-  text <- function(w) vector_text(w[if (adds_constant(fit$settings)) TRUE else -1])
+  text <- function(w) vector_text(w[if (adds_constant(fit$settings)) TRUE else -1], fit)
   sum <- if (!is.null(before)) paste(text(before), "+", text(after - before))
   if (length(after) <= 5) paste(c("w", sum, text(after)), collapse = " = ")
 }

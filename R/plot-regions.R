@@ -14,7 +14,7 @@ regions_picture <- function(fit, view, call) {
   points <- drawn_points(slice)
   size <- point_size(NROW(points))
   wrong <- points[misclassified(fit, slice, points), ]
-  arrow <- weight_arrow(slice$arrows, planes)
+  arrow <- weight_arrows(slice$arrows, planes, is_replay = FALSE)
   rings <- ring_parts(wrong, "wrong", gettext("Misclassified"), size)
   styles <- rbind(
     class_styles(model_class_labels(fit), view, size, call), if (NROW(wrong) > 0) rings$styles,

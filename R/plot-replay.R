@@ -41,7 +41,6 @@
 #' fit <- textbook_perceptron(gate, gate$a & gate$b)
 #' replay(fit, steps = c(0, 1, 2, Inf), layout = "panel")
 #' replay(fit, max_frames = 5, delay = 0.2)
-#'
 #' if (rlang::is_installed("knitr") && capabilities("png")) {
 #'   replay(fit, steps = 1:3, file = tempfile(fileext = ".html"))
 #' }
@@ -71,7 +70,7 @@ replay <- function(fit, steps = NULL, layout = c("auto", "frames", "panel", "ani
     panel = draw_pictures(frames, wordiest(frames)),
     frames = play_frames(frames, delay)
   )
-  invisible(as.integer(steps[is.finite(steps)]))
+  invisible(as.integer(unique(pmin(steps, length(updates$epoch)))))
 }
 
 max_replay_frames <- 1000L

@@ -67,7 +67,8 @@ separability_pictures <- function(result, given, also_takes, call) {
   note <- if (is.null(flat$features)) {
     gettextf("A projection of %s features.", show_count(flat$n_features))
   }
-  picture <- slice_picture(layers, styles, window, parts$title, c(parts$subtitle, note), parts$fill)
+  subtitle <- c(parts$subtitle, note)
+  picture <- slice_picture(layers, styles, window, verdict_text(result), subtitle, parts$fill)
   picture$plane <- if (!is.null(flat$features)) list(features = flat$features)
   with_view(list(picture), view, call)
 }
@@ -95,7 +96,6 @@ band_parts <- function(result, points, window, size) {
       rings$styles, line_style("boundary", gettext("Widest margin")),
       line_style("edge", gettext("Edge of the band"), faint_ink, "dashed", 1.3)
     ),
-    title = gettext("Linearly separable"),
     subtitle = gettextf(
       "Margin: %s on each side of the boundary.", short_number(result$max_margin$margin, 4)
     )
@@ -112,19 +112,14 @@ hull_parts <- function(result, points, view) {
   common <- result$flat$common
   has_common <- !is.null(common)
   hull_names <- gettextf("Hull of %s", flat_class_labels(result$flat))
-  verdict <- match(result$separable, c(TRUE, FALSE, NA))
-  titles <- c(
-    gettext("Linearly separable"), gettext("Not linearly separable"), gettext("Undecided")
-  )
   list(
     fill = shape_layer("area", hulls, region_key(1:2)),
     lines = list(shape_layer("line", hulls, keys)),
-    marks = if (has_common) mark_layer("point", common[1], c(common, 0)[2], "common"),
+    marks = if (has_common) point_layer(list(x = common[[1]], y = c(common, 0)[[2]]), "common"),
     styles = rbind(
       line_style(keys, hull_names, view_colours(view, 2), width = 2.5),
       if (has_common) point_style("common", gettext("In both hulls"), 23, accent_ink, 1.7)
     ),
-    title = titles[verdict],
     subtitle = if (has_common) {
       gettext("One point lies in both convex hulls, so no line can separate them.")
     } else if (!result$intercept) {

@@ -75,12 +75,12 @@ check_held_values <- function(at, holdable, levels, call) {
   }
   for (name in names) {
     value <- at[[name]]
-    if (!is_value_of(value, levels[[name]])) {
-      wanted <- if (is.null(levels[[name]])) "a finite number" else "one of its levels"
-      cli_abort(
-        "{.arg at} must set {.var {name}} to {wanted}, not {show_value(value)}.",
-        call = call
-      )
+    known <- levels[[name]]
+    is_fine <- is.atomic(value) && length(value) == 1 &&
+      if (is.null(known)) !is.factor(value) && is.finite(value) else value %in% known
+    if (!is_fine) {
+      want <- if (is.null(known)) "a finite number" else "one of its levels"
+      cli_abort("{.arg at} must set {.var {name}} to {want}, not {show_value(value)}.", call = call)
     }
   }
 }
@@ -97,11 +97,6 @@ check_typical_values <- function(typical, needed, call) {
       i = "Give it a value in {.arg at}."
     ), call = call)
   }
-}
-
-is_value_of <- function(value, levels) {
-  is.atomic(value) && length(value) == 1 &&
-    if (is.null(levels)) !is.factor(value) && is.finite(value) else value %in% levels
 }
 
 slice_axis <- function(name, values, levels, limits, call) {
@@ -156,11 +151,6 @@ describe_slice <- function(held, n_chosen) {
   values <- vapply(named, function(value) toString(short_number(value), width = 30), "")
   values <- paste(names(named), "=", values, collapse = ", ")
   rest <- show_count(length(held) - length(named))
-  if (length(held) == length(named)) {
-    gettextf("Slice at %s.", values)
-  } else if (all(vapply(held, is.double, NA))) {
-    gettextf("Slice at %s, and %s more at the mean.", values, rest)
-  } else {
-    gettextf("Slice at %s, and %s more at the mean or commonest level.", values, rest)
-  }
+  more <- gettextf("Slice at %s, and %s more at the mean or commonest level.", values, rest)
+  if (rest == "0") gettextf("Slice at %s.", values) else more
 }

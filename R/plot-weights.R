@@ -56,20 +56,15 @@ path_parts <- function(paths, fitted, classes, view, call) {
   short <- nrow(paths[[1]]) <= 60
   steps <- c(list(shape_layer("line", paths, keys)), if (short) Map(path_arrows, paths, keys))
   starts <- t(vapply(paths, function(path) path[1, ], numeric(2)))
-  if (is.null(classes)) {
-    ends <- point_style("fitted", gettext("Fitted weights"), 23, view_colours(view, 2)[2], 1.7)
-    end_keys <- "fitted"
-  } else {
-    ends <- class_styles(classes, view, 1.7, call)
-    end_keys <- class_key(seq_along(classes))
-  }
+  last <- point_style("fitted", gettext("Fitted weights"), 23, view_colours(view, 2)[2], 1.7)
+  ends <- if (is.null(classes)) last else class_styles(classes, view, 1.7, call)
   styles <- rbind(
     point_style("start", gettext("Start"), 21, "white", 1.5), ends,
     line_style(keys, if (is.null(classes)) gettext("Path") else NA, colours, width = 1 + short)
   )
   marks <- list(
     mark_layer("point", starts[, 1], starts[, 2], "start"),
-    mark_layer("point", fitted[, 1], fitted[, 2], end_keys)
+    mark_layer("point", fitted[, 1], fitted[, 2], ends$key)
   )
   list(layers = c(steps, marks), styles = styles)
 }

@@ -1,5 +1,4 @@
-# Words and numbers in pictures. Every fixed word passes through gettext(), and has its Japanese
-# in po/R-ja.po. A sentence is translated whole, because the order of its words differs.
+# Words in pictures.
 
 # A bare 0 or TRUE in a legend says little, so it gets the response's name.
 class_labels <- function(classes, response = NULL) {
@@ -11,30 +10,6 @@ class_labels <- function(classes, response = NULL) {
 }
 
 model_class_labels <- function(fit) class_labels(fit$classes, response_name(fit$blueprint))
-
-short_number <- function(x, digits = 3) {
-  vapply(x, format, "", digits = digits, scientific = 5, USE.NAMES = FALSE)
-}
-
-vector_text <- function(values) paste0("(", toString(short_number(zapsmall(values, 14), 4)), ")")
-
-# ngettext() takes only counts that fit an integer.
-plural <- function(n) min(n, .Machine$integer.max)
-
-rows_text <- function(n) sprintf(ngettext(plural(n), "%s row", "%s rows"), show_count(n))
-
-updates_text <- function(n) sprintf(ngettext(plural(n), "%s update", "%s updates"), show_count(n))
-
-describe_ending <- function(fit) {
-  epochs <- sprintf(ngettext(plural(fit$epochs), "%s epoch", "%s epochs"), show_count(fit$epochs))
-  sentence <- switch(fit$stopped,
-    converged = gettext("Converged after %s and %s."),
-    cycle = gettext("Returned to earlier weights after %s and %s."),
-    validation = gettext("Held-out error stopped improving after %s and %s."),
-    gettext("Stopped without converging after %s and %s.")
-  )
-  sprintf(sentence, epochs, updates_text(fit$updates))
-}
 
 # Kana and kanji, as ranges for a regular expression.
 japanese_letters <- "\u3040-\u30ff\u3400-\u9fff"

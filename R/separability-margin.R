@@ -7,6 +7,12 @@
 widest_band <- function(z, weights) {
   sign <- as.vector(z[, 1])
   z <- z[, -1, drop = FALSE]
+  # The line does not depend on the origin, but the search is quick only near the rows. So columns
+  # that lie to one side of 0 are measured from a row at the line.
+  nearest <- which.min(sign * weights[1] + as.vector(z %*% weights[-1]))
+  is_aside <- if (is.matrix(z)) colSums(sign * z > 0) %in% c(0, nrow(z)) else FALSE
+  origin <- sign[nearest] * z[nearest, ] * is_aside
+  z <- if (any(is_aside)) z - outer(sign, origin) else z
   best <- centred_line(z, sign, weights[-1])
   scores <- as.vector(z %*% weights[-1])
   pairs <- likely_pairs(z, sign, scores)
@@ -27,6 +33,7 @@ widest_band <- function(z, weights) {
     }
     pairs <- pairs[found$rows[found$shares > 0], , drop = FALSE]
   }
+  best$weights[1] <- best$weights[1] - sum(best$weights[-1] * origin)
   best
 }
 

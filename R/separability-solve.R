@@ -80,13 +80,15 @@ solve_unit_rows <- function(block) {
 # and Hanson's least-distance programming). Shares that are only rounding noise become 0.
 nearest_to_origin <- function(block) {
   noise <- .Machine$double.eps
-  if (is_wide(block)) {
-    # The same rows in a basis of their own span. The Gram matrix costs half the digits.
+  # Wide rows are taken in a basis of their own span. Sparse ones get there by their Gram matrix,
+  # which costs half the digits.
+  if (isS4(block)) {
     root <- gram_root(block)
     columns <- root[, order(attr(root, "pivot")), drop = FALSE]
     noise <- sqrt(noise)
   } else {
     columns <- largest_first(block)$columns
+    columns <- if (is_wide(block)) qr.R(qr(columns, tol = 0)) else columns
   }
   # nnls gives up after three steps per column. Columns of zeros buy it more and change nothing.
   for (spare in c(0, 3, 15) * nrow(block)) {
@@ -103,7 +105,8 @@ nearest_to_origin <- function(block) {
 # The shortest weights that score every row 1. They are optimal for the inequalities too when no
 # Lagrange multiplier is negative.
 unit_scores <- function(block) {
-  if (is_wide(block)) {
+  is_gram <- isS4(block) && is_wide(block)
+  if (is_gram) {
     root <- gram_root(block)
   } else {
     sorted <- largest_first(as.matrix(block))
@@ -116,7 +119,7 @@ unit_scores <- function(block) {
   }
   coordinates <- backsolve(root, rep(1, rank), k = rank, transpose = TRUE)
   multipliers <- backsolve(root, coordinates / max(abs(coordinates)), k = rank)
-  weights <- if (is_wide(block)) {
+  weights <- if (is_gram) {
     basis <- block[attr(root, "pivot")[seq_len(rank)], , drop = FALSE]
     as.vector(multipliers %*% basis) * max(abs(coordinates))
   } else {

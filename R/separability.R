@@ -77,6 +77,9 @@ separability <- function(x, ...) {
 #' @export
 separability.default <- function(x, y, positive = NULL, intercept = TRUE, ...) {
   rlang::check_dots_empty()
+  if (inherits(x, "perceptron")) {
+    cli_abort("Give the data, not a model: {.code separability(y ~ a + b, data)}.")
+  }
   rlang::check_required(y)
   encoded <- encode_predictors(x, call = current_env())
   judge_separability(encoded, y, positive, intercept, call = current_env())

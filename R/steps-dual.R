@@ -37,7 +37,7 @@ alphas_at <- function(fit, moves, times) {
     x = moves$step, dims = c(length(times) + 1L, moves$size)
   )
   alphas <- apply(rbind(0, as.matrix(gains)), 2L, cumsum)[seq_along(times) + 1L, , drop = FALSE]
-  to_decimal(alphas, fit$settings$decimals)
+  to_fraction(alphas, exact_denominator(fit))
 }
 
 # As primal_path(), for the visits with these `numbers`.

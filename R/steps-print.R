@@ -8,22 +8,30 @@ step_notation <- function(fit, names, form) {
   features <- feature_names(fit$blueprint)
   classes <- if (length(fit$classes) > 2L) fit$classes
   is_shown <- rep(TRUE, length(names) / max(1L, length(classes)))
-  if (form == "dual") {
-    meaning <- "alpha = one number for each row"
-  } else if (length(names) > 0L) {
+  if (form != "dual" && length(names) > 0L) {
     is_shown[1L] <- !is.null(constant)
-    meaning <- paste("w =", tuple(c("(Intercept)", features)[is_shown]))
   }
+  weights <- paste("w =", tuple(c(if (!is.null(constant)) gettext("(Intercept)"), features)))
+  meaning <- if (form == "dual") gettext("alpha = one number for each row") else weights
+  whose <- if (is.null(classes)) "%s" else gettext("%s of each class")
   key <- c(
     paste("x =", tuple(c(constant, features))),
-    if (length(names) > 0L) paste0(meaning, if (!is.null(classes)) " of each class"),
+    if (length(names) > 0L) sprintf(whose, meaning),
     if (form == "dual") describe_start(fit, has_constant = !is.null(constant)),
-    if (is.null(classes)) paste("sign = 1 for", encodeString(fit$positive, quote = "\""))
+    if (is.null(classes)) gettextf("sign = 1 for %s", encodeString(fit$positive, quote = "\"")),
+    if (zero_is_positive(fit)) gettext("a score of 0 predicts that class")
   )
+  kernel <- fit$settings$kernel
+  is_whole_kernel <- is.null(kernel) ||
+    kernel$name == "polynomial" && all(c(kernel$gamma, kernel$offset) %% 1 == 0)
+  is_exact <- !is.null(fit$settings$decimals) && is_whole_kernel
+  caution <- gettext("Not exact: the numbers are rounded, so a tie may go another way on paper.")
   list(
     constant = constant, symbol = if (form == "dual") "alpha" else "w", classes = classes,
-    is_shown = is_shown, key = paste(key, collapse = "; "),
-    digits = if (is.null(fit$settings$decimals)) 5 else 15
+    is_shown = is_shown, key = c(paste(key, collapse = "; "), if (!is_exact) caution),
+    digits = if (is_exact) 15 else 5, denominator = fraction_denominator(fit),
+    decimal_x = is.null(fit$settings$divisor) ||
+      log10(common_denominator(stored_values(training_data(fit)$x))) %% 1 == 0
   )
 }
 
@@ -32,8 +40,9 @@ describe_start <- function(fit, has_constant) {
   start <- if (is.null(fit$settings$kernel)) replayed_updates(fit, 1, call = NULL)$start
   if (any(start != 0)) {
     start <- matrix(start, nrow = feature_count(fit$blueprint) + 1L)
-    vectors <- apply(start[if (has_constant) TRUE else -1, , drop = FALSE], 2L, cell_text, 15)
-    paste("w starts at", toString(tuple_text(asplit(rbind(vectors), 1L))))
+    start <- start[if (has_constant) TRUE else -1, , drop = FALSE]
+    vectors <- apply(start, 2L, vector_text, fit, digits = 15)
+    gettextf("w starts at %s", toString(vectors))
   }
 }
 
@@ -41,10 +50,14 @@ describe_start <- function(fit, has_constant) {
 #' @export
 format.perceptron_steps <- function(x, digits = NULL, ...) {
   notation <- attr(x, "notation")
-  digits <- digits %||% notation$digits %||% 7
-  check_number(digits, min = 1, max = 17, whole = TRUE)
-  cells <- lapply(as.list(x), cell_text, digits)
+  check_number(digits %||% 7, min = 1, max = 17, whole = TRUE, arg = "digits")
   group <- attr(x, "groups")
+  cells <- Map(function(values, group) {
+    # An average is seldom a short decimal, and data in decimals stays in decimals.
+    is_decimal <- !is.null(digits) || group %in% c("average", if (isTRUE(notation$decimal_x)) "x")
+    most <- if (group %in% "average") 5 else notation$digits %||% 7
+    cell_text(values, digits %||% most, if (!is_decimal) notation$denominator)
+  }, as.list(x), (group %||% character())[names(x)])
   # A table that has lost or gained columns is shown column by column.
   if (!identical(names(group), names(x))) {
     return(new_table(cells, nrow(x)))
@@ -53,6 +66,7 @@ format.perceptron_steps <- function(x, digits = NULL, ...) {
     cells[group == "place"], list(x = tuple_text(c(notation$constant, cells[group == "x"]))),
     cells[group %in% c("label", "verdict")]
   )
+  names(short) <- step_headings(names(short))
   if (!any(group == "weights")) {
     return(new_table(short, nrow(x)))
   }
@@ -73,17 +87,35 @@ format.perceptron_steps <- function(x, digits = NULL, ...) {
   step <- rep(seq_len(nrow(x)), 1L + needs_start)
   is_start <- duplicated(step, fromLast = TRUE)
   short <- lapply(short, function(column) replace(column[step], is_start, ""))
-  short$epoch[is_start] <- "start"
+  short[[1L]][is_start] <- gettext("start")
   changes <- changes[, step, drop = FALSE]
   changes[, is_start] <- ""
   weights <- weights[, step, drop = FALSE]
   weights[, is_start] <- starts[, needs_start]
 
   short <- repeat_as_blank(short, rep(nrow(weights), length(step)))
-  short$of <- rep(notation$classes, length(step))
-  short$change <- c(changes)
-  short[[notation$symbol]] <- c(weights)
-  new_table(short, length(weights))
+  vectors <- list(of = rep(notation$classes, length(step)), change = c(changes))
+  vectors[[notation$symbol]] <- c(weights)
+  errors <- unlist(cells[group == "errors"], use.names = FALSE)
+  for (name in intersect(c("average", "errors", "pocket"), group)) {
+    below <- matrix("", nrow(weights) - 1L, nrow(x))
+    text <- if (name == "errors") rbind(errors, below) else by_class(cells, name, tuple_text)
+    vectors[[name]] <- c(replace(text[, step, drop = FALSE], is_start[col(weights)], ""))
+  }
+  vectors <- Filter(Negate(is.null), vectors)
+  new_table(c(short, stats::setNames(vectors, step_headings(names(vectors)))), length(weights))
+}
+
+step_headings <- function(names) {
+  words <- c(
+    epoch = gettext("epoch"), row = gettext("row"), sign = gettext("sign"), of = gettext("of"),
+    class = gettext("class"), rival = gettext("rival"), score = gettext("score"),
+    predicted = gettext("predicted"), mistake = gettext("mistake"), updated = gettext("updated"),
+    change = gettext("change"), average = gettext("average"), errors = gettext("errors"),
+    pocket = gettext("pocket")
+  )
+  others <- sub("^score_", paste0(words[["score"]], "_"), names)
+  ifelse(names %in% names(words), words[names], others)
 }
 
 tuple_text <- function(entries) {
@@ -97,11 +129,11 @@ repeat_as_blank <- function(columns, n_lines) {
 }
 
 # Never in e-notation. A missing value is a line to write on: a document would squeeze out spaces.
-cell_text <- function(values, digits) {
+cell_text <- function(values, digits, denominator) {
   text <- if (is.double(values)) {
-    trimws(formatC(values + 0, digits = digits, format = "fg"))
+    fraction_text(values, denominator, trimws(formatC(values + 0, digits = digits, format = "fg")))
   } else if (is.logical(values)) {
-    c("no", "yes")[values + 1L]
+    c(gettext("no"), gettext("yes"))[values + 1L]
   } else {
     as.character(values)
   }
@@ -112,17 +144,17 @@ cell_text <- function(values, digits) {
 # change goes above its new weights instead, as in a written sum.
 fit_to_width <- function(table, width) {
   widths <- mapply(function(name, cells) max(nchar(c(name, cells), "width")), names(table), table)
-  if (sum(widths + 1) < width || !"change" %in% names(table)) {
+  change <- match(gettext("change"), names(table))
+  if (sum(widths + 1) < width || is.na(change)) {
     return(table)
   }
-  has_change <- nzchar(table$change)
-  last <- ncol(table)
+  has_change <- nzchar(table[[change]])
   sums <- rbind(
-    ifelse(has_change, paste("+", table$change), NA),
-    paste0(ifelse(has_change, "= ", ""), table[[last]])
+    ifelse(has_change, paste("+", table[[change]]), NA),
+    paste0(ifelse(has_change, "= ", ""), table[[change + 1L]])
   )
-  columns <- repeat_as_blank(table[names(table) != "change"], 1L + has_change)
-  columns[[last - 1L]] <- sums[!is.na(sums)]
+  columns <- repeat_as_blank(table[-change], 1L + has_change)
+  columns[[change]] <- sums[!is.na(sums)]
   new_table(columns, sum(!is.na(sums)))
 }
 
@@ -135,7 +167,7 @@ print.perceptron_steps <- function(x, digits = NULL, ...) {
   table <- format(x[seq_len(shown), , drop = FALSE], digits)
   print(fit_to_width(table, getOption("width")), row.names = FALSE)
   if (shown < nrow(x)) {
-    writeLines(paste0("... and ", count_text(nrow(x) - shown, "more line")))
+    writeLines(gettextf("... and %s more", show_count(nrow(x) - shown)))
   }
   invisible(x)
 }

@@ -4,18 +4,13 @@
 #' checked by itself: it has the weights at its start, the row, its score, the change and the new
 #' weights.
 #'
-#' The table prints in a short form, with each vector in one cell. `format()` returns that form as a
-#' data frame of text, so `knitr::kable(format(steps))` puts it in a document. The data frame itself
-#' has one number in each cell, for calculations and for [write.csv()].
+#' The table prints in a short form, with each vector in one cell, and in Japanese when R's messages
+#' are. `knitr::kable(format(steps))` puts that form in a document. The data frame itself has one
+#' number in each cell, for calculations and for [write.csv()]. It may have 100 million cells.
 #'
-#' With more than two classes, each class's vector has a line of its own, which the column `of`
-#' names. If the table is too wide for the console, each change is printed above the new weights.
-#'
-#' An *update* is a change of the weights. The online rule updates at each mistake. The batch rule
-#' updates once, at the last row of each batch that held a mistake.
-#'
-#' The steps are run again from the fit's trace, so keeping a trace does not slow training. A table
-#' may have up to 100 million cells.
+#' The online rule updates at each mistake. The batch rule updates once, at the last row of each
+#' batch that held a mistake. If the run was not exact, the printed table says so: see
+#' [textbook_perceptron()].
 #'
 #' # The dual form
 #'
@@ -28,15 +23,18 @@
 #' @param fit A model from [textbook_perceptron()], or from [perceptron()] with `trace = TRUE`.
 #' @param epochs A vector of whole numbers: the epochs to show. `NULL` shows all.
 #' @param updates_only `TRUE` to keep only the mistakes and the updates.
-#' @param blank `TRUE` for a worksheet, in which all that a student must work out is `NA`.
+#' @param blank `TRUE` for a worksheet, in which all that a student must work out is `NA`. It lists
+#'   every row, even with `updates_only`, which would give the answer away.
+#' @param show A character vector of further columns: `"predicted"` for the label predicted before
+#'   the step, `"scores"` for each class's score, `"average"` for the mean of the weights after each
+#'   step so far, and `"pocket"` for the new weights' `errors` on all rows and the best weights yet.
 #' @param form A string: `"primal"` for the weights, or `"dual"` for the numbers `alpha`.
 #' @param x A table from `training_steps()`.
 #' @param digits A whole number: the most significant digits to show. By default all of them if the
 #'   arithmetic was exact, and otherwise 5.
 #' @param ... Not used.
 #' @return A data frame of class `perceptron_steps`, with these columns:
-#' * `epoch`, and `row`, which counts the rows trained on. Rows that were dropped for a missing
-#'   value, or that have a weight of 0, are not counted;
+#' * `epoch`, and `row`, which does not count rows that were dropped or have a weight of 0;
 #' * `start_*`: the weights before the step;
 #' * `x_*`: the row's features;
 #' * `sign`: 1 if the row is in the positive class, else -1. With more than two classes, the row's
@@ -56,15 +54,18 @@
 #' gates <- data.frame(a = c(0, 0, 1, 1), b = c(0, 1, 0, 1))
 #' fit <- textbook_perceptron(gates, gates$a & gates$b, rule = rule_online(rate = 0.1))
 #' training_steps(fit, epochs = 1:2)
-#' training_steps(fit, epochs = 1, blank = TRUE)
+#' training_steps(fit, epochs = 1, blank = TRUE, show = "predicted")
 #' tail(training_steps(fit, updates_only = TRUE, form = "dual"))
 training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FALSE,
-                           form = c("primal", "dual")) {
+                           form = c("primal", "dual"), show = NULL) {
   call <- current_env()
   fit <- open_model(fit)
   check_flag(updates_only)
   check_flag(blank)
   form <- rlang::arg_match(form)
+  show <- as.character(show)
+  show <- rlang::arg_match(show, c("predicted", "scores", "average", "pocket"), multiple = TRUE)
+  updates_only <- updates_only && !blank
   check_trace(fit, call)
   span <- epoch_span(epochs, fit$epochs - fit$trace$epochs + 1, fit$epochs)
   names <- if (form == "dual") dual_names(fit, call) else step_weight_names(fit)
@@ -77,6 +78,14 @@ training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FAL
   is_wanted <- steps$mistake | steps$update | !updates_only
   lines <- which(is_wanted & steps$epoch %in% (epochs %||% steps$epoch))
   groups <- step_columns(fit, steps, path, names, lines)
+  if (!"predicted" %in% show) {
+    groups$verdict$predicted <- NULL
+  }
+  if (any(show != "predicted")) {
+    extra <- extra_columns(fit, show, steps$visit[lines], span[2L], call)
+    groups$verdict <- c(extra$scores, groups$verdict)
+    groups <- c(groups, extra[names(extra) != "scores"])
+  }
   table <- steps_table(if (blank) blank_out(groups) else groups, length(lines))
   if (length(names) > 0L) {
     attr(table, "start") <- stats::setNames(path$start, names)
@@ -117,40 +126,46 @@ primal_path <- function(steps) {
   list(start = steps$start, before = before, after = steps$weights)
 }
 
+columns_of <- function(values, prefix, names) {
+  columns <- lapply(seq_along(names), function(j) as.double(values[, j]))
+  stats::setNames(columns, sprintf("%s%s", prefix, names))
+}
+
 # The table's columns at some `lines` of the visits, in named groups.
 step_columns <- function(fit, steps, path, names, lines) {
-  columns_of <- function(values, prefix, names) {
-    columns <- lapply(seq_along(names), function(j) as.double(values[, j]))
-    stats::setNames(columns, sprintf("%s%s", prefix, names))
-  }
   data <- training_data(fit)
   row <- steps$row[lines]
   class <- as.integer(data$y)[row]
   before <- path$before[lines, , drop = FALSE]
   after <- path$after[lines, , drop = FALSE]
+  score <- steps$score[lines]
+  rival <- steps$rival[lines]
+  is_pair <- length(fit$classes) == 2L
+  is_right <- score > 0 | score == 0 & class < rival
+  predicted <- if (is_pair) decide(score, fit, threshold = NULL) else ifelse(is_right, class, rival)
   list(
     place = list(epoch = steps$epoch[lines], row = row),
     start = columns_of(before, "start_", names),
     x = columns_of(as.matrix(data$x)[row, , drop = FALSE], "x_", feature_names(fit$blueprint)),
-    label = if (length(fit$classes) == 2L) {
+    label = if (is_pair) {
       list(sign = 2L * (class == positive_of(fit)) - 1L)
     } else {
       list(class = as_classes(class, fit$classes))
     },
     verdict = c(
-      if (length(fit$classes) > 2L) list(rival = as_classes(steps$rival[lines], fit$classes)),
-      list(score = steps$score[lines]),
+      if (!is_pair) list(rival = as_classes(rival, fit$classes)),
+      list(score = score, predicted = as_classes(as.integer(predicted), fit$classes)),
       if (is_batch_rule(fit$settings$rule)) list(mistake = steps$mistake[lines]),
       list(updated = steps$update[lines])
     ),
-    change = columns_of(to_decimal(after - before, fit$settings$decimals), "change_", names),
+    change = columns_of(to_fraction(after - before, exact_denominator(fit)), "change_", names),
     weights = columns_of(after, "", names)
   )
 }
 
 # A worksheet keeps the rows and the first line's start.
 blank_out <- function(groups) {
-  for (group in c("start", "verdict", "change", "weights")) {
+  for (group in setdiff(names(groups), c("place", "x", "label"))) {
     groups[[group]] <- lapply(groups[[group]], function(values) {
       replace(values, seq_along(values) > (group == "start"), NA)
     })

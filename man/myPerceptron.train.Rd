@@ -8,7 +8,8 @@ myPerceptron.train(data, t, w.first = NULL, rho = 1, its = 1000)
 }
 \arguments{
 \item{data}{A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row
-per point. A vector is one column.}
+per point. A vector is one column. A first column of ones is the bias's constant if \code{w.first}
+has no weight to spare for it, and otherwise a feature like any other.}
 
 \item{t}{A vector of classes, 1 or 2, one per row. Text and factors are read by their labels.}
 

@@ -87,7 +87,6 @@ gate <- expand.grid(a = 0:1, b = 0:1)
 fit <- textbook_perceptron(gate, gate$a & gate$b)
 replay(fit, steps = c(0, 1, 2, Inf), layout = "panel")
 replay(fit, max_frames = 5, delay = 0.2)
-
 if (rlang::is_installed("knitr") && capabilities("png")) {
   replay(fit, steps = 1:3, file = tempfile(fileext = ".html"))
 }

@@ -46,7 +46,8 @@ A perceptron gives each row a \emph{score}: an intercept, plus a weight times ea
 above 0 predicts the positive class. Training starts from zero weights and visits the rows in
 order. Each row has a sign \code{y}, which is 1 in the positive class and -1 in the other. If
 \code{y * score <= 0}, the row is a mistake, and \code{rate * y * c(1, x)} is added to the weights.
-Training ends after an \emph{epoch}, a pass over all the rows, that has no mistake.
+Training ends after an \emph{epoch}, a pass over all the rows, that has no mistake. Books differ on
+a score of exactly 0: see \code{ties} in \code{\link[=rule_online]{rule_online()}}, and \code{vignette("teaching", "myPerceptron")}.
 }
 \details{
 This is \code{\link[=perceptron]{perceptron()}} with the settings of a worked example: the last weights, rows in order,
@@ -54,25 +55,24 @@ raw units, no margin, up to 1,000 epochs, and a trace for \code{\link[=training_
 \code{fit$stopped} is \code{"converged"}, \code{"cycle"} if the run would repeat for ever, or \code{"epochs"} if it
 may only need longer.
 }
-\section{Exact decimals}{
-A computer cannot store 0.1 exactly, so a score that is 0 on paper can come out a little above or
-below 0. The run would then differ from a student's. \code{textbook_perceptron()} avoids that by
-working in whole numbers, such as tenths or hundredths. Its steps are those of pencil and paper,
-and \code{\link[=predict]{predict()}} gives a point on the line the score 0. This holds in \code{\link[=partial_fit]{partial_fit()}} too, on
-rows in memory.
+\section{Exact arithmetic}{
+A computer cannot store 0.1 or 1/3 exactly, so a score that is 0 on paper can come out a little
+above or below 0. \code{textbook_perceptron()} works in whole numbers instead, such as tenths or
+thirds. Its steps are those of pencil and paper, and \code{\link[=predict]{predict()}} gives a point on the line the
+score 0. This holds in \code{\link[=partial_fit]{partial_fit()}} too, on rows in memory.
 
-It uses ordinary floating-point numbers, as \code{\link[=perceptron]{perceptron()}} always does, in these cases:
+In these cases it uses floating-point numbers, as \code{\link[=perceptron]{perceptron()}} does, and its table says so:
 \itemize{
-\item the data or the rows' weights have more than 6 decimal places, or the rate, the margin or the
-start more than 12;
+\item the data need a common denominator above a million, or the rate, the margin and the start more
+than 12 decimal places. Fractions are recognised up to a denominator of 10,000;
 \item the whole numbers could pass about 10^14, or the data has over a million values;
 \item the fit has a penalty, standardised columns or the passive-aggressive rule;
 \item the fit has a kernel or a vote, and the data are not whole numbers. An RBF kernel's values and
 a vote's predictions are never exact.
 }
 
-\code{fit$settings$decimals} is the number of decimal places in the scores of an exact fit, and
-otherwise \code{NULL}.
+\code{fit$settings$decimals} is \code{NULL} for such a fit. Otherwise it is the number of decimal places in
+the scores, once they are multiplied by any \code{fit$settings$divisor}.
 }
 
 \examples{

@@ -15,7 +15,8 @@ training_steps(
   epochs = NULL,
   updates_only = FALSE,
   blank = FALSE,
-  form = c("primal", "dual")
+  form = c("primal", "dual"),
+  show = NULL
 )
 }
 \arguments{
@@ -32,15 +33,19 @@ arithmetic was exact, and otherwise 5.}
 
 \item{updates_only}{\code{TRUE} to keep only the mistakes and the updates.}
 
-\item{blank}{\code{TRUE} for a worksheet, in which all that a student must work out is \code{NA}.}
+\item{blank}{\code{TRUE} for a worksheet, in which all that a student must work out is \code{NA}. It lists
+every row, even with \code{updates_only}, which would give the answer away.}
 
 \item{form}{A string: \code{"primal"} for the weights, or \code{"dual"} for the numbers \code{alpha}.}
+
+\item{show}{A character vector of further columns: \code{"predicted"} for the label predicted before
+the step, \code{"scores"} for each class's score, \code{"average"} for the mean of the weights after each
+step so far, and \code{"pocket"} for the new weights' \code{errors} on all rows and the best weights yet.}
 }
 \value{
 A data frame of class \code{perceptron_steps}, with these columns:
 \itemize{
-\item \code{epoch}, and \code{row}, which counts the rows trained on. Rows that were dropped for a missing
-value, or that have a weight of 0, are not counted;
+\item \code{epoch}, and \code{row}, which does not count rows that were dropped or have a weight of 0;
 \item \verb{start_*}: the weights before the step;
 \item \verb{x_*}: the row's features;
 \item \code{sign}: 1 if the row is in the positive class, else -1. With more than two classes, the row's
@@ -63,18 +68,13 @@ checked by itself: it has the weights at its start, the row, its score, the chan
 weights.
 }
 \details{
-The table prints in a short form, with each vector in one cell. \code{format()} returns that form as a
-data frame of text, so \code{knitr::kable(format(steps))} puts it in a document. The data frame itself
-has one number in each cell, for calculations and for \code{\link[=write.csv]{write.csv()}}.
+The table prints in a short form, with each vector in one cell, and in Japanese when R's messages
+are. \code{knitr::kable(format(steps))} puts that form in a document. The data frame itself has one
+number in each cell, for calculations and for \code{\link[=write.csv]{write.csv()}}. It may have 100 million cells.
 
-With more than two classes, each class's vector has a line of its own, which the column \code{of}
-names. If the table is too wide for the console, each change is printed above the new weights.
-
-An \emph{update} is a change of the weights. The online rule updates at each mistake. The batch rule
-updates once, at the last row of each batch that held a mistake.
-
-The steps are run again from the fit's trace, so keeping a trace does not slow training. A table
-may have up to 100 million cells.
+The online rule updates at each mistake. The batch rule updates once, at the last row of each
+batch that held a mistake. If the run was not exact, the printed table says so: see
+\code{\link[=textbook_perceptron]{textbook_perceptron()}}.
 }
 \section{The dual form}{
 Each update adds a multiple of a row to the weights. So the weights are always the start plus the
@@ -88,6 +88,6 @@ more than two classes there is one for each row and class, and it includes the s
 gates <- data.frame(a = c(0, 0, 1, 1), b = c(0, 1, 0, 1))
 fit <- textbook_perceptron(gates, gates$a & gates$b, rule = rule_online(rate = 0.1))
 training_steps(fit, epochs = 1:2)
-training_steps(fit, epochs = 1, blank = TRUE)
+training_steps(fit, epochs = 1, blank = TRUE, show = "predicted")
 tail(training_steps(fit, updates_only = TRUE, form = "dual"))
 }

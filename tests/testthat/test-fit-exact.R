@@ -1,9 +1,11 @@
 # The rule in R's integers, which stop with NA rather than round. The data, rate, start, margin and
-# row weights are given in tenths. Weights are held in thousandths and scores in ten-thousandths.
+# row weights are given in parts, such as tenths or thirds. Weights are held in parts^3, and scores
+# in parts^4.
 whole_number_steps <- function(exercise, epochs) {
-  x <- cbind(10L, exercise$x)
+  parts <- exercise$parts
+  x <- cbind(parts, exercise$x)
   n_classes <- max(exercise$class)
-  w <- 100L * exercise$start
+  w <- parts * parts * exercise$start
   pending <- 0L * w
   lines <- NULL
   for (visit in seq_len(epochs * nrow(x))) {
@@ -13,7 +15,9 @@ whole_number_steps <- function(exercise, epochs) {
     rival <- setdiff(order(-scores), class)[1]
     lead <- scores[class] - scores[rival]
     is_mistake <- if (exercise$ties == "update") {
-      lead <= 1000L * exercise$margin
+      lead <= parts^3 * exercise$margin
+    } else if (exercise$ties == "positive") {
+      1 + (scores[2] >= 0) != class
     } else {
       which.max(scores) != class
     }
@@ -24,34 +28,36 @@ whole_number_steps <- function(exercise, epochs) {
       w <- w + pending
       pending <- 0L * w
     }
-    lines <- rbind(lines, c(if (n_classes == 2) scores[2] / 1e4 else lead / 1e4, w / 1e3))
+    lines <- rbind(lines, c((if (n_classes == 2) scores[2] else lead) / parts^4, w / parts^3))
   }
   lines
 }
 
-random_exercise <- function() {
+random_exercise <- function(parts = 10L) {
   n <- sample(3:6, 1)
   d <- sample(1:3, 1)
   n_classes <- sample(c(2, 2, 3), 1)
   sometimes <- function(usual, other) if (runif(1) < 0.3) other else usual
-  ties <- sometimes("update", "predict")
+  ties <- sample(c("update", "predict", if (n_classes == 2) "positive"), 1)
   n_weights <- (d + 1) * count_units(n_classes)
   list(
-    x = matrix(sample(-3:3, n * d, TRUE) * sample(c(1L, 5L, 10L), 1), n),
+    x = matrix(sample(-3:3, n * d, TRUE) * sample(c(1L, 5L, parts), 1), n), parts = parts,
     class = sample(rep_len(seq_len(n_classes), n)), rate = sample(c(1L, 2L, 3L, 7L), 1),
     start = matrix(sometimes(integer(n_weights), sample(-3:3, n_weights, TRUE)), d + 1),
     margin = if (ties == "update") sometimes(0L, 1L) else 0L, ties = ties,
-    weights = sometimes(rep(10L, n), sample(c(3L, 5L, 10L), n, TRUE)), size = sometimes(1, n - 1)
+    weights = sometimes(rep(parts, n), sample(c(3L, 5L, parts), n, TRUE)),
+    size = sometimes(1, n - 1)
   )
 }
 
-fit_exercise <- function(exercise, rate = exercise$rate / 10, x = exercise$x / 10, ...) {
-  rule <- list(rate = rate, margin = exercise$margin / 10, ties = exercise$ties)
+fit_exercise <- function(exercise, rate = exercise$rate / parts, x = exercise$x / parts, ...) {
+  parts <- exercise$parts
+  rule <- list(rate = rate, margin = exercise$margin / parts, ties = exercise$ties)
   batch <- do.call(rule_batch, c(rule, size = exercise$size))
   rule <- if (exercise$size == 1) do.call(rule_online, rule) else batch
   textbook_perceptron(
     x, exercise$class,
-    rule = rule, start = exercise$start / 10, weights = exercise$weights / 10, epochs = 8, ...
+    rule = rule, start = exercise$start / parts, weights = exercise$weights / parts, epochs = 8, ...
   )
 }
 
@@ -59,16 +65,16 @@ scores_and_weights <- function(steps) {
   unname(as.matrix(steps[names(steps) == "score" | attr(steps, "groups") == "weights"]))
 }
 
-test_that("decimal exercises give the table of whole numbers, and the rate only scales it", {
+test_that("exercises in fractions give the table of whole numbers, and the rate only scales it", {
   withr::local_seed(1)
   agrees <- replicate(as.integer(Sys.getenv("MYPERCEPTRON_EXERCISES", "200")), {
-    exercise <- random_exercise()
+    exercise <- random_exercise(sample(c(10L, 3L, 4L, 6L, 7L, 9L, 12L), 1))
     fit <- fit_exercise(exercise)
     table <- scores_and_weights(training_steps(fit))
     reference <- whole_number_steps(exercise, fit$epochs)
     exercise$start[] <- exercise$margin <- 0L
     steps_at <- function(rate) training_steps(fit_exercise(exercise, rate))$updated
-    is_same <- identical(steps_at(1), steps_at(exercise$rate / 10))
+    is_same <- identical(steps_at(1), steps_at(exercise$rate / exercise$parts))
     c(table = identical(table, reference), rate = is_same)
   })
   expect_identical(rowSums(!agrees), c(table = 0, rate = 0))

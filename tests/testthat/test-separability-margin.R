@@ -59,3 +59,11 @@ test_that("the picture's common point lies in both hulls", {
     }
   }
 })
+
+test_that("wide rows far from the origin get the margins of the same rows near it", {
+  withr::local_seed(2)
+  x <- matrix(rnorm(80 * 1500), 80)
+  far <- separability(x + 1e6, rep(0:1, 40))
+  expect_true(far$widest)
+  expect_equal(far$max_margin$margin, separability(x, rep(0:1, 40))$max_margin$margin)
+})

@@ -144,7 +144,7 @@ test_that("a gap of one rounding error is left open", {
   result <- separability(c(0, 1, 1 + 2^-52, 2), y)
   expect_identical(result$separable, NA)
   expect_null(result$weights)
-  expect_output(print(result), "Rounding leaves the answer open")
+  expect_output(print(result), "rounding leaves the answer open")
   expect_verdict(c(0, 1, 1 + 1e-12, 2), y, TRUE)
   expect_verdict(c(0, 1, 1, 2), y, FALSE)
 })

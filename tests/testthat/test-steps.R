@@ -151,5 +151,5 @@ test_that("without an intercept, the weights are as long as the rows", {
   fit <- textbook_perceptron(cbind(a = c(1, -2), b = c(2, 1)), c(1, 0), intercept = FALSE)
   expect_identical(format(training_steps(fit, 1))$w, c("(0, 0)", "(1, 2)", "(3, 1)"))
   expect_output(print(training_steps(fit)), "x = (a, b); w = (a, b);", fixed = TRUE)
-  expect_identical(describe_change(2, traced_updates(fit)$weights, fit, TRUE), "w = (3, 1)")
+  expect_identical(describe_change(NULL, fit$coefficients, fit), "w = (3, 1)")
 })
