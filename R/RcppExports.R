@@ -61,12 +61,8 @@ record_buffer_size <- function(buffer) {
     .Call(`_myPerceptron_record_buffer_size`, buffer)
 }
 
-record_buffer_peek <- function(buffer, count) {
-    .Call(`_myPerceptron_record_buffer_peek`, buffer, count)
-}
-
-record_buffer_write <- function(buffer, count, path) {
-    .Call(`_myPerceptron_record_buffer_write`, buffer, count, path)
+record_buffer_text <- function(buffer, count, text) {
+    .Call(`_myPerceptron_record_buffer_text`, buffer, count, text)
 }
 
 record_buffer_consume <- function(buffer, count) {

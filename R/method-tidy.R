@@ -20,6 +20,8 @@ generics::augment
 #' @param into For a source of chunks, such as [csv_chunks()], given as `data` or `newdata`: a
 #'   string, the path of a file to write; a function to call with each chunk; or `NULL` to return
 #'   all the rows.
+#' @param escape_formulas `TRUE` or `FALSE`: whether a cell of the file that a spreadsheet could
+#'   run, such as `=1+1` or `+SUM(A1)`, gets an apostrophe in front, which keeps it text.
 #' @inheritParams predict.perceptron
 #' @param ... Not used.
 #' @return A tibble, or a data frame if the tibble package is not installed.
@@ -32,22 +34,25 @@ generics::augment
 #'   With `into`, it returns `into` invisibly.
 #' @section Data that does not fit in memory:
 #' `augment(fit, source, into = path)` writes a delimited UTF-8 file, a chunk at a time. Each row of
-#' a delimited source is copied as written, with its separator and decimal mark, and the predictions
-#' follow it. A missing prediction is an empty cell. A path that ends in `.gz`, `.bz2` or `.xz` is
-#' compressed. Files with different decimal marks need an output each. From other sources, times are
-#' written in UTC to the microsecond, durations in seconds, and a column of lists or binary data is
-#' an error.
+#' a delimited source is copied as written, with its decimal mark, and the predictions follow it.
+#' A missing prediction is an empty cell. Files with different decimal marks need an output each.
+#' From other sources, times are written in UTC to the microsecond, durations in seconds, and a
+#' column of lists or binary data is an error.
 #'
-#' The file appears only when it is complete. It replaces an older file of that name, but never one
-#' of the source's. If the source's files are not known, as with a query, `path` must be new.
+#' A `.tsv` file gets tabs, and a `.csv` file gets commas, or semicolons if the source has them.
+#' Any other name keeps the source's separator. A further `.gz`, `.bz2` or `.xz` compresses it.
+#'
+#' The file appears only when it is complete: if the disk fills up, an older file of that name stays
+#' as it was. It never replaces one of the source's files. If those are not known, as with a query,
+#' `path` must be new.
 #'
 #' A function gets each chunk as a table. From a delimited file, the columns that the model does not
 #' use are text, so that IDs and leading zeros stay as written. If the source fails part of the way,
 #' the function has already had the earlier chunks.
 #'
-#' R's numbers hold about 15 digits. So Arrow's 64-bit integers, and its decimal types of more than
-#' 15 digits, become text, unless the model uses them. A database's driver may round such columns:
-#' cast them to text in the query.
+#' R's numbers hold about 15 digits. So Arrow's 64-bit integers, its UUIDs and its decimal types of
+#' more than 15 digits become text, unless the model uses them. A database's driver may round such
+#' columns: cast them to text in the query.
 #' @examples
 #' fit <- perceptron(Species ~ Petal.Length + Petal.Width, iris)
 #' tidy(fit)
@@ -82,7 +87,7 @@ glance.perceptron <- function(x, ...) {
 #' @rdname perceptron_tidiers
 #' @export
 augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL, threads = NULL,
-                               into = NULL, ...) {
+                               into = NULL, escape_formulas = TRUE, ...) {
   call <- current_env()
   check_no_extras(...)
   fit <- open_model(x)
@@ -90,7 +95,8 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
   rows <- newdata %||% data %||% remembered_rows(fit)
   if (is_chunk_source(rows) || !is.null(into)) {
-    return(augment_source(fit, rows, into, threshold, threads, call))
+    check_flag(escape_formulas)
+    return(augment_source(fit, rows, into, escape_formulas, threshold, threads, call))
   }
   if (inherits(rows, "tbl_lazy")) {
     return(augment_query(fit, rows, threshold, call))

@@ -1,6 +1,6 @@
 # augment() for a source: each chunk goes, with its predictions, to a file or a function.
 
-augment_source <- function(fit, source, into, threshold, threads, call) {
+augment_source <- function(fit, source, into, escape_formulas, threshold, threads, call) {
   source <- if (is.data.frame(source)) one_chunk(source) else as_source(source, "newdata", call)
   wanted <- c(wanted_by_model(fit), written = TRUE)
   pass_to <- function(receive) {
@@ -22,7 +22,8 @@ augment_source <- function(fit, source, into, threshold, threads, call) {
     pass_to(function(chunk, added) into(as_table(chunk, added)))
   } else {
     path <- output_path(into, source, call)
-    write_whole(path, function(put) pass_to(table_writer(put, fit, call)), call)
+    write <- function(put) pass_to(table_writer(put, into, fit, escape_formulas, call))
+    write_whole(path, write, call)
   }
   invisible(into)
 }
@@ -45,18 +46,11 @@ bind_tables <- function(tables) {
 # The chunk's own columns. From a delimited file, all but those `typed` are the text as written.
 input_columns <- function(chunk, fit, typed = NULL) {
   x <- chunk$x
-  file <- chunk$written$file
-  if (!is.null(file)) {
-    path <- tempfile("perceptron-")
-    on.exit(unlink(path))
-    write_lines(chunk$written$rows, path, file$call)
-    codes <- rep("c", length(file$names))
-    columns <- parse_cells(path, codes, file, nrow(x), na = character(), trims = FALSE)$columns
-    names(columns) <- file$names
-    return(replace(columns, typed, table_columns(x)[typed]))
+  if (!is.null(chunk$written)) {
+    return(replace(chunk$written$cells(), typed, table_columns(x)[typed]))
   }
   columns <- if (!isS4(x)) select_columns(x, seq_len(ncol(x))) else list()
   names(columns) <- if (!isS4(x)) complete_names(column_names(x), ncol(x))
-  if (!is.null(chunk$y)) columns[[fit$blueprint$response %||% ".class"]] <- chunk$y
+  if (!is.null(chunk$y)) columns[[response_name(fit$blueprint) %||% ".class"]] <- chunk$y
   columns
 }

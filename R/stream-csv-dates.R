@@ -22,21 +22,16 @@ is_like_date <- function(text, format = NULL) {
   if (is.null(format)) is_date else is_date | !is.na(parse_times(text, format, "UTC"))
 }
 
-time_type <- function(values, format) {
-  has_clock <- any(grepl(clock_pattern, values, perl = TRUE), grepl("%[HIRT]", format))
-  if (has_clock) "POSIXct" else "Date"
-}
-
 # A setting is one value for all columns, or values named by column. NULL if this one has none.
 setting_for <- function(name, values) {
   if (!is.null(names(values))) values <- values[names(values) == name]
   if (length(values) > 0) values[[1]]
 }
 
-as_times <- function(block, j, file, type) {
-  name <- file$names[j]
-  cells <- block$columns[[j]]
-  values <- unique(filled(cells))
+as_times <- function(column, type) {
+  file <- column$file
+  name <- column$name
+  values <- unique(filled(column$cells))
   format <- setting_for(name, file$source$date_format)
   # One format for all columns leaves alone those in the standard form.
   is_standard <- grepl("^\\d{4}-\\d\\d-\\d\\d", values[1]) &&
@@ -44,20 +39,20 @@ as_times <- function(block, j, file, type) {
   text <- values
   if (is.null(format) || is_standard) {
     if (!is_standard) text <- short_month_names(values)
-    file$formats[[name]] <- file$formats[[name]] %||% find_date_format(text, block, j, file)
+    file$formats[[name]] <- file$formats[[name]] %||% find_date_format(text, column)
     format <- file$formats[[name]]
   }
-  zone <- if (type == "Date") "UTC" else time_zone_of(name, file)
-  times <- parse_times(text, format, zone)[match(cells, values)]
+  zone <- if (type == "Date") "UTC" else time_zone_of(name, file$source$tz, file$wanted)
+  times <- parse_times(text, format, zone)[match(column$cells, values)]
   if (type == "POSIXct") {
     hint <- paste(
       "Set `date_format` if they are written otherwise. An hour that a change of the clocks",
       "skipped does not exist, so it needs another `tz`."
     )
-    return(check_cells(.POSIXct(times, zone), block, j, file, paste("times in", zone), hint))
+    return(check_cells(.POSIXct(times, zone), column, paste("times in", zone), hint))
   }
   days <- .Date(replace(times, which(times %% 86400 != 0), NA) / 86400)
-  check_cells(days, block, j, file, "dates", "Set `date_format` if they are written otherwise.")
+  check_cells(days, column, "dates", "Set `date_format` if they are written otherwise.")
 }
 
 short_month_names <- function(text) {
@@ -69,7 +64,7 @@ short_month_names <- function(text) {
 
 # The format of the first date, with day and month in the order that reads more of `text`. NULL if
 # there are no values yet.
-find_date_format <- function(text, block, j, file) {
+find_date_format <- function(text, column) {
   if (length(text) == 0) {
     return(NULL)
   }
@@ -85,51 +80,52 @@ find_date_format <- function(text, block, j, file) {
     formats <- formats[counts == max(counts)]
   }
   if (length(formats) != 1) {
-    cells <- block$columns[[j]]
-    row <- match(unique(filled(cells))[first], cells)
+    row <- match(unique(filled(column$cells))[first], column$cells)
     hint <- paste(
       "Set `date_format`, such as \"%d/%m/%Y\" for 31/01/2024 or \"%m/%d/%y\" for 01/31/24.",
       "It must also describe a time that has no minutes, as \"%I%p\" does for 2pm."
     )
     problem <- "holds dates that do not show which part is the day, the month and the full year"
-    abort_typed_cell(block, row, j, file, problem, hint)
+    abort_typed_cell(column, row, problem, hint)
   }
   formats
 }
 
-# Seconds since 1970, with NA for the first value that fails and perhaps for later ones. The time of
-# day can differ in form from row to row: R leaves it out at midnight.
+clock_formats <- c(" %H:%M:%OS", " %H:%M", " %I:%M:%OS %p", " %I:%M %p")
+
+# Seconds since 1970, or NA. The time of day can differ in form from row to row: R leaves it out at
+# midnight.
 parse_times <- function(text, date_format, zone) {
+  rlang::check_installed("readr", "to read dates.", version = "2.1.0", call = NULL)
+  has_clock <- any(grepl("%[HIRT]", date_format))
+  if (!has_clock) text <- replace_bytes("[T,] *(?=\\d\\d?:)", " ", sub("(UTC|GMT)$", "Z", text))
   times <- rep(NA_real_, length(text))
-  locale <- readr::locale(tz = zone)
-  left <- seq_along(text)
-  tried <- character()
-  for (attempt in seq_len(min(length(text), 20))) {
-    format <- paste0(date_format, if (!grepl("%[HIRT]", date_format)) clock_format(text[left[1]]))
-    if (!format %in% tried) {
-      parsed <- suppressWarnings(readr::parse_datetime(text[left], format, character(), locale))
-      times[left] <- parsed
-    }
-    tried <- c(tried, format)
-    left <- left[-1][is.na(times[left[-1]])]
+  clocks <- if (!has_clock) c(rbind(clock_formats, paste(clock_formats, "%z")), "")
+  for (format in paste0(date_format, clocks)) {
+    left <- which(is.na(times))
     if (length(left) == 0) break
+    parsed <- as.double(suppressWarnings(readr::parse_datetime(text[left], format, character())))
+    times[left] <- if (grepl("%[zZs]", format)) parsed else clock_in_zone(parsed, zone)
   }
   times
 }
 
-clock_format <- function(value) {
-  pattern <- "([T, ]+)\\d{1,2}:\\d\\d(:[\\d.]+)? ?([AP]M)? ?(Z|[-+][\\d:]+)?(UTC|GMT)?$"
-  parts <- regmatches(value, regexec(pattern, value, perl = TRUE, ignore.case = TRUE))[[1]]
-  if (length(parts) > 0) {
-    optional <- c(":%OS", " %p", " %z", " %Z")[nzchar(parts[3:6])]
-    paste(c(parts[2], if (nzchar(parts[4])) "%I:%M" else "%H:%M", optional), collapse = "")
-  }
+time_zone_of <- function(name, tz, wanted) {
+  # Sys.timezone() remembers its first answer, even after TZ is set.
+  zones <- filled(c(setting_for(name, tz), wanted$zones[[name]], Sys.getenv("TZ")))
+  if (length(zones) > 0) zones[1] else c(filled(suppressWarnings(Sys.timezone())), "")[1]
 }
 
-time_zone_of <- function(name, file) {
-  # Sys.timezone() remembers its first answer, even after TZ is set.
-  zones <- c(setting_for(name, file$source$tz), file$wanted$zones[[name]], Sys.getenv("TZ"))
-  zones <- zones[nzchar(zones)]
-  zone <- if (length(zones) > 0) zones[1] else suppressWarnings(Sys.timezone())
-  if (is.na(zone)) "UTC" else zone
+# The moments at which clocks in `zone` show what those in UTC show at `seconds`. That is NA in an
+# hour that the clocks skipped, and the first of two in an hour that they repeated.
+clock_in_zone <- function(seconds, zone) {
+  offset_at <- function(moment) as.POSIXlt(.POSIXct(moment, zone))$gmtoff %||% (0 * moment)
+  # Clocks change only on a quarter of an hour.
+  quarters <- seconds %/% 900 * 900
+  clock <- unique(quarters)
+  offsets <- rep(NA, length(clock))
+  for (offset in list(offset_at(clock + 86400), offset_at(clock - 86400))) {
+    offsets <- ifelse(offset_at(clock - offset) == offset, offset, offsets)
+  }
+  seconds - offsets[match(quarters, clock)]
 }

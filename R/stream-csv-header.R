@@ -5,75 +5,63 @@ separators <- c("\t", ";", "|", ",", " ")
 
 # Consumes the title and the header, and returns FALSE for a file with no text. It adds to `file`:
 #
-#   sep             the separator
-#   edits           the names of the `line_edits` that its lines need
-#   trims           whether spaces around cells are padding. readr would also trim within quotes
-#   header          the header as written, or NULL
-#   names           a name for each field; "" for row names, and for the nothing after a last `sep`
+#   sep, quote, joins_times  its form: see standard_text()
+#   may_lack_quotes          TRUE while it could prove to have no quoting: see lacks_quotes()
+#   header                   the header as written, or NULL
+#   names                    a name for each field; "" for row names, and for a last empty field
 read_header <- function(file) {
-  lines <- first_lines(file)
-  if (length(lines) == 0) {
+  source <- file$source
+  buffer <- file$text$buffer
+  while ((waiting <- file$text$fill())$records > 0 && waiting$line <= source$skip) {
+    record_buffer_consume(buffer, min(waiting$records, source$skip - waiting$line + 1))
+  }
+  text <- record_buffer_text(buffer, 100, "")
+  if (!has_match("[^ \n]", text)) {
     return(FALSE)
   }
-  source <- file$source
+  check_utf8(strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]], waiting$line + 0:99, file)
+  quote <- if (source$quote == "auto") "\"" else source$quote
   seps <- if (source$sep == "auto") separators else source$sep
-  tables <- unlist(recursive = FALSE, lapply(seps, function(sep) {
-    lapply(edits_to_try(lines, sep, isTRUE(source$header)), find_table, sep, lines, file)
-  }))
-  table <- tables[[best_row(do.call(rbind, lapply(tables, `[[`, "score")))]]
-  file$sep <- table$sep
-  file$edits <- table$edits
-  file$trims <- !any(grepl(sprintf("(^|[%1$s])\" [^%1$s]|[^%1$s] \"([%1$s]|$)", file$sep), lines))
-  if (isTRUE(source$header)) {
-    record_buffer_consume(file$text$buffer, max(table$lines))
-    file$header <- paste(edit_lines(lines[table$lines], file$edits), collapse = "\n")
+  find <- function(sep, joins_times = FALSE) {
+    find_table(list(sep = sep, quote = quote, joins_times = joins_times), text, file)
   }
+  tables <- lapply(seps, find)
+  if (" " %in% seps && isTRUE(source$header)) {
+    tables <- append(tables, list(find(" ", joins_times = TRUE)), length(seps) - 1)
+  }
+  table <- tables[[best_row(do.call(rbind, lapply(tables, `[[`, "score")))]]
+  list2env(table$form, file)
+  record_buffer_consume(buffer, table$n_lines)
+  file$may_lack_quotes <- source$quote == "auto" && !table$is_quoted
   file$names <- column_names_in(table, file)
+  file$header <- if (isTRUE(source$header) && length(file$names) >= length(table$cells)) table$row
   check_has_columns(file)
   TRUE
 }
 
-# Up to 100 lines, after those to skip and any blank ones.
-first_lines <- function(file) {
-  while ((waiting <- file$text$fill())$records > 0) {
-    lines <- record_buffer_peek(file$text$buffer, 100)
-    numbers <- waiting$line + seq_along(lines) - 1
-    is_passed <- numbers <= file$source$skip | is_blank(lines)
-    if (!is_passed[1]) {
-      check_utf8(lines, numbers, file)
-      return(lines[seq_along(lines) <= 5 | cumsum(nchar(lines, "bytes")) < 2^16])
-    }
-    record_buffer_consume(file$text$buffer, sum(cumprod(is_passed)))
-  }
-}
-
-# Sets of edits, the likeliest first.
-edits_to_try <- function(lines, sep, has_header) {
-  is_possible <- c(backslash = TRUE, end_space = sep == " ", split_time = sep == " " && has_header)
-  found <- Filter(function(edit) needs_edit(lines, edit), names(which(is_possible)))
-  left_out <- list("backslash", NULL, c("backslash", "split_time"), "split_time")
-  unique(lapply(left_out, setdiff, x = found))
-}
-
-# The header that the lines have if `sep` separates their fields. It is the row that names the most
-# of the wanted columns or, among equals, the first that is as wide as most rows.
-find_table <- function(edits, sep, lines, file) {
-  tokenizer <- readr::tokenizer_delim(sep, na = character(), skip_empty_rows = FALSE)
-  text <- I(paste0(edit_lines(lines, edits), "\n", collapse = ""))
-  rows <- suppressWarnings(readr::tokenize(text, tokenizer))
-  ends <- cumsum(1 + vapply(rows, function(cells) sum(count_line_breaks(cells)), 1))
-  rows <- lapply(rows, function(cells) replace(cells, cells == "[EMPTY]", ""))
-  widths <- lengths(rows)
-  is_filled <- vapply(rows, function(cells) any(nzchar(cells)), NA)
-  seen <- rev(widths[is_filled])
+# The header that the text has in this form. It is the row that names the most of the wanted columns
+# or, among equals, the first that is as wide as most rows.
+find_table <- function(form, text, file) {
+  text <- standard_text(text, form)
+  ends <- row_ends(text, paste0(row_pattern(form), "|", any_line))
+  # A few rows are enough of a very wide file.
+  rows <- cut_rows(text, ends[seq_along(ends) <= 5 | ends < 2^16])
+  written <- split_cells(rows, form$sep, form$quote)
+  quoted <- sprintf("(?s)^ *+(?|%1$s(.*)%1$s|(.*?)) *$", form$quote)
+  cells <- lapply(written, function(row) undouble(replace_bytes(quoted, "\\1", row), form$quote))
+  widths <- lengths(cells)
+  filled_widths <- vapply(cells, function(row) max(0, which(nzchar(row))), 1)
+  seen <- rev(widths[filled_widths > 0])
   usual <- c(seen[which.max(tabulate(match(seen, seen)))], 0)[1]
-  named <- vapply(rows, function(cells) sum(file$wanted$columns %in% cells), 1)
-  fits <- is_filled & widths > 1 & (usual - widths) %in% 0:1
-  at <- if (isTRUE(file$source$header)) best_row(cbind(named, fits)) else 1
-  below <- rows[seq_along(rows) > at & widths == usual]
+  named <- vapply(cells, function(row) sum(file$wanted$columns %in% row), 1)
+  # A header may lack a name for the row names, or end in a separator that the rows lack.
+  fits <- filled_widths > 0 & widths > 1 & ((usual - widths) %in% 0:1 | filled_widths == usual)
+  has_header <- isTRUE(file$source$header)
+  at <- best_row(cbind(if (has_header) cbind(named, fits), has_match("[^ ]", rows)))
   list(
-    sep = sep, edits = edits, cells = rows[[at]], below = below,
-    lines = seq(c(0, ends)[at] + 1, min(ends[at], length(lines))),
+    form = form, row = rows[at], cells = cells[[at]], is_quoted = has_quoted_cell(rows[at], form),
+    below = do.call(rbind, cells[seq_along(rows) > at & widths == usual]),
+    n_lines = sum(count_lines(rows[seq_len(at - !has_header)])),
     score = c(named[at], fits[at], fits[at] * sum(widths == usual), widths[at] > 1)
   )
 }
@@ -86,42 +74,32 @@ best_row <- function(scores) {
 column_names_in <- function(table, file) {
   names <- table$cells
   given <- file$source$header
-  if (isFALSE(given)) {
-    return(paste0("V", seq_along(names)))
-  }
-  if (is.character(given)) {
-    if (length(given) != length(names)) {
-      cli_abort(
-        "{.arg header} has {length(given)} name{?s}, but {.file {file$path}} has {length(names)}
-         column{?s}.",
-        call = file$call
-      )
-    }
-    return(given)
-  }
-  cells <- do.call(rbind, table$below) %||% matrix("", 0, length(names))
-  if (ncol(cells) == length(names) + 1) {
-    check_row_names(cells, file)
-    names <- c("", names)
-  }
-  if (ncol(cells) == length(names)) {
-    is_data <- !nzchar(names) & colSums(cells != "") > 0 & seq_along(names) > 1
-    names[is_data] <- paste0("V", which(is_data))
-  }
-  names
-}
-
-# write.table() and pandas can leave the row names' field out of the header.
-check_row_names <- function(cells, file) {
-  if (all(cells[, ncol(cells)] == "") || ncol(cells) == 2) {
-    abort_line(
-      file$path, file$text$fill()$line - 1, "has one name fewer than the rows have fields.",
-      paste(
-        "The extra field could be a row name, or come from a separator within or after a value.",
-        "Give all the names in `header`, with `skip`, or set `sep`."
-      ), file$call
+  if (is.character(given) && length(given) != length(names)) {
+    cli_abort(
+      "{.arg header} has {length(given)} name{?s}, but {.file {file$path}} has {length(names)}
+       column{?s}.",
+      call = file$call
     )
   }
+  if (!isTRUE(given)) {
+    return(if (is.character(given)) given else paste0("V", seq_along(names)))
+  }
+  cells <- table$below %||% matrix("", 0, length(names))
+  names <- names[seq_len(min(length(names), max(ncol(cells), which(nzchar(names)))))]
+  # write.table() and pandas can leave the row names' field out of the header.
+  if (ncol(cells) == length(names) + 1) {
+    if (all(cells[, ncol(cells)] == "") || ncol(cells) == 2) {
+      hint <- paste(
+        "The extra field could be a row name, or come from a separator within or after a value.",
+        "Give all the names in `header`, with `skip`, or set `sep`."
+      )
+      problem <- "has one name fewer than the rows have fields."
+      abort_line(file$path, file$text$fill()$line - 1, problem, hint, file$call)
+    }
+    names <- c("", names)
+  }
+  has_values <- seq_along(names) %in% which(colSums(cells != "") > 0)
+  ifelse(names == "" & has_values & seq_along(names) > 1, paste0("V", seq_along(names)), names)
 }
 
 check_has_columns <- function(file) {

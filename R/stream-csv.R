@@ -3,7 +3,7 @@
 #' Describes one or more delimited text files as a source for [perceptron_stream()],
 #' [perceptron_mix()], [partial_fit()], [predict()][predict.perceptron] or
 #' [augment()][perceptron_tidiers]. Nothing is read until then, and then only about 8 MB of text is
-#' in memory at a time. The readr package parses the text.
+#' in memory at a time. It needs the data.table package, and readr for dates.
 #'
 #' The separator and the decimal mark are found from the text. Quotes (also around line breaks, and
 #' doubled or escaped by a backslash), a byte-order mark, any line ending, blank lines and a title
@@ -15,6 +15,13 @@
 #' A line with the wrong number of fields, or a cell that does not fit its column's type, is an
 #' error that gives the file and the line. So is a file that changes while it is read. A row may
 #' take up to 64 MB.
+#'
+#' # Quotes
+#'
+#' A cell in double quotes may hold separators and line breaks. Tab-separated texts often have no
+#' quoting, so that a text can start with a quote. Such a file is recognised when a quote does not
+#' enclose its cell, and every line has the right number of fields. Where both readings are
+#' possible, the error asks for `quote`.
 #'
 #' # Types
 #'
@@ -53,10 +60,12 @@
 #' @param tz A string from [OlsonNames()], or a character vector of them named by column: the time
 #'   zone of times that do not state their own. `NULL` takes the zone that a fitted model's column
 #'   had, or else this session's. An hour that a change of the clocks repeats is read as the first.
+#' @param quote A string: the mark that encloses cells, `"\""` or `"'"`, or `""` if quotes are
+#'   ordinary text. `"auto"` takes double quotes, unless the file shows that it has no quoting.
 #' @return A source: a small list of class `perceptron_source`. It can be read any number of times
 #'   and sent to other processes.
 #' @export
-#' @examplesIf rlang::is_installed("readr", version = "2.1.0")
+#' @examplesIf rlang::is_installed("data.table", version = "1.14.8")
 #' path <- tempfile(fileext = ".csv.gz")
 #' write.csv2(iris, gzfile(path)) # Semicolons, decimal commas and row names
 #' flowers <- csv_chunks(path, rows = 40)
@@ -65,11 +74,12 @@
 #' unlink(path)
 csv_chunks <- function(paths, rows = NULL, sep = "auto", dec = "auto", header = TRUE, skip = 0,
                        na = c("", "NA"), categorical = character(), encoding = "UTF-8",
-                       types = character(), date_format = character(), tz = NULL) {
-  rlang::check_installed("readr", "to read delimited files.", version = "2.1.0")
+                       types = character(), date_format = character(), tz = NULL, quote = "auto") {
+  rlang::check_installed("data.table", "to read delimited files.", version = "1.14.8")
   if (!is.null(rows)) check_number(rows, min = 1, max = 1e9, whole = TRUE)
   sep <- rlang::arg_match0(sep, c("auto", separators))
   dec <- rlang::arg_match0(dec, c("auto", ".", ","))
+  quote <- rlang::arg_match0(quote, c("auto", "\"", "'", ""))
   if (!is.character(header)) check_flag(header)
   check_number(skip, min = 0, whole = TRUE)
   check_text(na)
@@ -80,15 +90,16 @@ csv_chunks <- function(paths, rows = NULL, sep = "auto", dec = "auto", header = 
   if (!rlang::is_named2(types)) cli_abort("{.arg types} must be named by column.")
   check_text(date_format, single = !rlang::is_named2(date_format))
   if (!is.null(tz)) check_text(tz, single = !rlang::is_named2(tz))
-  for (zone in if (!is.null(tz)) setdiff(tz, OlsonNames())) {
+  zone <- if (!is.null(tz)) setdiff(tz, OlsonNames())
+  if (length(zone) > 0) {
     cli_abort("{.arg tz} must be in {.fn OlsonNames}, such as \"Asia/Tokyo\", not {.val {zone}}.")
   }
   new_source(
     "csv",
     paths = check_paths(paths), rows = rows, sep = sep, dec = dec, header = header, skip = skip,
-    na = union(na, trimws(na)), encoding = iconv_name(encoding), date_format = date_format,
+    na = trimws(na), encoding = iconv_name(encoding), date_format = date_format,
     types = c(stats::setNames(rep("character", length(categorical)), categorical), types),
-    tz = tz
+    tz = tz, quote = quote
   )
 }
 
@@ -108,34 +119,45 @@ iconv_name <- function(encoding, call = caller_env()) {
   name
 }
 
+open_csv_files <- function(source, wanted, call) {
+  given <- c(source$types, wanted$types)
+  known <- rlang::env(types = given, given = names(given))
+  read_files(source$paths, function(path) open_csv(path, source, wanted, known, call))
+}
+
 # Blocks of text are parsed and typed whole, and a fit takes them whole, so `rows` cannot change a
-# type, a model or a refusal. `found` keeps the types from one file to the next.
-open_csv <- function(path, source, wanted, found, call) {
-  text <- open_text(path, source$encoding, call)
-  file <- rlang::env(path = path, source = source, wanted = wanted, text = text, call = call)
+# type, a model or a refusal. A file with only a header gives one chunk with no rows.
+open_csv <- function(path, source, wanted, known, call) {
+  file <- rlang::env(
+    path = path, source = source, wanted = wanted, known = known, call = call,
+    dec = if (source$dec != "auto") source$dec, text = open_text(path, source$encoding, call)
+  )
   block <- NULL
   done <- 0
   most_rows <- if (!isTRUE(wanted$fits)) source$rows
   next_chunk <- function() {
-    while (done == length(block$lines)) {
-      if (is.null(file$names) && !read_header(file) || text$fill()$records == 0) {
+    if (done == length(block$lines)) {
+      has_more <- if (is.null(block)) read_header(file) else file$text$fill()$records > 0
+      if (!has_more) {
         return(NULL)
       }
-      if (is.null(block)) choose_parsers(file, found)
       block <<- read_block(file)
-      if (isTRUE(wanted$written)) block$text <<- row_text(block, file)
-      record_buffer_consume(text$buffer, block$n_lines)
-      block$columns <<- type_columns(block, file, found)
+      block$columns <<- type_columns(block, file)
+      if (isTRUE(wanted$written)) block$rows <<- block_rows(block)
       done <<- 0
     }
-    rows <- seq(done + 1, min(length(block$lines), done + most_rows))
-    done <<- max(rows)
+    rows <- done + seq_len(min(length(block$lines) - done, most_rows))
+    done <<- done + length(rows)
     columns <- block$columns
     if (length(rows) < length(block$lines)) columns <- take_rows(columns, rows)
+    cells <- function() {
+      block$cells <<- block$cells %||% read_cells(block, file, seq_along(file$names))
+      stats::setNames(take_rows(block$cells, rows), file$names)
+    }
     list(
       x = new_table(columns, length(rows)), place = line_places(path, block$lines[rows]),
-      written = if (isTRUE(wanted$written)) list(rows = block$text[rows], file = file)
+      written = if (!is.null(block$rows)) list(rows = block$rows[rows], cells = cells, file = file)
     )
   }
-  list(next_chunk = next_chunk, close = text$close)
+  list(next_chunk = next_chunk, close = file$text$close)
 }

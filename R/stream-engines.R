@@ -12,6 +12,12 @@ open_engine <- function(source, wanted, call) {
     ), call = call)
   }
   engine <- source$engine
+  if (is_partly_read(engine)) {
+    cli_abort(c(
+      "Rows were already taken from this result or stream, perhaps by a call that then failed.",
+      i = "It can be read only once, so make it anew."
+    ), call = call)
+  }
   if (inherits(engine, "DBIResult")) {
     return(open_function(result_reader(engine), call))
   }
@@ -19,52 +25,120 @@ open_engine <- function(source, wanted, call) {
   if (inherits(engine, "DBIResultArrow")) {
     # Looked up by name, because DBI before 1.2 has neither this function nor such results.
     engine <- getExportedValue("DBI", "dbFetchArrow")(engine)
+  } else if (inherits(engine, "arrow_dplyr_query")) {
+    engine <- ordered_query(engine, wanted, call)
   }
   stream <- nanoarrow::as_nanoarrow_array_stream(engine)
-  reader <- open_function(arrow_reader(stream, wanted), call)
+  reader <- open_function(arrow_reader(stream, wanted, call), call)
   # Arrow's threads read on until the stream is released. The user's own stream stays theirs.
   if (!inherits(source$engine, "nanoarrow_array_stream")) reader$close <- stream$release
   reader
 }
 
-# The first chunk is small, and shows how many rows fit in a block.
+is_partly_read <- function(engine) {
+  is_stream <- inherits(engine, c("nanoarrow_array_stream", "RecordBatchReader"))
+  is_result <- inherits(engine, c("DBIResult", "DBIResultArrow"))
+  is_stream && was_started(engine, engine) || is_result && DBI::dbGetRowCount(engine) > 0
+}
+
+# The first chunk is small, and shows how many rows fit in a block. It may be empty.
 result_reader <- function(result) {
-  size <- 1000
+  size <- NULL
   function() {
-    rows <- if (!DBI::dbHasCompleted(result)) DBI::dbFetch(result, size)
-    size <<- ceiling(text_block_bytes * NROW(rows) / as.numeric(utils::object.size(rows) + 1))
-    if (NROW(rows) > 0) rows
+    is_first <- is.null(size)
+    rows <- if (is_first || !DBI::dbHasCompleted(result)) DBI::dbFetch(result, size %||% 1000)
+    size <<- ceiling(text_block_bytes * max(1, NROW(rows)) / (1 + c(utils::object.size(rows))))
+    if (is_first || NROW(rows) > 0) rows
   }
 }
 
-# By itself nanoarrow would drop a factor's order of levels, and round long IDs.
-arrow_reader <- function(stream, wanted) {
-  fields <- stream$get_schema()$children
-  forms <- lapply(fields, nanoarrow::nanoarrow_schema_parse)
-  types <- vapply(forms, `[[`, "", "type")
-  prototype <- nanoarrow::infer_nanoarrow_ptype(stream$get_schema())
-  is_text <- vapply(prototype, is.character, NA)
-  prototype[types == "dictionary" & is_text] <- list(factor())
-  if (isTRUE(wanted$written) && !wanted$all) {
-    is_long <- types %in% c("int64", "uint64") |
-      vapply(forms, function(form) isTRUE(form$decimal_precision > 15), NA)
-    prototype[is_long & !names(fields) %in% wanted$columns] <- list(character())
+# A query gives its batches as its threads finish them. A scan keeps the order of the data, but it
+# can only filter rows and compute columns.
+ordered_query <- function(query, wanted, call) {
+  if (length(query$arrange_vars) > 0) {
+    return(query)
   }
+  if (!inherits(query$.data, "arrow_dplyr_query")) {
+    return(arrow::Scanner$create(query))
+  }
+  if (!isTRUE(wanted$fits) && !isTRUE(wanted$written) && isTRUE(wanted$model)) {
+    cli_abort(c(
+      "This Arrow query gives its rows in no fixed order, so predictions would not match them.",
+      i = "Use {.fn augment}, which keeps each row with its prediction, or add {.fn arrange}."
+    ), call = call)
+  }
+  query
+}
+
+# The last batch is an empty one, so that a stream with no rows still shows its columns.
+arrow_reader <- function(stream, wanted, call) {
+  schema <- stream$get_schema()
+  names <- names(schema$children)
+  is_used <- is_wanted(names, wanted)
+  # A time with no zone is what a local clock showed, except that R's arrow package stores moments.
+  is_local <- is.null(schema$metadata$r) & grepl("^ts.:$", lapply(schema$children, `[[`, "format"))
+  at_end <- FALSE
   function() {
-    batch <- stream$get_next()
-    if (is.null(batch)) {
+    if (at_end) {
       return(NULL)
     }
-    new_table(Map(arrow_column, batch$children, fields, prototype), batch$length)
+    batch <- stream$get_next()
+    at_end <<- is.null(batch)
+    batch <- batch %||% nanoarrow::nanoarrow_array_init(schema)
+    columns <- rep(list(rep(NA, batch$length)), length(names))
+    for (j in which(is_used | isTRUE(wanted$written))) {
+      columns[[j]] <- arrow_column(batch$children[[j]], schema$children[[j]], is_used[j])
+    }
+    local <- which(is_local & is_used)
+    columns[local] <- lapply(local, function(j) local_times(columns[[j]], names[j], wanted, call))
+    new_table(columns, batch$length, names)
   }
 }
 
-# nanoarrow fails on an ordered factor, so it gets the column without that flag, the lowest bit.
-arrow_column <- function(array, field, prototype) {
-  if (field$flags %% 2L == 0L) {
-    return(nanoarrow::convert_array(array, prototype))
+# By itself nanoarrow would drop a factor's order of levels, round long IDs, and fail on UUIDs.
+arrow_column <- function(array, field, is_used) {
+  form <- nanoarrow::nanoarrow_schema_parse(field)
+  if (!is_used && form$storage_type %in% c("uint64", "fixed_size_binary")) {
+    return(id_text(array, form$fixed_size))
   }
-  unordered <- nanoarrow::nanoarrow_schema_modify(field, list(flags = field$flags - 1L))
+  to <- nanoarrow::infer_nanoarrow_ptype(field)
+  if (form$type == "dictionary" && is.character(to)) to <- factor()
+  if (!is_used && (form$type == "int64" || isTRUE(form$decimal_precision > 15))) to <- character()
+  # It also fails on an ordered factor, so it gets the column without that flag, the lowest bit.
+  is_ordered <- field$flags %% 2L
+  unordered <- nanoarrow::nanoarrow_schema_modify(field, list(flags = field$flags - is_ordered))
   nanoarrow::nanoarrow_array_set_schema(array, unordered)
-  as.ordered(nanoarrow::convert_array(array, prototype))
+  # R's times hold microseconds, so nanoseconds are rounded as a matter of course.
+  rounding <- if (identical(form$time_unit, "ns")) "nanoarrow_warning_lossy_conversion" else ""
+  column <- suppressWarnings(nanoarrow::convert_array(array, to), classes = rounding)
+  if (is_ordered == 1) as.ordered(column) else column
+}
+
+# IDs of `width` bytes in hexadecimal or, with no `width`, unsigned 64-bit integers in decimal.
+id_text <- function(array, width) {
+  rows <- array$offset + seq_len(array$length)
+  bytes <- as.raw(array$buffers[[2]])[seq_len((width %||% 8) * max(0, rows))]
+  bytes <- matrix(bytes, width %||% 8)[, rows, drop = FALSE]
+  text <- if (is.null(width)) {
+    wider <- list(length = length(rows), buffers = list(NULL, c(rbind(bytes, bytes & as.raw(0)))))
+    empty <- nanoarrow::nanoarrow_array_init(nanoarrow::na_decimal128(20, 0))
+    nanoarrow::convert_array(nanoarrow::nanoarrow_array_modify(empty, wider), character())
+  } else {
+    hex <- do.call(paste0, lapply(seq_len(width), function(k) bytes[k, ]))
+    sub("^(.{8})(.{4})(.{4})(.{4})(.{12})$", "\\1-\\2-\\3-\\4-\\5", hex)
+  }
+  replace(text, which(!nanoarrow::convert_buffer(array$buffers[[1]])[rows]), NA)
+}
+
+local_times <- function(clock, name, wanted, call) {
+  zone <- time_zone_of(name, NULL, wanted)
+  times <- .POSIXct(clock_in_zone(as.double(clock), zone), zone)
+  skipped <- clock[is.na(times) & !is.na(clock)]
+  if (length(skipped) > 0) {
+    cli_abort(c(
+      "Column {.var {name}} has the time {format(skipped[1])}, which clocks in {zone} skipped.",
+      i = "If its times are from another zone, give the column that zone in Arrow."
+    ), call = call)
+  }
+  times
 }

@@ -41,17 +41,16 @@ open_libsvm <- function(path, source, threads, call) {
   runtime <- new_runtime(threads)
   rows <- NULL
   next_chunk <- function() {
-    while ((count <- min(text$fill(source$rows)$records, source$rows)) > 0) {
+    count <- min(text$fill(source$rows)$records, source$rows)
+    # An empty file gives one chunk with no rows.
+    if (count > 0 || is.null(rows)) {
       rows <<- libsvm_take(text$buffer, count, first_index, source$max_index, rows, runtime)
       check_lines(rows, path, call)
-      if (length(rows$labels) > 0) {
-        return(list(
-          x = new_sparse_rows(rows, rows$n_columns), y = rows$labels, ragged = TRUE,
-          place = line_places(path, rows$lines)
-        ))
-      }
+      list(
+        x = new_sparse_rows(rows, rows$n_columns), y = rows$labels, ragged = TRUE,
+        place = line_places(path, rows$lines)
+      )
     }
-    NULL
   }
   list(next_chunk = next_chunk, close = text$close)
 }

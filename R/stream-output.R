@@ -16,50 +16,58 @@ output_path <- function(into, source, call) {
   path
 }
 
-# Returns a function that writes a chunk and the columns `added` to it. The output has the form of
-# the first file. Rows in that form are copied, and any others are written cell by cell.
-table_writer <- function(put, fit, call) {
+# The form of the first `file` that is read, unless the name says otherwise. Semicolons are a kind
+# of CSV.
+output_form <- function(name, file) {
+  is_named <- function(ending) grepl(sprintf("(?i)[.]%s([.](gz|bz2|xz))?$", ending), name)
+  sep <- file$sep %||% ","
+  if (is_named("(tsv|tab)")) sep <- "\t"
+  if (is_named("csv") && sep != ";") sep <- ","
+  quote <- if (identical(sep, file$sep) && file$quote == "") "" else "\""
+  list(sep = sep, quote = quote, dec = if (is.null(file)) "." else decimal_mark(file))
+}
+
+# Returns a function that writes a chunk and the columns `added` to it. Rows that have the output's
+# form are copied, and any others are written cell by cell.
+table_writer <- function(put, name, fit, escape_formulas, call) {
   rlang::check_installed("readr", "to write delimited files.", version = "2.1.0", call = call)
-  first <- NULL
-  dec <- NULL
-  names <- NULL
-  write <- function(columns, text = NULL) {
-    format_rows <- function(end) format_table(columns, first$sep %||% ",", dec, end)
-    if (is.null(text)) {
-      return(put(charToRaw(format_rows("\n"))))
-    }
-    # A cell may hold a line break, so rows are ended by control characters and then split.
-    end <- "\036\037\036"
-    added <- strsplit(format_rows(end), end, fixed = TRUE)[[1]]
-    put(charToRaw(paste0(text, first$sep, added, "\n", collapse = "")))
+  form <- NULL
+  header <- NULL
+  write <- function(columns, copied = NULL) {
+    text <- format_table(columns, copied, form)
+    put(charToRaw(if (escape_formulas) as_plain_text(text, form) else text))
   }
   function(chunk, added) {
     file <- chunk$written$file
-    first <<- first %||% file
-    dec <<- dec %||% file$locale$decimal_mark
-    if (!identical(file, first)) check_decimal_mark(chunk, dec, call)
-    is_copied <- can_copy_rows(file, first, added)
+    form <<- form %||% output_form(name, file)
+    names <- c(file$names, names(added))
+    is_copied <- !is.null(file) && file$sep == form$sep && file$quote == form$quote &&
+      !any(names(added) %in% file$names) && identical(names, header %||% names)
     columns <- if (!is_copied) replace(input_columns(chunk, fit), names(added), added)
     check_writable(columns, call)
-    if (is.null(names)) {
-      names <<- names(columns) %||% c(file$names, names(added))
-      header <- if (is_copied) file$header
-      write(as.list(if (is.null(header)) names else names(added)), header)
+    if (is.null(header)) {
+      header <<- names(columns) %||% names
+      copied <- if (is_copied) file$header
+      write(as.list(if (is.null(copied)) header else names(added)), copied)
     }
-    if (is_copied) {
-      write(added, chunk$written$rows)
-    } else {
-      write(in_order(columns, names, chunk, call))
-    }
+    check_same_table(chunk, names(columns) %||% names, header, form, call)
+    if (!identical(names(columns), header)) columns <- columns[match(header, names(columns))]
+    if (is_copied) write(added, chunk$written$rows) else write(columns)
   }
 }
 
-# Cells are written as they came, so two marks would end up in one column.
-check_decimal_mark <- function(chunk, dec, call) {
-  if (isTRUE(chunk$written$file$dec != dec)) {
-    problem <- "has another decimal mark than the output's first rows."
-    abort_row(chunk, 1, problem, "Give each file an output of its own.", call)
+# Cells are written as they came, so every chunk must fit the output's `header` and `form`.
+check_same_table <- function(chunk, names, header, form, call) {
+  file <- chunk$written$file
+  odd <- c(setdiff(names, header), setdiff(header, names), names[duplicated(names)])
+  problem <- if (length(odd) > 0 && !identical(names, header)) {
+    sprintf("does not fit the output's first rows: they differ in column `%s`.", odd[1])
+  } else if (isTRUE(file$dec != form$dec)) {
+    "has another decimal mark than the output's first rows."
+  } else if (form$quote == "" && (file$quote != "" || file$sep != form$sep)) {
+    "may need quotes, which the output's first rows do not use."
   }
+  if (!is.null(problem)) abort_row(chunk, 1, problem, "Give each file an output of its own.", call)
 }
 
 check_writable <- function(columns, call) {
@@ -75,28 +83,30 @@ check_writable <- function(columns, call) {
   }
 }
 
-can_copy_rows <- function(file, first, added) {
-  !is.null(file) && file$sep == first$sep && identical(file$names, first$names) &&
-    !any(names(added) %in% file$names)
+# One string of all the rows, each after its `copied` text if there is any.
+format_table <- function(columns, copied, form) {
+  columns <- lapply(columns, writable_column, form$dec)
+  text <- readr::format_delim(
+    new_table(columns, NROW(columns[[1]]), as.character(seq_along(columns))), form$sep,
+    na = "", col_names = FALSE, quote = if (form$quote == "") "none" else "needed",
+    escape = if (form$quote == "") "none" else "double"
+  )
+  if (length(copied) == 0) {
+    return(text)
+  }
+  paste0(copied, form$sep, cut_rows(text, row_ends(text, row_pattern(form))), "\n", collapse = "")
 }
 
-in_order <- function(columns, names, chunk, call) {
-  if (identical(names(columns), names)) {
-    return(columns)
-  }
-  differing <- c(setdiff(names(columns), names), setdiff(names, names(columns)))
-  for (name in c(differing, names[duplicated(names)], names(columns)[duplicated(names(columns))])) {
-    problem <- sprintf("does not fit the output's first rows: they differ in column `%s`.", name)
-    abort_row(chunk, 1, problem, "Give each file an output of its own.", call)
-  }
-  columns[match(names, names(columns))]
-}
-
-# One string, in which `end` follows each row.
-format_table <- function(columns, sep, dec, end) {
-  columns <- lapply(columns, writable_column, dec)
-  table <- new_table(columns, NROW(columns[[1]]), as.character(seq_along(columns)))
-  readr::format_delim(table, sep, na = "", col_names = FALSE, eol = end)
+# A spreadsheet runs a cell that starts with =, and one that starts with +, - or @ and goes on to a
+# function, a link or an operator. After an apostrophe it is text.
+as_plain_text <- function(text, form) {
+  formula <- "(?=%s*+(?:=|[-+@]%s*?(?:[(|!=*/^&]|(?<![\\d.][eE])[-+])))"
+  bare <- sprintf(formula, sprintf("(?:(?![%s\n])[\\s\"])", form$sep), sprintf("[^%s\n]", form$sep))
+  inner <- "(?:[^\"]|\"\")"
+  quoted <- sprintf(formula, "\\s", inner)
+  quoted <- sprintf("( *+\")(?:%s(%2$s*+\")|%2$s*+\"(*SKIP)(*FAIL))|", quoted, inner)
+  pattern <- sprintf("(?<![^%s\n])(?:%s%s)", form$sep, if (form$quote == "") "" else quoted, bare)
+  replace_bytes(pattern, "\\1'\\2", text)
 }
 
 writable_column <- function(x, dec) {
@@ -107,7 +117,7 @@ writable_column <- function(x, dec) {
   if (inherits(x, "difftime") && !inherits(x, "hms")) x <- as.double(x, units = "secs")
   # scale() makes a matrix of one column.
   if (is.array(x)) x <- as.vector(x)
-  if (rlang::is_bare_double(x) && identical(dec, ",")) chartr(".", ",", x) else x
+  if (rlang::is_bare_double(x) && dec == ",") chartr(".", ",", x) else x
 }
 
 # In UTC, to the microsecond. readr would drop the fraction of a second, and format() cuts it.

@@ -11,11 +11,10 @@
 # `wanted` says which columns to read, and as what: see stream-wanted.R.
 open_source <- function(source, wanted, threads, call) {
   check_files_exist(as.character(source$paths), call)
-  found <- new.env(parent = emptyenv())
   switch(source$kind,
-    csv = read_files(source$paths, function(path) open_csv(path, source, wanted, found, call)),
+    csv = open_csv_files(source, wanted, call),
     libsvm = read_files(source$paths, function(path) open_libsvm(path, source, threads, call)),
-    "function" = open_function(source$next_chunk, call),
+    "function" = open_user_function(source$next_chunk, call),
     engine = open_engine(source, wanted, call)
   )
 }
@@ -55,12 +54,23 @@ print.perceptron_source <- function(x, ...) {
   invisible(x)
 }
 
+# A chunk with no rows is visited only if the source has no others, to show its columns.
 each_chunk <- function(source, wanted, threads, visit, call) {
   reader <- open_source(source, wanted, threads, call)
   on.exit(reader$close())
+  has_rows <- FALSE
+  empty <- NULL
   while (!is.null(chunk <- reader$next_chunk())) {
-    visit(chunk)
+    has_rows <- has_rows || nrow(chunk$x) > 0
+    if (nrow(chunk$x) > 0) visit(chunk) else empty <- chunk
   }
+  if (!has_rows && is.null(empty)) abort_empty_source(source, call)
+  if (!has_rows) visit(empty)
+}
+
+# Which of the columns `names` a formula or a model uses.
+is_wanted <- function(names, wanted) {
+  !names %in% wanted$ignored & (!isFALSE(wanted$all) | names %in% wanted$columns)
 }
 
 # One file is open at a time.
@@ -107,26 +117,47 @@ most_empty_chunks <- 1000
 
 open_function <- function(next_chunk, call) {
   count <- 0
+  n_empty <- 0
   read <- function() {
-    for (attempt in seq_len(most_empty_chunks)) {
-      value <- next_chunk()
-      if (is.null(value)) {
-        return(NULL)
-      }
-      count <<- count + 1
-      chunk <- as_chunk(value, count, call)
-      if (nrow(chunk$x) > 0) {
-        return(chunk)
-      }
+    value <- next_chunk()
+    count <<- count + 1
+    chunk <- if (!is.null(value)) as_chunk(value, count, call)
+    n_empty <<- if (identical(nrow(chunk$x), 0L)) n_empty + 1 else 0
+    if (n_empty == most_empty_chunks) {
+      cli_abort(c(
+        "The source gave {most_empty_chunks} empty chunks in a row.",
+        i = "It must return {.code NULL} at the end, as
+             {.code function() if (!dbHasCompleted(result)) dbFetch(result, 10000)} does."
+      ), call = call)
     }
-    cli_abort(c(
-      "The source gave {most_empty_chunks} empty chunks in a row.",
-      i = "It must return {.code NULL} at the end, as
-           {.code function() if (!dbHasCompleted(result)) dbFetch(result, 10000)} does."
-    ), call = call)
+    chunk
   }
   list(next_chunk = read, close = function() NULL)
 }
+
+# A function may have been set back to its start, so it is not refused as a stream is.
+open_user_function <- function(next_chunk, call) {
+  if (was_started(next_chunk, environment(next_chunk))) {
+    cli::cli_warn(c(
+      "An earlier call took chunks from this function, and stopped before its end.",
+      i = "Unless you have set it back to its start, make it anew: those rows are missing."
+    ))
+  }
+  open_function(call = call, function() next_chunk() %||% forget_start(next_chunk))
+}
+
+# Streams and functions cannot say whether they were read before, so that is noted here, for as long
+# as `owner` lives.
+started <- new.env(parent = emptyenv())
+
+was_started <- function(x, owner) {
+  address <- rlang::obj_address(x)
+  was <- !is.null(started[[address]]) && !is.null(rlang::wref_key(started[[address]]))
+  started[[address]] <- rlang::new_weakref(owner, x)
+  was
+}
+
+forget_start <- function(x) rm(list = rlang::obj_address(x), envir = started)
 
 as_chunk <- function(value, count, call) {
   chunk <- if (rlang::is_bare_list(value)) value else list(x = value)

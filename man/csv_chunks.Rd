@@ -16,7 +16,8 @@ csv_chunks(
   encoding = "UTF-8",
   types = character(),
   date_format = character(),
-  tz = NULL
+  tz = NULL,
+  quote = "auto"
 )
 }
 \arguments{
@@ -50,6 +51,9 @@ character vector of them named by column. It need not describe the time of day.}
 \item{tz}{A string from \code{\link[=OlsonNames]{OlsonNames()}}, or a character vector of them named by column: the time
 zone of times that do not state their own. \code{NULL} takes the zone that a fitted model's column
 had, or else this session's. An hour that a change of the clocks repeats is read as the first.}
+
+\item{quote}{A string: the mark that encloses cells, \verb{"\\""} or \code{"'"}, or \code{""} if quotes are
+ordinary text. \code{"auto"} takes double quotes, unless the file shows that it has no quoting.}
 }
 \value{
 A source: a small list of class \code{perceptron_source}. It can be read any number of times
@@ -59,7 +63,7 @@ and sent to other processes.
 Describes one or more delimited text files as a source for \code{\link[=perceptron_stream]{perceptron_stream()}},
 \code{\link[=perceptron_mix]{perceptron_mix()}}, \code{\link[=partial_fit]{partial_fit()}}, \link[=predict.perceptron]{predict()} or
 \link[=perceptron_tidiers]{augment()}. Nothing is read until then, and then only about 8 MB of text is
-in memory at a time. The readr package parses the text.
+in memory at a time. It needs the data.table package, and readr for dates.
 }
 \details{
 The separator and the decimal mark are found from the text. Quotes (also around line breaks, and
@@ -73,6 +77,13 @@ A line with the wrong number of fields, or a cell that does not fit its column's
 error that gives the file and the line. So is a file that changes while it is read. A row may
 take up to 64 MB.
 }
+\section{Quotes}{
+A cell in double quotes may hold separators and line breaks. Tab-separated texts often have no
+quoting, so that a text can start with a quote. Such a file is recognised when a quote does not
+enclose its cell, and every line has the right number of fields. Where both readings are
+possible, the error asks for \code{quote}.
+}
+
 \section{Types}{
 A fitted model reads each column as the type that it was trained on. Otherwise the type is found
 from the column's first values, unless \code{categorical} or \code{types} gives it.\tabular{ll}{
@@ -91,7 +102,7 @@ whether the day or the month comes first. Names of months must be in English.
 }
 
 \examples{
-\dontshow{if (rlang::is_installed("readr", version = "2.1.0")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed("data.table", version = "1.14.8")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 path <- tempfile(fileext = ".csv.gz")
 write.csv2(iris, gzfile(path)) # Semicolons, decimal commas and row names
 flowers <- csv_chunks(path, rows = 40)

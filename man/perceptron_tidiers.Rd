@@ -18,6 +18,7 @@
   threshold = NULL,
   threads = NULL,
   into = NULL,
+  escape_formulas = TRUE,
   ...
 )
 }
@@ -40,6 +41,9 @@ probability is at least this. It needs two classes and a fit with \code{probabil
 \item{into}{For a source of chunks, such as \code{\link[=csv_chunks]{csv_chunks()}}, given as \code{data} or \code{newdata}: a
 string, the path of a file to write; a function to call with each chunk; or \code{NULL} to return
 all the rows.}
+
+\item{escape_formulas}{\code{TRUE} or \code{FALSE}: whether a cell of the file that a spreadsheet could
+run, such as \verb{=1+1} or \code{+SUM(A1)}, gets an apostrophe in front, which keeps it text.}
 }
 \value{
 A tibble, or a data frame if the tibble package is not installed.
@@ -58,22 +62,25 @@ A perceptron as tidy tables
 \section{Data that does not fit in memory}{
 
 \code{augment(fit, source, into = path)} writes a delimited UTF-8 file, a chunk at a time. Each row of
-a delimited source is copied as written, with its separator and decimal mark, and the predictions
-follow it. A missing prediction is an empty cell. A path that ends in \code{.gz}, \code{.bz2} or \code{.xz} is
-compressed. Files with different decimal marks need an output each. From other sources, times are
-written in UTC to the microsecond, durations in seconds, and a column of lists or binary data is
-an error.
+a delimited source is copied as written, with its decimal mark, and the predictions follow it.
+A missing prediction is an empty cell. Files with different decimal marks need an output each.
+From other sources, times are written in UTC to the microsecond, durations in seconds, and a
+column of lists or binary data is an error.
 
-The file appears only when it is complete. It replaces an older file of that name, but never one
-of the source's. If the source's files are not known, as with a query, \code{path} must be new.
+A \code{.tsv} file gets tabs, and a \code{.csv} file gets commas, or semicolons if the source has them.
+Any other name keeps the source's separator. A further \code{.gz}, \code{.bz2} or \code{.xz} compresses it.
+
+The file appears only when it is complete: if the disk fills up, an older file of that name stays
+as it was. It never replaces one of the source's files. If those are not known, as with a query,
+\code{path} must be new.
 
 A function gets each chunk as a table. From a delimited file, the columns that the model does not
 use are text, so that IDs and leading zeros stay as written. If the source fails part of the way,
 the function has already had the earlier chunks.
 
-R's numbers hold about 15 digits. So Arrow's 64-bit integers, and its decimal types of more than
-15 digits, become text, unless the model uses them. A database's driver may round such columns:
-cast them to text in the query.
+R's numbers hold about 15 digits. So Arrow's 64-bit integers, its UUIDs and its decimal types of
+more than 15 digits become text, unless the model uses them. A database's driver may round such
+columns: cast them to text in the query.
 }
 
 \examples{

@@ -183,26 +183,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// record_buffer_peek
-SEXP record_buffer_peek(SEXP buffer, int count);
-RcppExport SEXP _myPerceptron_record_buffer_peek(SEXP bufferSEXP, SEXP countSEXP) {
+// record_buffer_text
+SEXP record_buffer_text(SEXP buffer, int count, std::string text);
+RcppExport SEXP _myPerceptron_record_buffer_text(SEXP bufferSEXP, SEXP countSEXP, SEXP textSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    rcpp_result_gen = Rcpp::wrap(record_buffer_peek(buffer, count));
-    return rcpp_result_gen;
-END_RCPP
-}
-// record_buffer_write
-bool record_buffer_write(SEXP buffer, int count, const std::string& path);
-RcppExport SEXP _myPerceptron_record_buffer_write(SEXP bufferSEXP, SEXP countSEXP, SEXP pathSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type buffer(bufferSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
-    rcpp_result_gen = Rcpp::wrap(record_buffer_write(buffer, count, path));
+    Rcpp::traits::input_parameter< std::string >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(record_buffer_text(buffer, count, text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -734,8 +723,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_record_buffer_append", (DL_FUNC) &_myPerceptron_record_buffer_append, 2},
     {"_myPerceptron_record_buffer_read", (DL_FUNC) &_myPerceptron_record_buffer_read, 4},
     {"_myPerceptron_record_buffer_size", (DL_FUNC) &_myPerceptron_record_buffer_size, 1},
-    {"_myPerceptron_record_buffer_peek", (DL_FUNC) &_myPerceptron_record_buffer_peek, 2},
-    {"_myPerceptron_record_buffer_write", (DL_FUNC) &_myPerceptron_record_buffer_write, 3},
+    {"_myPerceptron_record_buffer_text", (DL_FUNC) &_myPerceptron_record_buffer_text, 3},
     {"_myPerceptron_record_buffer_consume", (DL_FUNC) &_myPerceptron_record_buffer_consume, 2},
     {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 6},
     {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},

@@ -9,7 +9,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/data/libsvm.h"
 #include "core/data/record_buffer.h"
@@ -134,27 +133,14 @@ SEXP record_buffer_size(SEXP buffer) {
                             Named("line") = static_cast<double>(pointer->next_line()));
 }
 
+// One string of `text` and then the next lines, each ended by a line feed.
 // [[Rcpp::export(rng = false)]]
-SEXP record_buffer_peek(SEXP buffer, int count) {
-  const std::vector<Record> records = BufferPointer(buffer)->peek(count);
-  const Rcpp::CharacterVector text(checked_size(records.size()));
-  R_xlen_t i = 0;
-  for (const Record& record : records) {
-    const auto size = static_cast<int>(record.text.size());
-    SET_STRING_ELT(text, i++, Rf_mkCharLenCE(record.text.data(), size, CE_UTF8));
-  }
-  return text;
-}
-
-// Writes the next lines to a file, without making R strings of them.
-// [[Rcpp::export(rng = false)]]
-bool record_buffer_write(SEXP buffer, int count, const std::string& path) {
-  std::string text;
-  text.reserve(BufferPointer(buffer)->bytes() + 1);
-  for (const Record& record : BufferPointer(buffer)->peek(count)) {
-    text.append(record.text).push_back('\n');
-  }
-  return static_cast<bool>(std::ofstream(path, std::ios::binary) << text << std::flush);
+SEXP record_buffer_text(SEXP buffer, int count, std::string text) {
+  const BufferPointer pointer(buffer);
+  text.reserve(text.size() + pointer->bytes() + 1);
+  for (const Record& record : pointer->peek(count)) text.append(record.text).push_back('\n');
+  const auto size = static_cast<int>(checked_size(text.size()));
+  return Rf_ScalarString(Rf_mkCharLenCE(text.data(), size, CE_UTF8));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,4 +1,7 @@
-skip_without_csv <- function() skip_if_not_installed("readr", "2.1.0")
+skip_without_csv <- function() {
+  skip_if_not_installed("data.table", "1.14.8")
+  skip_if_not_installed("readr", "2.1.0")
+}
 
 # Writes text byte for byte to a file that goes when the calling test ends.
 local_text_file <- function(lines, eol = "\n", env = parent.frame()) {

@@ -124,3 +124,45 @@ test_that("an input is never replaced, by any name", {
   augment(fit, csv_chunks("input.csv"), into = "twin.csv")
   expect_identical(readLines("input.csv"), before)
 })
+
+test_that("the output's name gives its separator", {
+  folder <- withr::local_tempdir()
+  scored <- function(fit, path, name) augment(fit, csv_chunks(path), into = file.path(folder, name))
+  single <- scored(perceptron(y ~ b, data), local_csv_file(data["b"]), "single.csv")
+  expect_named(read.csv(single)[1:2], c("b", ".pred_class"))
+  tabs <- scored(fit, local_csv_file(data), "tabs.TSV.gz")
+  expect_equal(read_added(tabs, read.delim), added)
+  expect_equal(read_added(scored(fit, tabs, "commas.csv")), added)
+  write.csv2(data, single)
+  expect_equal(read_added(scored(fit, single, "semicolons.csv"), read.csv2), added)
+})
+
+test_that("texts with no quoting are copied as they are, or get quotes in a CSV", {
+  lines <- c("b\tnote", "0.1\t\"Jaws\", twice", "0.9\tsay \"hi")
+  source <- csv_chunks(local_text_file(lines))
+  fit <- perceptron(y ~ b, data)
+  output <- augment(fit, source, into = withr::local_tempfile(fileext = ".tsv"))
+  expect_true(all(startsWith(readLines(output), lines)))
+  both <- csv_chunks(c(source$paths, local_csv_file(data[c("b", "note")])))
+  expect_refusal(augment(fit, both, into = output), "may need quotes")
+  output <- augment(fit, source, into = withr::local_tempfile(fileext = ".csv"))
+  expect_identical(read.csv(output)$note, c("\"Jaws\", twice", "say \"hi"))
+})
+
+test_that("a cell that a spreadsheet could run is written as text", {
+  runs <- c("=1+1", "=A1,B1", "+SUM(A1)", "-2+3", "@SUM(1)", "-a|'b'!A0", "+\"a\"&B1", "\t=1")
+  stays <- c("-ve", "@name", "-1.5", "-1e-05", "+44 20 7946", "a,=1", "a\n=1", "x=1", "-")
+  rows <- data.frame(b = -1e-7, "=note" = c(runs, stays), check.names = FALSE)
+  fit <- perceptron(y ~ b, data)
+  for (ending in c(".csv", ".tsv")) {
+    output <- withr::local_tempfile(fileext = ending)
+    read <- function() read.csv(output, sep = output_form(output, NULL)$sep, check.names = FALSE)
+    for (source in list(rows, csv_chunks(local_csv_file(rows)))) {
+      augment(fit, source, into = output)
+      expect_identical(read()[["'=note"]], c(paste0("'", runs), stays))
+      expect_identical(read()$b, rows$b)
+      augment(fit, source, into = output, escape_formulas = FALSE)
+      expect_identical(read()[1:2], rows)
+    }
+  }
+})

@@ -186,3 +186,30 @@ test_that("in a file of one column, a blank line is a missing value", {
     expect_identical(read_table(csv_chunks(path), "x")$x, x)
   }
 })
+
+test_that("a late number is read to its last digit, and a late word is never a number", {
+  last <- function(cell, ...) read_column(c(1:1500 / 4, cell), ...)[1501]
+  numbers <- c(
+    "00000000000000000042" = 42, "0.0000000000000000123" = 1.23e-17, "1e0005" = 1e5, "\"7\"" = 7,
+    "123456789012345678901234567890" = 1.2345678901234568e29, "1e400" = Inf
+  )
+  for (cell in names(numbers)) expect_equal(log(last(cell)), log(numbers[[cell]]), label = cell)
+  for (cell in c("1F3", "1D3", "1L3", "0x1F", "1e", "-", "#N/A", "#DIV/0!", "TRUE", "2024-01-05")) {
+    expect_refusal(last(cell), "Line 1502 of", "holds numbers")
+  }
+  for (mark in c("#N/A", "F", "0", "-999", "9x")) {
+    for (cell in c(mark, dQuote(mark, FALSE))) expect_identical(last(cell, na = mark), NA_real_)
+  }
+})
+
+test_that("the session's zone may be a rule, and a repeated hour is its first", {
+  withr::local_timezone("JST-9")
+  expect_identical(as.double(read_column("1970-01-01 09:00:05")), 5)
+  for (zone in c("America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu", "UTC")) {
+    moments <- .POSIXct(1704067200 + 1801 * 0:17600, zone)
+    clock <- as.double(as.POSIXct(format(moments, "%F %T"), "UTC"))
+    found <- clock_in_zone(clock, zone)
+    expect_identical(format(.POSIXct(found, zone), "%F %T"), format(moments, "%F %T"))
+    expect_true(all(found <= moments))
+  }
+})

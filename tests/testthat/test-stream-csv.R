@@ -23,7 +23,8 @@ test_that("a file as people save it gives the clean file's rows", {
     pandas = paste0(c("", seq_len(130)), ",", lines),
     short_header = c(lines[1], paste0("row", seq_len(130), ",", lines[-1])),
     trailing_separator = paste0(lines, ","), aligned = paste0(" ", as_lines(sep = "   ")),
-    padded_quotes = as_lines(sep = ", ", quote = "\""), excel_line = c("sep=,", lines)
+    padded_quotes = as_lines(sep = ", ", quote = "\""), excel_line = c("sep=,", lines),
+    longer_header = c(paste0(lines[1], ","), lines[-1])
   )
   for (form in names(forms)) {
     source <- csv_chunks(local_text_file(forms[[form]]), rows = 43)
@@ -86,9 +87,9 @@ test_that("between spaces, a date and a time are two columns if the header says 
 
 test_that("a stray quote never joins two rows", {
   lines <- replace(as_lines(), c(20, 25), "1,2,\"red,a")
-  expect_refusal(read_table(csv_chunks(local_text_file(lines))), "Line 20 of", "readr expected")
+  expect_refusal(read_table(csv_chunks(local_text_file(lines))), "Line 20 of", "`quote")
   local_small_blocks()
-  expect_refusal(read_table(csv_chunks(local_text_file(lines[-25]))), "Line 20 of", "closing quote")
+  expect_refusal(read_table(csv_chunks(local_text_file(lines[-25]))), "Line 20 of", "not closed")
 })
 
 test_that("a setting is taken as people write it, or is named as the cause", {
@@ -171,4 +172,61 @@ test_that("a path is only ever a path", {
   expect_refusal(read_table(csv_chunks("echo {1 + 1}")), "echo \\{1 \\+ 1\\}", "not a file")
   expect_refusal(csv_chunks(iris), "`paths` must be", "data frame")
   expect_output(print(csv_chunks(c("a.csv", "b.csv"))), "2 delimited files")
+})
+
+test_that("text that starts like a bzip2 file is text", {
+  expect_named(read_table(csv_chunks(local_text_file(c("BZh9,y", "1,a")))), c("BZh9", "y"))
+})
+
+test_that("tab-separated texts with no quoting are read as they are, early or late", {
+  local_small_blocks(2000)
+  odd <- list(
+    c("\"Jaws\" is fine", "so \"\"very\"\" good"), c("\"never closed", "plain"),
+    c("\"a \\\"b\" c", "\"")
+  )
+  for (texts in odd) {
+    for (rows in list(c(1, 5), c(390, 400))) {
+      data <- data.frame(label = c("a", "b"), text = replace(rep("it, too", 400), rows, texts))
+      path <- local_text_file(c("label\ttext", paste0(data$label, "\t", data$text)))
+      expect_identical(read_table(csv_chunks(path), "label"), data)
+    }
+  }
+})
+
+test_that("quotes that could enclose a cell or start a text need `quote`", {
+  texts <- c("\"first", "second", "third\"")
+  for (sep in c("\t", ",")) {
+    path <- local_text_file(paste(c("y", "a", "b", "a"), c("text", texts), sep = sep))
+    expect_refusal(read_table(csv_chunks(path)), "Line 2 of", "`quote = \"\"`")
+    expect_identical(read_table(csv_chunks(path, quote = ""))$text, texts)
+    expect_identical(nrow(read_table(csv_chunks(path, quote = "\""))), 1L)
+  }
+  path <- local_text_file(c("'y','text'", "a,'it''s, \"so'"))
+  expect_identical(read_table(csv_chunks(path, quote = "'"))$text, "it's, \"so")
+  expect_refusal(csv_chunks(path, quote = "`"), "`quote` must be")
+})
+
+test_that("random cells are read back, and a row of another width is refused by its line", {
+  set.seed(1)
+  pieces <- c("a", "b c", "\"", ",", ";", "\t", "\n", " ", "\\n", "'", "#", "\u00e9", "")
+  for (i in seq_len(40)) {
+    local_small_blocks(sample(c(200, 2^23), 1))
+    sep <- sample(c(",", ";", "\t", "|"), 1)
+    width <- sample(2:4, 1)
+    cells <- replicate(12 * width, paste(sample(pieces, 3, TRUE), collapse = ""))
+    cells <- matrix(cells, ncol = width)
+    quoted <- sprintf("\"%s\"", gsub("\"", "\"\"", cells))
+    needs_quotes <- grepl("^ | $|[\",;\t\n]", cells) | runif(length(cells)) < 0.2
+    rows <- apply(ifelse(array(needs_quotes, dim(cells)), quoted, cells), 1, paste, collapse = sep)
+    read <- function(rows) {
+      names <- letters[seq_len(width)]
+      path <- local_text_file(c(paste(names, collapse = sep), rows))
+      read_table(csv_chunks(path, sep = sep, quote = "\"", na = "NA", categorical = names), names)
+    }
+    expect_identical(unname(as.matrix(read(rows))), cells)
+    at <- sample(2:12, 1)
+    odd <- sample(c(paste0(rows[at], sep), paste0(rows[at], sep, "x"), sprintf("\"x%sy\"", sep)), 1)
+    line <- 1 + at + sum(nchar(gsub("[^\n]", "", rows[seq_len(at - 1)])))
+    expect_refusal(read(replace(rows, at, odd)), paste("Line", line, "of"), "columns")
+  }
 })

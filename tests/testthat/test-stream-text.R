@@ -74,7 +74,7 @@ test_that("lines do not depend on where blocks end, in any encoding", {
         record_buffer_append(buffer, block)
       }
       expect_identical(
-        record_buffer_peek(buffer, 10), c("a,b", "", "\"\u65e5\u672c", "1,\"\"", "  ", "last")
+        record_buffer_text(buffer, 10, ""), "a,b\n\n\"\u65e5\u672c\n1,\"\"\n  \nlast\n"
       )
     }
   }
