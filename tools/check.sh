@@ -49,7 +49,8 @@ if [ "${1:-}" = --minimal ]; then
   use_minimal_library
   accepted='Status: (OK|[0-9]+ NOTEs?)'
 else
-  set -- --as-cran "$@"
+  # Without the second option, the examples would run twice.
+  set -- --as-cran --run-donttest "$@"
   use_cran_settings
   accepted='Status: OK'
 fi
