@@ -52,4 +52,4 @@ reference:
 articles:
   - title: Articles
     navbar: ~
-    contents: [myPerceptron, myPerceptron-ja, teaching, real-data, text, large-data, speed]
+    contents: [myPerceptron, myPerceptron-ja, teaching, teaching-ja, real-data, text, large-data, speed]
