@@ -1,10 +1,9 @@
 # Rewrites a call from a formula so that dbplyr's SQL for it means what it means in R. `context` has
-# the formula's `record`, and the term's `label` and the `call` for errors. A factor may be read
+# the columns' `kinds`, the term's `label` and the `call` for errors. A factor may be read
 # only while `comparing` it for equality, because SQL knows its labels but not their order.
 sql_call <- function(expression, context, comparing = FALSE) {
-  record <- context$record
-  if (!any(all.vars(expression) %in% names(record$kinds))) {
-    value <- eval(expression, restore_scope(record$scope))
+  if (!any(all.vars(expression) %in% names(context$kinds))) {
+    value <- eval(expression, context$env)
     return(if (is.factor(value)) as.character(value) else unname(value))
   }
   if (is.name(expression)) {
@@ -29,7 +28,8 @@ same_in_sql <- c(
 )
 
 find_rewrite <- function(name, written, context) {
-  is_own <- !is.null(context$record$scope[[name]]$definition)
+  home <- environment(get0(name, context$env, mode = "function") %||% sum)
+  is_own <- !is.null(home) && !isNamespace(home)
   if (is_own || !name %in% c(names(sql_rewrites), same_in_sql)) {
     abort_untranslatable(context, "SQL has no function that is sure to match {.fn {name}}.")
   }
@@ -39,10 +39,9 @@ find_rewrite <- function(name, written, context) {
 # Databases sort text, and convert between text and numbers, by other rules than R's. A made-up row
 # shows which of a call's `arguments` are text.
 check_use_of_text <- function(name, arguments, context) {
-  row <- lapply(context$record$kinds, function(kind) if (kind == "categorical") "a" else 1)
-  env <- restore_scope(context$record$scope)
+  row <- lapply(context$kinds, function(kind) if (kind == "categorical") "a" else 1)
   is_text <- vapply(arguments, FUN.VALUE = NA, function(argument) {
-    value <- suppressWarnings(eval(argument, row, env))
+    value <- suppressWarnings(eval(argument, row, context$env))
     is.character(value) || is.factor(value)
   })
   is_safe <- if (name %in% c("==", "!=", "%in%", "coalesce", "na_if")) {
@@ -59,11 +58,11 @@ check_use_of_text <- function(name, arguments, context) {
 
 sql_column <- function(column, context, comparing) {
   name <- as.character(column)
-  if (!context$record$kinds[[name]] %in% c("numeric", "categorical")) {
+  if (!context$kinds[[name]] %in% c("numeric", "categorical")) {
     abort_untranslatable(context, "{.var {name}} is a column of dates or times.")
   }
-  levels <- levels(context$record$factors[[name]])
-  if (is.null(levels)) {
+  levels <- setdiff(call_levels(column_record(context$blueprint, name)), NA)
+  if (length(levels) == 0L) {
     return(column)
   }
   if (!comparing) {

@@ -1,49 +1,42 @@
-# A model's inputs as expressions in the data's columns. A numeric input is a list of `columns`,
-# and a categorical one is a list of `conditions` and the positions of the `levels` that they mean.
+# A model's inputs as expressions in the data's columns. A numeric input is a list of `columns`. A
+# categorical one has the `conditions` of its levels, and the `shares` of them that stand in for any
+# other value.
 sql_inputs <- function(blueprint, call) {
-  design <- blueprint$design
-  labels <- input_labels(blueprint)
-  record <- replace(as.list(blueprint$formula), "kinds", list(variable_kinds(blueprint)))
-  lapply(seq_along(labels), function(j) {
-    context <- list(record = record, label = labels[j], call = call)
-    expression <- blueprint$formula$computed[[labels[j]]] %||% as.name(labels[j])
-    kind <- design$kinds[j] %||% "numeric"
-    suffixes <- design$suffixes[[j]] %||% ""
-    switch(kind,
-      numeric = list(columns = sql_columns(expression, suffixes, context)),
-      categorical = list(
-        conditions = sql_conditions(expression, suffixes, context), levels = seq_along(suffixes)
-      ),
-      abort_untranslatable(context, "It is a {kind} column.")
-    )
+  kinds <- column_types(blueprint)
+  kinds[kinds %in% c("character", "factor", "ordered")] <- "categorical"
+  kinds[kinds %in% c("logical", "integer", "empty")] <- "numeric"
+  context <- list(blueprint = blueprint, kinds = kinds, env = formula_env(blueprint), call = call)
+  lapply(input_labels(blueprint), function(label) {
+    context$label <- label
+    record <- column_record(blueprint, label)
+    expression <- input_calls(blueprint)[[label]] %||% as.name(label)
+    if (!is.null(record$levels)) {
+      shares <- if (imputes(blueprint)) level_shares(record)
+      return(list(conditions = sql_conditions(expression, record$levels, context), shares = shares))
+    }
+    if (!record$type %in% c("numeric", "logical", "integer", "empty")) {
+      abort_untranslatable(context, "It is a {record$type} column.")
+    }
+    list(columns = sql_columns(expression, record$names, context))
   })
 }
 
-# With `impute = TRUE`, a missing number stands at its centre. A missing or unseen category is the
-# level NA if training had one, and otherwise it has no indicator.
-sql_imputed <- function(inputs, imputation) {
-  if (is.null(imputation)) {
-    return(inputs)
+# With `impute = TRUE`, a missing number is filled in.
+sql_imputed <- function(inputs, gaps) {
+  fill <- function(column, value) call("ifelse", call("is.na", column), value, column)
+  for (j in intersect(gaps$input, which(lengths(lapply(inputs, `[[`, "columns")) > 0L))) {
+    inputs[[j]]$columns <- Map(fill, inputs[[j]]$columns, gaps$fill[gaps$input == j])
   }
-  widths <- lengths(lapply(inputs, `[[`, "columns"))
-  Map(function(input, before) {
-    if (!is.null(input$columns)) {
-      centres <- imputation$centres[before + seq_along(input$columns)]
-      fill <- function(column, centre) call("ifelse", call("is.na", column), centre, column)
-      return(list(columns = Map(fill, input$columns, centres)))
-    }
-    is_missing <- vapply(input$conditions, rlang::is_call, NA, "is.na")
-    list(
-      conditions = c(input$conditions[!is_missing], TRUE),
-      levels = c(which(!is_missing), match(TRUE, is_missing, nomatch = 0L))
-    )
-  }, inputs, cumsum(widths) - widths)
+  inputs
 }
 
-# The model's last features, which say whether a number was missing.
-sql_indicators <- function(inputs, imputation) {
-  columns <- do.call(c, lapply(inputs, `[[`, "columns"))
-  lapply(columns[imputation$flagged], function(column) as_sql_number(call("is.na", column)))
+# The model's last features, which say whether an input was missing.
+sql_indicators <- function(inputs, gaps) {
+  lapply(gaps$flagged, function(k) {
+    input <- inputs[[gaps$input[k]]]
+    column <- input$columns[[k - match(gaps$input[k], gaps$input) + 1L]]
+    as_sql_number(call("is.na", column %||% input$conditions[[1L]][[2L]]))
+  })
 }
 
 sql_columns <- function(expression, suffixes, context) {
@@ -79,7 +72,7 @@ sql_polynomials <- function(expression, degree, context) {
 
 sql_conditions <- function(expression, levels, context) {
   source <- factor_source(expression)
-  kinds <- context$record$kinds[intersect(all.vars(source), names(context$record$kinds))]
+  kinds <- context$kinds[intersect(all.vars(source), names(context$kinds))]
   is_category <- is.name(source) && kinds == "categorical"
   value <- if (is_category) source else sql_call(source, context)
   numbers <- suppressWarnings(as.double(levels))

@@ -5,23 +5,17 @@ score_expressions <- function(fit, call) {
   check_linear(fit, "SQL formulas", call)
   blueprint <- fit$blueprint
   inputs <- sql_inputs(blueprint, call)
-  design <- blueprint$design
-  layout <- design %||% list(terms = as.list(seq_along(inputs)), full = FALSE)
-  widths <- if (is.null(design)) rep(1L, length(inputs)) else term_layout(design)$widths
+  coded <- lapply(seq_along(term_inputs(blueprint)), term_positions, blueprint = blueprint)
+  widths <- vapply(coded, function(positions) prod(lengths(positions)), 1)
   features <- split(seq_len(sum(widths)) + 1L, rep(seq_along(widths), widths))
-  indicators <- sql_indicators(inputs, blueprint$imputation)
-  inputs <- sql_imputed(inputs, blueprint$imputation)
+  indicators <- sql_indicators(inputs, number_gaps(blueprint))
+  inputs <- sql_imputed(inputs, number_gaps(blueprint))
   scores <- lapply(seq_len(ncol(fit$coefficients)), function(unit) {
     weights <- unname(fit$coefficients[, unit])
-    terms <- Map(function(term, full, features) {
-      coded <- Map(function(j, full) {
-        if (is.null(design)) 1L else coded_positions(design, j, full)
-      }, term, full)
+    terms <- Map(function(term, coded, features) {
       term_expression(inputs[term], coded, weights[features])
-    }, layout$terms, layout$full, features)
-    missing <- Map(function(weight, indicator) {
-      call("*", weight, indicator)
-    }, weights[-seq_len(sum(widths) + 1L)], indicators)
+    }, term_inputs(blueprint), coded, features)
+    missing <- Map(sql_product, weights[-seq_len(sum(widths) + 1L)], indicators)
     sum_expression(c(weights[1L], terms, missing))
   })
   stats::setNames(scores, colnames(fit$coefficients))
@@ -35,22 +29,21 @@ term_expression <- function(inputs, coded, weights) {
   if (last == 0L) {
     return(weights)
   }
-  runs <- matrix(weights, ncol = length(coded[[last]]))
-  rest <- function(position) {
-    run <- match(position, coded[[last]])
-    own <- if (is.na(run)) numeric(nrow(runs)) else runs[, run]
-    term_expression(inputs[-last], coded[-last], own)
-  }
   input <- inputs[[last]]
+  runs <- matrix(0, length(weights) / length(coded[[last]]), max(coded[[last]]))
+  runs[, coded[[last]]] <- weights
+  rest <- function(run) term_expression(inputs[-last], coded[-last], run)
+  parts <- lapply(seq_along(input$conditions %||% input$columns), function(k) rest(runs[, k]))
   if (is.null(input$conditions)) {
-    products <- Map(function(position, column) {
-      rlang::expr(!!rest(position) * !!column)
-    }, coded[[last]], input$columns)
+    products <- Map(sql_product, parts, input$columns)
     return(if (length(products) == 1L) products[[1L]] else call("(", sum_expression(products)))
   }
-  # DuckDB reads 0.25 as a decimal of fixed size, whose sums can overflow.
-  call("as.numeric", first_true(input$conditions, lapply(input$levels, rest)))
+  other <- if (!is.null(input$shares)) rest(drop(runs %*% c(input$shares, 0)[seq_len(ncol(runs))]))
+  # DuckDB reads dbplyr's 0.25 as a decimal of fixed size, whose sums can overflow.
+  call("as.numeric", first_true(c(input$conditions, if (!is.null(other)) TRUE), c(parts, other)))
 }
+
+sql_product <- function(a, b) call("*", a, b)
 
 # R and SQLite limit how deeply an expression may nest, so a long sum is made of shorter ones.
 sum_expression <- function(addends, most = 20L) {
@@ -103,7 +96,7 @@ class_expression <- function(fit, scores, threshold) {
   classes <- fit$classes
   if (!is.null(fit$positive)) {
     is_positive <- if (is.null(threshold)) {
-      call(">", scores[[1L]], 0)
+      call(if (zero_is_positive(fit)) ">=" else ">", scores[[1L]], 0)
     } else {
       call(">=", as.name(paste0(".pred_", fit$positive)), threshold)
     }
