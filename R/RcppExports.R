@@ -73,14 +73,6 @@ libsvm_take <- function(buffer, count, first_index, last_index, spent, runtime) 
     .Call(`_myPerceptron_libsvm_take`, buffer, count, first_index, last_index, spent, runtime)
 }
 
-core_sample <- function(r_x, r_keys, size, runtime) {
-    .Call(`_myPerceptron_core_sample`, r_x, r_keys, size, runtime)
-}
-
-core_sample_quantile <- function(sample, probability) {
-    .Call(`_myPerceptron_core_sample_quantile`, sample, probability)
-}
-
 core_feature_rows <- function(r_x, r_rows, runtime) {
     .Call(`_myPerceptron_core_feature_rows`, r_x, r_rows, runtime)
 }
@@ -107,6 +99,18 @@ core_first_non_finite <- function(x, runtime) {
 
 core_bind_sparse <- function(parts, runtime) {
     .Call(`_myPerceptron_core_bind_sparse`, parts, runtime)
+}
+
+core_sample <- function(r_x, r_keys, size, runtime) {
+    .Call(`_myPerceptron_core_sample`, r_x, r_keys, size, runtime)
+}
+
+core_sample_quantile <- function(sample, probability) {
+    .Call(`_myPerceptron_core_sample_quantile`, sample, probability)
+}
+
+core_sample_means <- function(sample) {
+    .Call(`_myPerceptron_core_sample_means`, sample)
 }
 
 core_score_linear <- function(x, coefficients, request, runtime) {

@@ -4,40 +4,32 @@
 # A list of the `term` that each feature belongs to, whether each term `has_levels`, and a function
 # that gives the `labels` of some terms. With `by_word`, each word of a text is a term of its own.
 model_terms <- function(blueprint, by_word = FALSE) {
-  design <- blueprint$design
-  # A key is the position of a term in the design, or minus that of a feature that stands alone.
-  keys <- if (is.null(design)) {
-    flagged <- blueprint$imputation$flagged
-    -c(seq_len(feature_count(blueprint) - length(flagged)), flagged)
-  } else {
-    design_keys(blueprint, by_word)
-  }
+  # A key is the position of a term in the formula, or minus that of a feature that stands alone.
+  keys <- rep(seq_along(blueprint$terms), term_widths(blueprint))
+  # The indicator of a missing number belongs with that number, if the number is a term by itself.
+  gaps <- number_gaps(blueprint)
+  single <- replace(first_inputs(blueprint), lengths(blueprint$terms) > 1L, NA)
+  keys <- c(keys, match(gaps$input[gaps$flagged], single))
+  alone <- c(which(is.na(keys)), if (by_word) text_columns(blueprint))
+  keys[alone] <- -alone
   distinct <- unique(keys)
-  has_levels <- vapply(design$terms, function(term) "categorical" %in% design$kinds[term], NA)
+  categories <- match(names(Filter(is_category, blueprint$records)), blueprint$inputs)
+  owners <- rep(seq_along(blueprint$terms), lengths(blueprint$terms))
   list(
-    term = match(keys, distinct), has_levels = distinct %in% which(has_levels),
+    term = match(keys, distinct),
+    has_levels = distinct %in% owners[unlist(blueprint$terms) %in% categories],
     labels = function(terms = seq_along(distinct)) key_labels(blueprint, distinct[terms])
   )
-}
-
-design_keys <- function(blueprint, by_word) {
-  design <- blueprint$design
-  keys <- rep(seq_along(design$terms), term_layout(design)$widths)
-  # The indicator of a missing number belongs with that number, if the number is a term by itself.
-  is_number <- design$kinds %in% number_kinds
-  inputs <- rep(which(is_number), lengths(design$suffixes[is_number]))[blueprint$imputation$flagged]
-  keys <- c(keys, match(inputs, replace(first_inputs(design), lengths(design$terms) > 1L, NA)))
-  alone <- c(which(is.na(keys)), if (by_word) text_columns(blueprint))
-  replace(keys, alone, -alone)
 }
 
 key_labels <- function(blueprint, keys) {
   labels <- character(length(keys))
   labels[keys < 0L] <- feature_names(blueprint, -keys[keys < 0L])
-  if (any(keys > 0L)) {
-    inputs <- input_labels(blueprint)
-    by_term <- vapply(blueprint$design$terms, function(js) paste(inputs[js], collapse = ":"), "")
-    labels[keys > 0L] <- by_term[keys[keys > 0L]]
+  terms <- blueprint$terms[keys[keys > 0L]]
+  labels[keys > 0L] <- if (is.list(terms)) {
+    vapply(terms, function(inputs) paste(input_labels(blueprint, inputs), collapse = ":"), "")
+  } else {
+    input_labels(blueprint, terms)
   }
   labels
 }
@@ -45,11 +37,9 @@ key_labels <- function(blueprint, keys) {
 # For each term of the formula, the names of the data's columns that it reads.
 term_variables <- function(blueprint) {
   inputs <- input_labels(blueprint)
-  variables <- as.list(inputs)
-  computed <- blueprint$formula$computed
-  variables[match(names(computed), inputs)] <- lapply(computed, all.vars)
-  terms <- blueprint$design$terms
-  if (is.null(terms)) variables else lapply(terms, function(term) unlist(variables[term]))
+  calls <- input_calls(blueprint)
+  variables <- replace(as.list(inputs), match(names(calls), inputs), lapply(calls, all.vars))
+  lapply(blueprint$terms, function(js) unlist(variables[js]))
 }
 
 check_linear <- function(fit, wanted, call) {

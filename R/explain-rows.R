@@ -70,7 +70,7 @@ contribution_labels <- function(blueprint, terms, cells) {
 }
 
 class_code <- function(fit, class, call = caller_env()) {
-  code <- if (is.atomic(class)) match(label_text(class), fit$classes)
+  code <- if (is.atomic(class)) match_levels(class, fit$classes)
   if (length(code) != 1L || is.na(code)) {
     cli_abort(c(
       "{.arg class} must be one of the model's classes, not {show_value(class)}.",
@@ -88,7 +88,7 @@ predict_terms <- function(fit, x, runtime, call) {
   names <- list(NULL, terms$labels())
   by_unit <- lapply(seq_len(ncol(fit$coefficients)), function(unit) {
     units <- rep(unit, nrow(x))
-    if (isS4(x) && is.null(fit$blueprint$design)) {
+    if (isS4(x) && reads_in_place(fit$blueprint)) {
       cells <- largest_contributions(x, model, units, top = Inf, runtime, call)
       values <- Matrix::sparseMatrix(cells$row, cells$term, x = cells$value, dims = shape)
     } else {

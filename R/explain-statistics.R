@@ -13,8 +13,7 @@ column_statistics <- function(fit, call = caller_env()) {
     feature_statistics(training_data(fit)$x, call)
   }
   if (!is.null(statistics) && length(words) > 0L) {
-    texts <- stats::na.omit(term_layout(blueprint$design)$text)
-    statistics$spreads[words] <- unlist(lapply(blueprint$design$learnt[texts], word_spreads))
+    statistics$spreads[words] <- unlist(lapply(text_codings(blueprint), word_spreads), FALSE, FALSE)
   }
   statistics
 }

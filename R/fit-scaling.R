@@ -11,7 +11,7 @@ most_summarised_columns <- 2^21
 with_scaling <- function(job, data, call, past = NULL, forget = 0) {
   n_columns <- feature_count(data$blueprint)
   job$text <- text_columns(data$blueprint)
-  job$n_texts <- sum(data$blueprint$design$kinds == "text")
+  job$n_texts <- length(text_codings(data$blueprint))
   if (length(job$text) == n_columns) {
     job$scaling <- list(centres = numeric(n_columns), multipliers = rep(text_multiplier, n_columns))
   }

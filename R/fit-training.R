@@ -43,7 +43,7 @@ plain_predictors <- function(x, call) {
 with_weightless <- function(kept, rows, fit, threads, call) {
   if (!is.null(rows$label_columns)) {
     rows$y <- encode_response(fit$blueprint, rows$label_columns, call)
-    needed <- c(list(rows$y), if (is.null(fit$blueprint$imputation)) rows$predictors)
+    needed <- c(list(rows$y), if (!imputes(fit$blueprint)) rows$predictors)
     rows <- keep_rows(rows, which(do.call(stats::complete.cases, unname(needed))))
   }
   x <- encode_new(fit$blueprint, rows$predictors, "x", call)
@@ -53,7 +53,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
     kept$fitted <- join(kept$fitted, predict_codes(fit, x, threads, call))
   }
   if (!is.null(kept$x)) {
-    codes <- join(as.integer(kept$y), match(label_text(rows$y), fit$classes))
+    codes <- join(as.integer(kept$y), label_codes(rows$y, fit$classes))
     kept$all <- list(
       predictors = join(kept$predictors, plain_predictors(rows$predictors, call)),
       x = join(kept$x, x), y = as_classes(codes, fit$classes)
@@ -65,7 +65,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
 excluded_rows <- function(encoded, covered) {
   n_rows <- length(encoded$kept) + encoded$dropped + length(encoded$weightless$kept)
   if (isTRUE(encoded$excludes) && length(covered) < n_rows) {
-    structure(setdiff(seq_len(n_rows), covered), class = "exclude")
+    structure(which(!(encoded$subset %||% seq_len(n_rows)) %in% covered), class = "exclude")
   }
 }
 

@@ -1,77 +1,93 @@
 # What the rest of the package may ask of a blueprint. No other file reads its lists.
 
-# The record of a raw column, or of an input that the formula computes, by its name or label.
-column_record <- function(blueprint, name) {
-  j <- match(name, input_labels(blueprint))
-  kind <- if (!is.na(j)) blueprint$design$kinds[j]
-  prototype <- blueprint$prototypes[[name]]
-  levels <- if (identical(kind, "categorical")) blueprint$design$suffixes[[j]]
-  type <- if (!is.null(prototype)) class(prototype)[1L] else kind %||% "numeric"
-  if (type == "categorical") type <- if (all(levels %in% c(TRUE, FALSE, NA))) "logical" else "character"
-  list(
-    type = if (identical(kind, "text")) "text" else type, levels = levels,
-    names = if (identical(kind, "numeric")) blueprint$design$suffixes[[j]] else "",
-    unit = attr(prototype, "units") %||% "", zone = attr(prototype, "tzone"),
-    factor = blueprint$formula$factors[[name]],
-    words = if (identical(kind, "text")) input_coding(blueprint$design, j)
-  )
-}
+# The record of a raw column or of a computed input: see R/input-columns.R.
+column_record <- function(blueprint, name) column_records(blueprint, name)[[1L]]
 
 column_types <- function(blueprint, names = variable_names(blueprint)) {
-  vapply(names, function(name) column_record(blueprint, name)$type, "")
+  vapply(column_records(blueprint, names), `[[`, "", "type")
 }
 
-level_shares <- function(record) as.double(is.na(record$levels))
+input_records <- function(blueprint) column_records(blueprint, input_labels(blueprint))
 
-call_levels <- function(record) {
-  trained <- record$factor
-  if (!is.null(trained)) {
-    size <- attr(trained, "size") %||% nlevels(trained)
-    replace(rep(NA_character_, size), attr(trained, "positions") %||% seq_len(size), levels(trained))
+variable_names <- function(blueprint, positions = NULL) {
+  names_at(blueprint$variables, blueprint, positions)
+}
+
+input_labels <- function(blueprint, positions = NULL) {
+  names_at(blueprint$inputs, blueprint, positions)
+}
+
+# The columns of a matrix without names are called after their positions, when someone asks.
+names_at <- function(names, blueprint, positions) {
+  if (!is.null(names)) {
+    return(if (is.null(positions)) names else names[positions])
   }
+  sprintf("x%d", (positions %||% seq_len(blueprint$width)) - isTRUE(blueprint$zero_based))
 }
 
-empty_column <- function(record) {
-  switch(record$type,
-    Date = .Date(numeric()),
-    POSIXct = .POSIXct(numeric(), record$zone),
-    difftime = .difftime(numeric(), record$unit),
-    logical = logical(),
-    numeric = numeric(),
-    character()
-  )
-}
-
+# The calls behind the computed inputs, by their labels, and where to evaluate them.
 input_calls <- function(blueprint) as.list(blueprint$formula$computed)
 
 formula_env <- function(blueprint) restore_scope(blueprint$formula$scope)
 
-term_inputs <- function(blueprint) blueprint$design$terms %||% seq_along(input_labels(blueprint))
-
-term_widths <- function(blueprint) {
-  if (is.null(blueprint$design)) rep(1L, blueprint$width) else term_layout(blueprint$design)$widths
-}
-
-term_positions <- function(blueprint, k) {
-  design <- blueprint$design
-  if (is.null(design)) list(1L) else Map(coded_positions, list(design), design$terms[[k]], design$full[[k]])
-}
-
-number_gaps <- function(blueprint) {
-  design <- blueprint$design
-  is_number <- design$kinds %in% number_kinds
-  inputs <- if (is.null(design)) seq_len(blueprint$width) else rep(which(is_number), lengths(design$suffixes[is_number]))
-  if (imputes(blueprint)) {
-    list(input = inputs, fill = blueprint$imputation$centres, flagged = blueprint$imputation$flagged)
-  }
-}
-
-imputes <- function(blueprint) !is.null(blueprint$imputation)
+formula_call <- function(blueprint) blueprint$formula$written
 
 response_name <- function(blueprint) blueprint$response
 
-written_formula <- function(blueprint) blueprint$formula$written
+imputes <- function(blueprint) blueprint$imputes
 
 was_continued <- function(blueprint) blueprint$continued
 
+reads_in_place <- function(blueprint) blueprint$plain
+
+term_inputs <- function(blueprint) blueprint$terms
+
+# For each input of term `k`, the levels, columns or words that have features.
+term_positions <- function(blueprint, k) blueprint$coded[[k]] %||% list(1L)
+
+term_widths <- function(blueprint) {
+  expanded <- which(lengths(blueprint$coded) > 0L)
+  widths <- vapply(blueprint$coded[expanded], function(coded) prod(lengths(coded)), 1)
+  replace(rep(1, length(blueprint$terms)), expanded, widths)
+}
+
+feature_count <- function(blueprint) blueprint$n_features
+
+has_text <- function(blueprint) length(blueprint$texts$label) > 0L
+
+# The coding of each text, and the positions of all their features.
+text_codings <- function(blueprint) lapply(blueprint$records[blueprint$texts$label], `[[`, "words")
+
+text_columns <- function(blueprint) {
+  sequence(as.integer(blueprint$texts$width), as.integer(blueprint$texts$first))
+}
+
+# A model with text keeps no string for each feature, because a million of them take longer to make,
+# save and load than to learn. Their names are made when they are asked for.
 has_feature_names <- function(blueprint) !is.null(blueprint$columns)
+
+feature_names <- function(blueprint, positions = NULL) {
+  if (!has_text(blueprint)) {
+    return(names_at(blueprint$columns, blueprint, positions))
+  }
+  positions <- positions %||% seq_len(blueprint$n_features)
+  texts <- blueprint$texts
+  words_before <- cumsum(c(0, texts$width))[findInterval(positions, texts$first) + 1L]
+  names <- blueprint$other_columns[pmax.int(positions - words_before, 1)]
+  for (k in seq_along(texts$label)) {
+    places <- as.integer(positions - texts$first[k] + 1)
+    own <- which(places >= 1L & places <= texts$width[k])
+    vocabulary <- text_codings(blueprint)[[k]]$vocabulary
+    terms <- with_core_errors(core_spellings(vocabulary, places[own]), call = NULL)
+    is_unclear <- length(texts$label) > 1L | terms %in% c("(Intercept)", blueprint$other_columns)
+    names[own] <- replace(terms, is_unclear, paste0(text_prefixes(blueprint)[k], terms[is_unclear]))
+  }
+  names
+}
+
+# "title:" for bag_of_words(title), or the whole call if that would not tell the texts apart.
+text_prefixes <- function(blueprint) {
+  labels <- blueprint$texts$label
+  columns <- vapply(labels, function(x) c(all.vars(input_calls(blueprint)[[x]]), x)[1L], "")
+  paste0(if (anyDuplicated(columns) > 0L) labels else columns, ":")
+}

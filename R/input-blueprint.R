@@ -1,64 +1,50 @@
-# A blueprint is the plain-data record of how raw variables become features.
+# A draft says what is known before any row has been read. A blueprint adds what rows have taught.
+# Both are plain data, and code that takes either calls it a `plan`.
 #
-#   variables   the columns that new data must have; `named` is FALSE if we made the names up
-#   columns     the names of the features. With text it is NULL: see names_with_text()
-#   width       the number of variables. A matrix without names has only this, and no strings
+#   variables   the raw columns that new data must have; `named` is FALSE if we made the names up
+#   width       their number. A matrix without names has only this, and no strings
 #   positions   NULL, or where the variables are among `width` columns after butcher dropped some
-#   prototypes  an empty example of each variable that is not plain numbers
-#   units       the unit of each variable whose class gives it one
-#   levels      the levels of each categorical input
-#   sparse      whether the user's own data was sparse
-#   response    the response's name, for a formula
-#   outcome     see outcome_of()
-#   formula     NULL without a formula; else see formula_draft()
-#   design      NULL when the inputs are the features; else see new_design()
-#   imputation  NULL unless `impute = TRUE`; else see learn_imputation()
-#   continued   whether it has learnt from more than one call's rows
-#
-# Until it has learnt from rows a blueprint is a draft. Its `draft` then holds the formula's
-# `terms`, `intercept` and `env`.
-new_blueprint <- function(variables, named = TRUE, sparse = FALSE, width = length(variables)) {
+#   zero_based  for LIBSVM rows, whether their indices start at 0
+#   formula     NULL, or see new_formula()
+#   response    the label of the formula's response
+#   inputs      the labels of what terms are made of: variables, and the formula's calls
+#   terms       for each term, the positions of the inputs that it multiplies
+#   plain       whether a matrix of the variables is features as it stands, and is read in place
+new_draft <- function(variables, named = TRUE, width = length(variables), imputes = FALSE,
+                      formula = NULL, response = NULL, inputs = variables, terms = NULL,
+                      intercept = TRUE, zero_based = NULL, positions = NULL) {
   list(
-    columns = variables, variables = variables, width = width, named = named, levels = list(),
-    sparse = sparse, response = NULL, design = NULL, formula = NULL, draft = list(intercept = TRUE)
+    variables = variables, named = named, width = width, imputes = imputes, formula = formula,
+    response = response, inputs = inputs, intercept = intercept, zero_based = zero_based,
+    terms = terms %||% seq_len(if (is.null(inputs)) width else length(inputs)),
+    positions = positions, plain = is.null(formula)
   )
 }
 
-feature_count <- function(blueprint) {
-  if (has_text(blueprint)) {
-    design <- blueprint$design
-    return(length(blueprint$other_columns) + sum(lengths(design$suffixes)[design$kinds == "text"]))
-  }
-  if (is.null(blueprint$columns)) blueprint$width else length(blueprint$columns)
+is_draft <- function(plan) {
+  is.null(plan$records)
 }
 
-feature_names <- function(blueprint, positions = NULL) {
-  if (has_text(blueprint)) {
-    return(names_with_text(blueprint, positions %||% seq_len(feature_count(blueprint))))
-  }
-  names_at(blueprint$columns, blueprint, positions)
-}
-
-variable_names <- function(blueprint, positions = NULL) {
-  names_at(blueprint$variables, blueprint, positions)
-}
-
-names_at <- function(names, blueprint, positions) {
-  if (!is.null(names)) {
-    return(if (is.null(positions)) names else names[positions])
-  }
-  sprintf("x%d", (positions %||% seq_len(blueprint$width)) - isTRUE(blueprint$zero_based))
-}
-
-# The kind of each raw variable: see input_kind().
-variable_kinds <- function(blueprint) {
-  variables <- variable_names(blueprint)
-  kinds <- stats::setNames(rep("numeric", length(variables)), variables)
-  replace(kinds, names(blueprint$prototypes), vapply(blueprint$prototypes, input_kind, ""))
+#   records     see R/input-columns.R
+#   full        see full_coding()
+#   imputation  see learn_imputation()
+#   outcome     see outcome_of()
+#   rows        how many it has learnt from, and whether it was `continued` after the first call
+#
+# The other fields follow from these: see lay_out_features().
+new_blueprint <- function(plan, records = list(), full = NULL, imputation = NULL, outcome = NULL,
+                          rows = 0, continued = FALSE, call = NULL) {
+  learnt <- list(
+    records = records, full = full, imputation = imputation, outcome = outcome,
+    rows = as.double(rows), continued = continued
+  )
+  blueprint <- replace(plan, names(learnt), learnt)
+  layout <- lay_out_features(blueprint, call)
+  replace(blueprint, names(layout), layout)
 }
 
 # `x` is a data frame or features.
-predictors_draft <- function(x, call) {
+predictors_draft <- function(x, impute, call) {
   if (nrow(x) == 0L || ncol(x) == 0L) {
     cli_abort(
       "{.arg x} must have rows and columns, but it is {nrow(x)} by {ncol(x)}.",
@@ -70,64 +56,52 @@ predictors_draft <- function(x, call) {
   variables <- if (named || is.data.frame(x)) complete_names(given, ncol(x))
   check_text_not_expanded(x, variables, call)
   check_distinct(variables, "x", call)
-  new_blueprint(variables, named, sparse = isS4(x), width = ncol(x))
+  new_draft(variables, named, ncol(x), impute)
 }
 
-# Completes a draft, or grows a model's blueprint, from a tally of rows: see tally_rows().
-# `old_positions` says where each of the model's features now is, and is NULL if none was added.
-learn_blueprint <- function(blueprint, tally, arg, call) {
-  old <- blueprint
-  if (!is.null(blueprint$draft)) {
-    in_order <- function(x) if (length(x) > 0L) x[intersect(blueprint$variables, names(x))]
-    blueprint[c("prototypes", "units")] <- list(in_order(tally$prototypes), in_order(tally$units))
-  }
-  if (length(tally$factors) > 0L) {
-    blueprint$formula$factors <- learn_factors(blueprint, tally$factors)
-  }
-  blueprint$width <- max(blueprint$width, length(blueprint$variables), tally$width)
-  blueprint <- learn_imputation(learn_design(blueprint, tally, arg, call), tally)
-  blueprint$continued <- is.null(old$draft)
-  blueprint$draft <- NULL
-  positions <- if (is.null(old$draft)) old_positions(old, blueprint)
-  if (!is.null(old$draft) || !is.null(positions)) {
-    names <- name_features(blueprint)
-    blueprint["columns"] <- list(if (!has_text(blueprint)) names)
-    blueprint$other_columns <- if (has_text(blueprint)) names
-  }
-  list(blueprint = blueprint, old_positions = positions)
+# The plan of a matrix that has gained columns at its end: new words, or larger LIBSVM indices.
+widened <- function(plan, variables, width = length(variables)) {
+  wider <- list(variables = variables, inputs = variables, width = width, terms = seq_len(width))
+  replace(plan, names(wider), wider)
 }
 
-name_features <- function(blueprint) {
-  names <- blueprint$variables
-  if (!is.null(blueprint$design)) {
-    names <- design_names(blueprint$design, input_labels(blueprint))
-  } else if (!is.null(blueprint$formula)) {
-    names <- blueprint$formula$labels
+# The blueprint that a draft becomes, or that a model's own grows into, from a tally of rows.
+learn_blueprint <- function(plan, tally, outcome, arg, call) {
+  records <- replace(as.list(plan$records), names(tally$records), tally$records)
+  labels <- names(tally$levels)
+  if (length(labels) > 0L) {
+    records[labels] <- Map(function(record, levels, label) {
+      learn_levels(record, levels, label, plan, tally$rows, call)
+    }, records[labels], tally$levels, labels)
   }
-  flagged <- blueprint$imputation$flagged
-  if (length(flagged) == 0L) {
-    return(names)
+  for (label in names(tally$words)) {
+    input <- text_input(plan, label, arg, call)
+    records[[label]]$words <- learn_text(tally$words[[label]], input$learnt, input)
   }
-  names <- names %||% variable_names(blueprint)
-  make.unique(c(names, paste0("is.na(", number_names(blueprint)[flagged], ")")))
+  if (!is.null(tally$calls)) {
+    plan$formula[names(tally$calls)] <- tally$calls
+  }
+  is_first <- is_draft(plan)
+  plan$records <- records
+  new_blueprint(
+    plan, records,
+    full = if (is_first) full_coding(plan, call) else plan$full,
+    imputation = if (plan$imputes) learn_imputation(plan, tally$sample),
+    outcome = if (is_first) outcome else plan$outcome,
+    rows = sum(plan$rows, tally$rows), continued = !is_first, call = call
+  )
 }
 
-input_labels <- function(blueprint) {
-  blueprint$formula$labels %||% variable_names(blueprint)
-}
-
-# New levels and words follow the old ones within each input, and new indicators follow the old.
-old_positions <- function(old, new) {
-  n_flags <- c(length(old$imputation$flagged), length(new$imputation$flagged))
-  same_levels <- identical(lengths(old$design$suffixes), lengths(new$design$suffixes))
-  if (same_levels && old$width == new$width && n_flags[1L] == n_flags[2L]) {
-    return(NULL)
+# The blueprint for only the variables that are `used`, or NULL if others are needed to encode them.
+# Data without names is still matched by the positions that the columns had in training.
+narrowed_blueprint <- function(blueprint, used) {
+  if (blueprint$plain && blueprint$named && !blueprint$imputes) {
+    narrow <- widened(blueprint, blueprint$variables[used])
+    narrow$positions <- (blueprint$positions %||% seq_len(blueprint$width))[used]
+    narrow$width <- blueprint$width
+    new_blueprint(
+      narrow, blueprint$records,
+      outcome = blueprint$outcome, rows = blueprint$rows, continued = blueprint$continued
+    )
   }
-  width <- feature_count(old) - n_flags[1L]
-  terms <- if (is.null(old$design)) {
-    list(positions = seq_len(width), width = width + new$width - old$width)
-  } else {
-    design_positions(old$design, new$design)
-  }
-  c(terms$positions, terms$width + seq_len(n_flags[1L]))
 }

@@ -1,90 +1,131 @@
-# Reads any column through its class.
-
-# Without its package a class has no methods, and its stored bits would pass for its values.
-class_packages <- c(integer64 = "bit64", haven_labelled = "haven", Timespan = "lubridate")
-
-# Gives plain numbers, logicals or text, or a matrix of those; a factor or a time stays what it is.
-# So does a class that cannot be read, and input_kind() then refuses it.
-read_column <- function(x) {
-  if (inherits(x, "AsIs")) {
-    oldClass(x) <- setdiff(oldClass(x), "AsIs")
-  }
-  if (inherits(x, "POSIXlt")) {
-    return(as.POSIXct(x))
-  }
-  if (is.object(x) && input_kind(x) %in% c("numeric", "categorical") && !is.factor(x)) {
-    x <- values_by_class(x)
-  }
-  if (is.atomic(x) && length(dim(x)) == 1L) c(x) else x
-}
-
-values_by_class <- function(x) {
-  for (package in class_packages[inherits(x, names(class_packages), which = TRUE) > 0L]) {
-    rlang::check_installed(package, "to read a column of its class.", call = NULL)
-    loadNamespace(package)
-  }
-  values <- if (is.character(x)) as.character(x) else as.vector(as.double(x))
-  if (is.logical(x)) {
-    values <- as.logical(values)
-  }
-  # A class may call values missing that are stored as numbers, such as 999 in an SPSS file.
-  values[as.vector(is.na(x))] <- NA
-  attributes(values) <- attributes(x)[names(attributes(x)) %in% c("dim", "dimnames", "names")]
-  values
-}
-
-# Wide tables are mostly plain numbers, which need no reading.
-read_columns <- function(columns, arg, call) {
-  for (j in which(!are_plain_numbers(columns))) {
-    column <- rlang::try_fetch(read_column(columns[[j]]), error = function(error) {
-      cli_abort(
-        "Cannot read column {.var {names(columns)[j]}} of {.arg {arg}}.",
-        parent = error, call = call
-      )
-    })
-    is_one_column <- is.matrix(column) && ncol(column) == 1L && !is.object(column)
-    columns[[j]] <- if (is_one_column) as.vector(column) else column
-  }
-  columns
-}
-
-plain_numbers <- function(x) {
-  if (is.object(x) || is.array(x)) as.double(read_column(x)) else x
-}
-
-# What a variable must be like in new data, without any of its values. NULL for plain numbers.
-prototype_of <- function(x) {
-  switch(input_kind(x),
-    text = ,
-    categorical = character(),
-    Date = .Date(numeric()),
-    POSIXct = .POSIXct(numeric(), attr(x, "tzone")[1L] %||% ""),
-    difftime = .difftime(numeric(), units(x)),
-    numeric = if (is.logical(x)) logical()
+# A model has one record for each raw column, and for each input that its formula computes. Data
+# from any place is made to fit those records by conform_column(), before anything else reads it.
+#
+#   type        see column_type()
+#   unit, zone  see unit_of(); and the time zone of a POSIXct
+#   names       what follows the label in the name of each column of a matrix, or ""
+#   levels      NULL unless it is a categorical input, and the `counts` of the rows with each
+#   factor      NULL unless a call reads a factor's codes: see used_codes()
+#   words       NULL unless it is text: see learn_text()
+new_record <- function(type, unit = "", zone = NULL, names = "") {
+  list(
+    type = type, unit = unit, zone = zone, names = names, levels = NULL, counts = NULL,
+    factor = NULL, words = NULL
   )
 }
 
-# The unit in which a column becomes numbers, or "" if it has none.
-unit_of <- function(x) {
-  if (inherits(x, "units")) {
-    return(paste(vapply(attr(x, "units"), paste, "", collapse = " "), collapse = "/"))
-  }
-  if (inherits(x, c("Timespan", "hms"))) "seconds" else if (inherits(x, "difftime")) "days" else ""
+describe_column <- function(x) {
+  type <- column_type(x)
+  is_matrix <- type == "numeric" && NCOL(x) != 1L
+  new_record(
+    type, unit_of(x),
+    zone = if (type == "POSIXct") attr(x, "tzone")[1L] %||% "",
+    names = if (is_matrix) colnames(x) %||% as.character(seq_len(ncol(x))) else ""
+  )
 }
 
-check_units <- function(columns, units, arg, call) {
-  for (name in names(units)) {
-    if (unit_of(columns[[name]]) != units[[name]] && !is_empty_column(columns[[name]])) {
-      cli_abort(
-        "Column {.var {name}} of {.arg {arg}} must have a class that gives its unit, as in
-         training, where it was read in {sub('/$', '', units[[name]])}.",
-        call = call
-      )
+# Wide data is mostly plain numbers, so their records are not stored. A draft has met no values.
+column_records <- function(plan, names) {
+  records <- as.list(plan$records)[match(names, base::names(plan$records))]
+  records[lengths(records) == 0L] <- list(new_record(if (is_draft(plan)) "empty" else "numeric"))
+  stats::setNames(records, names)
+}
+
+# The positions of the `columns` that are not plain numbers, now or in training.
+recorded_columns <- function(plan, columns) {
+  which(
+    !are_plain_numbers(columns) | are_logical_vectors(columns) |
+      names(columns) %in% names(plan$records)
+  )
+}
+
+# `columns` is a named list. A list column may be whatever the calls that read it can take.
+conform_columns <- function(plan, columns, arg, call, which = recorded_columns(plan, columns)) {
+  if (length(which) == 0L) {
+    return(columns)
+  }
+  labels <- names(columns)[which]
+  columns[which] <- Map(function(x, record, label, is_input) {
+    if (rlang::is_bare_list(x) && !is_input) x else conform_column(x, record, label, arg, call)
+  }, columns[which], column_records(plan, labels), labels, labels %in% plan$inputs)
+  columns
+}
+
+# Gives `x` in the type, unit and zone of its record, or refuses it. A category becomes a factor.
+conform_column <- function(x, record, label, arg, call) {
+  if (record$type %in% c("other", "text")) {
+    return(x)
+  }
+  values <- read_named_column(x, label, arg, call)
+  levels <- record$levels %||% record$factor$levels
+  if (record$type == "empty") {
+    return(values)
+  }
+  if (!has_type(x, record, levels)) {
+    if (!is.atomic(values) || !all(is.na(values))) {
+      cli_abort(c(
+        "Column {.var {label}} of {.arg {arg}} must be {type_text(record)}, as in training, not
+         {describe(x)}.",
+        i = if (length(levels) > 0L) "Its levels are {.val {first_few(levels)}}{and_more(levels)}."
+      ), call = call)
     }
+    values <- matrix(NA, NROW(x), length(record$names))[, , drop = length(record$names) == 1L]
   }
+  if (is.null(levels)) in_units(values, record, label, call) else as_known_levels(values, levels)
 }
 
-# A column with nothing in it is logical, whatever it stands for.
-is_empty_column <- function(x) {
-  is.logical(x) && is.na(x[1L]) && all(is.na(x))
+read_named_column <- function(x, label, arg, call) {
+  x <- withCallingHandlers(read_column(x), error = function(error) {
+    cli_abort("Cannot read column {.var {label}} of {.arg {arg}}.", parent = error, call = call)
+  })
+  if (is.matrix(x) && ncol(x) == 1L && !is.object(x)) as.vector(x) else x
+}
+
+# Whether `x` can stand for the column of this record. A number is never a time.
+has_type <- function(x, record, levels) {
+  found <- describe_column(x)
+  if (length(found$names) != length(record$names)) {
+    return(FALSE)
+  }
+  if (!is.null(levels)) {
+    is_number <- found$type == "numeric" && are_level_numbers(read_column(x), levels)
+    return(is_number || found$type %in% c("character", "logical", "text"))
+  }
+  switch(record$type,
+    character = is.atomic(x),
+    difftime = found$type == "difftime",
+    logical = ,
+    numeric = found$type %in% c("numeric", "logical") && record$unit %in% c("", found$unit),
+    found$type == record$type
+  )
+}
+
+# What data must be like, in a message. One difftime can be converted to the unit of another.
+type_text <- function(record) {
+  paste0(
+    if (record$type == "character" || !is.null(record$levels)) "text or a factor" else record$type,
+    if (nzchar(record$unit) && record$type != "difftime") paste(" in", record$unit),
+    if (length(record$names) > 1L) paste(" with", length(record$names), "columns")
+  )
+}
+
+# Calls such as I(wait > 2), format(time, "%H") and paste(flag) must see what they saw in training.
+in_units <- function(x, record, label, call) {
+  if (record$type == "character") {
+    return(as.character(x))
+  }
+  if (record$type == "logical" && all(x %in% c(0, 1, NA))) {
+    return(as.logical(x))
+  }
+  if (record$type == "difftime" && is.object(x) && nzchar(record$unit)) {
+    units(x) <- record$unit
+  }
+  if (!is.null(record$zone)) {
+    x <- .POSIXct(as.double(x), record$zone)
+  }
+  is_named <- !is.null(colnames(x)) && !identical(record$names, as.character(seq_len(ncol(x))))
+  if (is_named && !identical(colnames(x), record$names)) {
+    x <- x[, locate_columns(record$names, colnames(x), label, call), drop = FALSE]
+  }
+  x
 }

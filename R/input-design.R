@@ -1,147 +1,155 @@
-# A design says how inputs expand into features.
+# Where the features of each term are, and what they are called.
+
+max_encoded_columns <- 1e7
+
+# The fields of a blueprint that follow from the others:
 #
-#   kinds     per input: see input_kind()
-#   suffixes  per input: its levels, a matrix's column names, or "" for a single column
-#   learnt    per input: the rest of its coding
-#   terms     per term: the positions of the inputs that it multiplies
-#   full      per term and input: whether the first level has a column too
-#   through   per term: the position of its input if that is one numeric column, else NA
-#   sparse    whether the features are mostly zeros, and so are built as a sparse matrix
-new_design <- function(kinds, is_plain, draft) {
-  n <- length(kinds)
-  design <- list(kinds = kinds, suffixes = rep(list(""), n), learnt = vector("list", n))
-  design$terms <- draft$terms %||% as.list(seq_len(n))
-  firsts <- first_inputs(design)
-  design$through <- replace(firsts, lengths(design$terms) > 1L | !is_plain[firsts], NA)
-  design
+#   coded       for each term, see term_positions(); NULL if it is one column of plain numbers
+#   sparse      whether the features are mostly zeros, and so are built as a sparse matrix
+#   texts       for each text: its `label`, its `first` feature and its `width`
+#   columns     the names of the features, or NULL for a matrix without names. With text it is
+#               NULL too, and `other_columns` names all but the words
+lay_out_features <- function(blueprint, call) {
+  n_flags <- length(blueprint$imputation$flagged)
+  layout <- list(
+    plain = is_plain(blueprint), coded = NULL, sparse = FALSE, texts = NULL,
+    columns = blueprint$inputs, other_columns = NULL,
+    n_features = length(blueprint$terms) + n_flags
+  )
+  if (!layout$plain) {
+    records <- input_records(blueprint)
+    layout$coded <- blueprint$coded <- code_terms(blueprint, records)
+    widths <- term_widths(blueprint)
+    check_width(sum(widths), call)
+    layout$n_features <- as.integer(sum(widths)) + n_flags
+    firsts <- records[first_inputs(blueprint)]
+    texts <- which(vapply(firsts, `[[`, "", "type") == "text")
+    layout$texts <- list(
+      label = names(texts), first = (cumsum(widths) - widths + 1)[texts], width = widths[texts]
+    )
+    count_values <- function(j, positions) if (is_category(records[[j]])) 1 else length(positions)
+    n_values <- sum(unlist(map_terms(blueprint, count_values, `*`, rep(1, length(records)))))
+    layout$sparse <- length(texts) > 0L || sum(widths) >= max(100, 5 * n_values)
+    layout$columns <- term_names(blueprint, records)
+  }
+  if (n_flags > 0L) {
+    flags <- paste0("is.na(", number_names(blueprint)[blueprint$imputation$flagged], ")")
+    names <- if (layout$plain) input_labels(blueprint) else layout$columns
+    layout$columns <- make.unique(c(names, flags))
+  }
+  if (has_text(layout)) {
+    layout[c("other_columns", "columns")] <- list(layout$columns, NULL)
+  }
+  layout
 }
 
-learn_design <- function(blueprint, tally, arg, call) {
-  draft <- blueprint$draft
-  has_tally <- lengths(tally$inputs) > 0L
-  design <- blueprint$design
-  if (!is.null(draft) && (any(has_tally) || !is.null(draft$terms))) {
-    design <- new_design(replace(tally$kinds, is.na(tally$kinds), "numeric"), !has_tally, draft)
-  }
-  if (is.null(design)) {
-    return(blueprint)
-  }
-  labels <- input_labels(blueprint)
-  for (j in which(has_tally)) {
-    input <- c(input_of(blueprint, labels[j], design$kinds[j], arg, call), n_rows = tally$rows)
-    known <- if (is.null(draft)) input_coding(design, j)
-    coding <- kind_methods(input$kind)$learn(tally$inputs[[j]], known, input)
-    design$suffixes[[j]] <- coding$suffixes
-    design$learnt[[j]] <- coding[names(coding) != "suffixes"]
-  }
-  if (!is.null(draft)) {
-    design$full <- full_coding(design, draft$intercept, labels, call)
-  }
-  design$sparse <- is_mostly_zeros(design, call)
-  blueprint$design <- design
-  blueprint$levels <- stats::setNames(design$suffixes, labels)[design$kinds == "categorical"]
-  blueprint
+is_plain <- function(blueprint) {
+  !is.list(blueprint$terms) && length(blueprint$formula$computed) == 0L &&
+    all(vapply(blueprint$records[names(blueprint$records) %in% blueprint$inputs], is_number, NA))
 }
 
-first_inputs <- function(design) {
-  sizes <- lengths(design$terms)
-  unlist(design$terms)[cumsum(sizes) - sizes + 1L]
+is_number <- function(record) {
+  record$type %in% c("numeric", "logical", "empty") && !is_category(record) &&
+    record$unit == "" && length(record$names) == 1L
 }
 
-# As in model.matrix(), a factor in an interaction keeps all its levels unless an earlier term holds
-# the rest of that interaction; and without an intercept, so does the first factor of all.
-full_coding <- function(design, intercept, labels, call) {
-  terms <- design$terms
-  is_factor <- design$kinds == "categorical"
-  full <- rep(list(FALSE), length(terms))
+check_width <- function(width, call) {
+  if (width > max_encoded_columns) {
+    cli_abort(c(
+      "The predictors expand to {show_count(width)} columns; the limit is
+       {show_count(max_encoded_columns)}.",
+      i = "Drop an interaction between factors with many levels, or merge rare levels."
+    ), call = call)
+  }
+}
+
+first_inputs <- function(blueprint) {
+  sizes <- lengths(blueprint$terms)
+  unlist(blueprint$terms)[cumsum(sizes) - sizes + 1L]
+}
+
+# For each term and input, whether the first level has a feature too; NULL if none has. As in
+# model.matrix(), a factor in an interaction keeps all its levels unless an earlier term holds the
+# rest of that interaction; and without an intercept, so does the first factor of all.
+full_coding <- function(plan, call) {
+  terms <- plan$terms
+  if (!is.list(terms) && plan$intercept) {
+    return(NULL)
+  }
+  records <- input_records(plan)
   products <- which(lengths(terms) > 1L)
-  for (j in intersect(which(design$kinds == "text"), unlist(terms[products]))) {
-    cli_abort("{.code {labels[j]}} cannot be part of an interaction.", call = call)
+  multiplied <- records[unique(unlist(terms[products]))]
+  texts <- names(which(vapply(multiplied, `[[`, "", "type") == "text"))
+  if (length(texts) > 0L) {
+    cli_abort("{.code {texts[1]}} cannot be part of an interaction.", call = call)
   }
-  holders <- if (length(products) > 0L) split(rep(seq_along(terms), lengths(terms)), unlist(terms))
+  n_levels <- lengths(lapply(records, `[[`, "levels"))
+  holders <- split(rep(seq_along(terms), lengths(terms)), unlist(terms))
+  full <- rep(list(FALSE), length(terms))
   full[products] <- lapply(products, function(k) {
     vapply(seq_along(terms[[k]]), function(i) {
-      is_factor[terms[[k]][i]] && Reduce(intersect, holders[terms[[k]][-i]])[1L] == k
+      n_levels[[terms[[k]][i]]] > 0L && Reduce(intersect, holders[terms[[k]][-i]])[1L] == k
     }, NA)
   })
-  varies <- is_factor & lengths(design$suffixes) > 1L
-  first <- if (!intercept) Position(function(term) any(varies[term]), terms) else NA
+  first <- if (!plan$intercept) Position(function(term) any(n_levels[term] > 1L), terms) else NA
   if (!is.na(first)) {
-    full[[first]][which(varies[terms[[first]]])[1L]] <- TRUE
+    full[[first]][which(n_levels[terms[[first]]] > 1L)[1L]] <- TRUE
   }
   full
 }
 
-# The levels, or matrix columns, of input `j` that get a feature. A factor with a single level
-# gets a column of zeros (level 2 never occurs), so that it keeps a place among the weights.
-coded_positions <- function(design, j, full) {
-  n <- length(design$suffixes[[j]])
-  if (full || design$kinds[j] != "categorical") seq_len(n) else seq.int(2L, max(n, 2L))
+# A factor with a single level gets a column of zeros (level 2 never occurs), so that it keeps a
+# place among the weights.
+code_terms <- function(blueprint, records) {
+  positions <- function(record, full) {
+    n <- length(record$levels %||% record$words$suffixes %||% record$names)
+    if (is_category(record) && !full) seq.int(2L, max(n, 2L)) else seq_len(n)
+  }
+  terms <- blueprint$terms
+  is_recorded <- blueprint$inputs %in% names(blueprint$records)
+  expanded <- which(lengths(terms) > 1L | is_recorded[first_inputs(blueprint)])
+  replace(vector("list", length(terms)), expanded, lapply(expanded, function(k) {
+    unname(Map(positions, records[terms[[k]]], blueprint$full[[k]] %||% FALSE))
+  }))
 }
 
-# Applies `piece(j, positions)` to each input of each term and multiplies the pieces out.
-# Wide tables are mostly numeric columns, so `pass(js)` gives all those terms in one list.
-map_terms <- function(design, piece, multiply, pass) {
-  passes <- !is.na(design$through)
-  results <- vector("list", length(passes))
-  results[passes] <- pass(design$through[passes])
-  results[!passes] <- Map(function(term, full) {
-    result <- piece(term[1L], coded_positions(design, term[1L], full[1L]))
-    for (k in seq_along(term)[-1L]) {
-      result <- multiply(result, piece(term[k], coded_positions(design, term[k], full[k])))
-    }
-    result
-  }, design$terms[!passes], design$full[!passes])
+# For each term, `piece(j, positions)` of each of its inputs, multiplied out. Wide tables are mostly
+# plain numbers, so the result for each input that is such a term is given in `as_it_is`.
+map_terms <- function(blueprint, piece, multiply, as_it_is) {
+  results <- as.list(as_it_is)[first_inputs(blueprint)]
+  for (k in which(lengths(blueprint$coded) > 0L)) {
+    results[[k]] <- Reduce(multiply, Map(piece, blueprint$terms[[k]], blueprint$coded[[k]]))
+  }
   results
 }
 
-max_encoded_columns <- 1e7
-
-is_mostly_zeros <- function(design, call) {
-  size <- function(j, positions) {
-    width <- as.double(length(positions))
-    c(width, if (design$kinds[j] == "categorical") 1 else width)
-  }
-  sizes <- map_terms(design, size, `*`, pass = function(js) list(c(1, 1)))
-  total <- rowSums(matrix(unlist(sizes), 2L))
-  if (total[1L] > max_encoded_columns) {
-    counts <- format(c(total[1L], max_encoded_columns), big.mark = ",", scientific = FALSE)
-    cli_abort(c(
-      "The predictors expand to {counts[1]} columns; the limit is {trimws(counts[2])}.",
-      i = "Drop an interaction between factors with many levels, or merge rare levels."
-    ), call = call)
-  }
-  "text" %in% design$kinds || total[1L] >= 100 && total[1L] >= 5 * total[2L]
-}
-
-# A text's terms are left out: see names_with_text().
-design_names <- function(design, labels) {
+term_names <- function(blueprint, records) {
+  labels <- blueprint$inputs
   name <- function(j, positions) {
-    suffixes <- design$suffixes[[j]]
-    if (design$kinds[j] == "categorical") {
-      suffixes <- suffixes[pmin.int(positions, length(suffixes))]
-    }
-    if (design$kinds[j] == "text") character() else paste0(labels[j], suffixes)
+    suffixes <- records[[j]]$levels %||% records[[j]]$names
+    is_text <- records[[j]]$type == "text"
+    if (is_text) character() else paste0(labels[j], suffixes[pmin.int(positions, length(suffixes))])
   }
   join <- function(a, b) paste(a, rep(b, each = length(a)), sep = ":")
-  by_term <- map_terms(design, name, join, pass = function(js) as.list(labels[js]))
-  names <- unlist(by_term)
-  own_label <- labels[first_inputs(design)]
-  distinct_names(names, keep = names == rep(own_label, lengths(by_term)))
+  by_term <- map_terms(blueprint, name, join, labels)
+  names <- unlist(by_term, use.names = FALSE)
+  distinct_names(names, keep = names == rep(labels[first_inputs(blueprint)], lengths(by_term)))
 }
 
-# Where the features of the `old` design are among those of the `new`, and how many the new has.
-design_positions <- function(old, new) {
-  piece <- function(j, positions) {
-    n_old <- length(coded_positions(old, j, full = isTRUE(positions[1L] == 1L)))
-    list(positions = seq_len(n_old), width = length(positions))
+# Where each feature of the `old` blueprint is in the `new`, or NULL if none was added. New levels
+# and words follow the old ones within each input, and new indicators follow the old.
+old_positions <- function(old, new) {
+  if (is_draft(old) || old$n_features == new$n_features) {
+    return(NULL)
   }
-  multiply <- function(a, b) {
-    shifts <- (b$positions - 1L) * a$width
-    list(positions = c(outer(a$positions, shifts, `+`)), width = a$width * b$width)
+  starts <- cumsum(c(0, term_widths(new)))
+  positions <- starts[seq_along(old$terms)] + 1
+  for (k in which(lengths(new$coded) > 0L)) {
+    sizes <- lengths(term_positions(old, k))
+    strides <- cumprod(c(1, lengths(new$coded[[k]])))[seq_along(sizes)]
+    offsets <- Map(function(size, stride) (seq_len(size) - 1) * stride, sizes, strides)
+    positions <- as.list(positions)
+    positions[[k]] <- positions[[k]] + Reduce(function(a, b) c(outer(a, b, `+`)), offsets)
   }
-  terms <- map_terms(new, piece, multiply, function(js) list(list(positions = 1L, width = 1L)))
-  ends <- cumsum(vapply(terms, `[[`, 1L, "width"))
-  positions <- Map(function(term, end) term$positions + (end - term$width), terms, ends)
-  list(positions = unlist(positions), width = ends[length(ends)])
+  as.integer(c(unlist(positions), starts[length(starts)] + seq_along(old$imputation$flagged)))
 }

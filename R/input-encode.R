@@ -1,102 +1,153 @@
 # The one encoder. Every row that is trained on takes the same four steps:
 #
-#   read_rows()        finds the variables, computes the inputs, and drops rows that cannot be used
+#   read_rows()        conforms the variables, computes the inputs, and drops rows that are no use
 #   tally_rows()       sums up the inputs: their levels, words and medians
 #   learn_blueprint()  turns the tally into a blueprint, or grows a model's own
-#   encode_inputs()    turns the inputs into features
+#   encode_tallied()   turns the inputs into features
 #
 # A stream takes the first two for each chunk and merges the tallies: see survey_source().
 
-encode_rows <- function(blueprint, x, y, weights, na_action, arg, call) {
-  rows <- read_rows(blueprint, x, y, weights, na_action, arg, call)
-  rows$intercept <- blueprint$draft$intercept
+# The rows from read_rows(), with their features `x`, the `blueprint` and its `old_positions`.
+encode_rows <- function(plan, x, per_row, na_action, arg, call) {
+  rows <- read_rows(plan, x, per_row, na_action, arg, call)
   if (nrow(rows$predictors) == 0L) {
-    return(c(rows, list(x = matrix(0, 0L, feature_count(blueprint)))))
+    return(c(rows, list(x = matrix(0, 0L, 0L))))
   }
   with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
-    tally <- tally_rows(rows, arg, call)
-    learnt <- learn_blueprint(rows$blueprint, tally, arg, call)
+    rows <- tally_rows(rows, arg, call)
+    outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
+    blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
     # The core finds a bad value in its own first pass, but could name only a feature.
-    if (!is.null(learnt$blueprint$design)) {
+    if (!blueprint$plain) {
       check_inputs(rows, arg, call)
     }
-    rows$x <- encode_inputs(learnt$blueprint, rows$inputs, arg, call, tally$inputs)
+    x <- encode_tallied(blueprint, rows$inputs, arg, call, rows$tally$words)
   })
-  rows[names(learnt)] <- learnt
-  rows
+  c(rows, list(
+    x = x, blueprint = blueprint, old_positions = old_positions(plan, blueprint),
+    intercept = plan$intercept
+  ))
 }
 
-encode_predictors <- function(x, y = NULL, weights = NULL, impute = FALSE, call = caller_env()) {
-  if (is.null(dim(x)) && !input_kind(x) %in% c("numeric", NA)) {
-    x <- new_table(list(x), length(x))
+# The levels of these `inputs` have been learnt since they were read.
+encode_tallied <- function(blueprint, inputs, arg, call, words = NULL) {
+  if (is.data.frame(inputs)) {
+    # Each shard may have its columns in its own order.
+    columns <- .subset(inputs, blueprint$inputs %||% TRUE)
+    categories <- which(names(columns) %in% names(Filter(is_category, blueprint$records)))
+    inputs <- new_table(conform_columns(blueprint, columns, arg, call, categories), nrow(inputs))
+  }
+  encode_inputs(blueprint, inputs, arg, call, words)
+}
+
+# A bare vector of texts is a column of this `name`.
+encode_predictors <- function(x, y = NULL, weights = NULL, impute = FALSE, call = caller_env(),
+                              groups = NULL, name = "text") {
+  type <- if (is.null(dim(x))) column_type(x) else "numeric"
+  if (!type %in% c("numeric", "logical", "empty", "other")) {
+    x <- new_table(list(x), length(x), if (type == "text") name)
   } else if (!is.data.frame(x)) {
     x <- as_features(x, "x", call)
   }
-  encode_first(predictors_draft(x, call), x, y, weights, NULL, impute, "x", call)
+  per_row <- list(y = y, weights = weights, groups = groups)
+  encode_first(predictors_draft(x, impute, call), x, per_row, NULL, "x", call)
 }
 
+# `unused` are the columns that a dot leaves out.
 encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, weights = NULL,
-                           impute = FALSE, call = caller_env()) {
+                           impute = FALSE, call = caller_env(), groups = NULL, subset = NULL,
+                           unused = NULL) {
   formula <- as_formula(formula, call)
-  data <- formula_data(if (!missing(data)) data, call)
-  columns <- with_workspace_columns(data, formula, call)
-  draft <- formula_draft(formula, names(columns), call, dot = names(data))
-  encode_first(draft, columns, NULL, weights, na.action, impute, "data", call)
+  table <- formula_data(if (!missing(data)) data, call)
+  columns <- with_workspace_columns(table, formula, call)
+  draft <- formula_draft(formula, columns, setdiff(names(table), unused), impute, call)
+  if (!is.null(subset)) {
+    subset <- subset_rows(subset, nrow(columns), rownames(data), call)
+  }
+  per_row <- list(weights = weights, groups = groups, subset = subset)
+  encode_first(draft, columns, per_row, na.action, "data", call)
 }
 
-encode_first <- function(draft, x, y, weights, na_action, impute, arg, call) {
-  draft$draft$is_whole <- TRUE
-  encoded <- encode_rows(with_imputation(draft, impute, call), x, y, weights, na_action, arg, call)
+encode_first <- function(draft, x, per_row, na_action, arg, call) {
+  check_flag(draft$imputes, "impute", call)
+  encoded <- encode_rows(draft, x, per_row, na_action, arg, call)
   if (nrow(encoded$x) == 0L) {
     check_some_weight(encoded$dropped, call)
     cli_abort(c(
       "Every row of {.arg {arg}} has a missing value.",
-      i = "The first is in {.var {encoded$first_missing}}. See {.arg impute}."
+      i = "The first is in {.var {encoded$incomplete[1]}}. See {.arg impute}."
     ), call = call)
   }
-  encoded$blueprint$outcome <- outcome_of(levels(encoded$y), is.ordered(encoded$y))
   encoded
 }
 
 # More rows for a model. `arg` is what messages should call their labels.
-encode_chunk <- function(fit, x, y, weights, threads, call) {
+encode_chunk <- function(fit, x, y, weights, threads, call, groups = NULL) {
   blueprint <- fit$blueprint
   if (is.null(y) && is.null(blueprint$response)) {
     cli_abort("{.arg y} is needed, because the model was fitted without a formula.", call = call)
   }
   local_threads(threads, call)
-  chunk <- encode_rows(blueprint, x, y, weights, if (is.null(y)) stats::na.omit, "x", call)
+  per_row <- list(y = y, weights = weights, groups = groups)
+  chunk <- encode_rows(blueprint, x, per_row, if (is.null(y)) stats::na.omit, "x", call)
+  check_response(chunk, call)
   chunk$arg <- if (is.null(y)) blueprint$response else "y"
   if (length(chunk$kept) > 0L) {
-    with_rows_of_data(
-      check_labels(categorise(chunk$y), fit$classes, chunk$arg, call), chunk$kept, NULL, "x", call
-    )
+    with_rows_of_data(kept = chunk$kept, arg = "x", call = call, {
+      tally_labels(chunk$y, fit$classes, chunk$arg, call)
+    })
   }
   chunk
 }
 
-# Rows to predict: none is dropped, and nothing is learnt.
-encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env()) {
-  newdata <- as_rows(newdata, blueprint$width, arg, call)
-  predictors <- select_variables(blueprint, newdata, arg, call)
-  encode_inputs(blueprint, replay_inputs(blueprint, predictors, arg, call), arg, call)
+# For `rows` that are only a part of the data.
+check_response <- function(rows, call) {
+  if (!is.null(rows$label_columns) && rows$plan$formula$needs_all_rows) {
+    check_row_wise(rows$plan$response, call)
+  }
 }
 
+# Rows to predict: none is dropped, and nothing is learnt.
+encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env()) {
+  x <- select_variables(blueprint, rows_for(blueprint, newdata, arg, call), arg, call)
+  if (is.data.frame(x)) {
+    inputs <- replay_inputs(blueprint, table_columns(x), arg, call)
+    x <- new_table(without_unknown(blueprint, inputs, arg, call), nrow(x))
+  }
+  encode_inputs(blueprint, x, arg, call)
+}
+
+# `call` is the frame of the user's call, whose arguments are `x` and `y`.
 fit_predictors <- function(x, y, options, call = caller_env()) {
   rlang::check_required(y, call = call)
-  if (is.null(y)) {
-    label_vector(y, NROW(x), "y", call)
-  }
+  y <- label_vector(y, if (inherits(x, "TermDocumentMatrix")) ncol(x) else NROW(x), "y", call)
+  check_labels_apart(x, y, substitute(x, call), substitute(y, call), call)
   local_threads(options$threads, call)
-  encoded <- encode_predictors(x, y, options$weights, options$impute %||% FALSE, call)
+  encoded <- encode_predictors(
+    x, y, options$weights, options$impute %||% FALSE, call, options$groups,
+    name = column_in(substitute(x, call)) %||% "text"
+  )
   fit_rows(encoded, options, "x", call)
 }
 
-fit_formula <- function(formula, data, weights, na.action, options, call = caller_env()) {
-  weights <- if (!rlang::quo_is_null(weights)) rlang::eval_tidy(weights, if (is.list(data)) data)
+# `weights`, `groups` and `subset` are quosures, to be evaluated in the data.
+fit_formula <- function(formula, data, weights, na.action, options, call = caller_env(),
+                        groups = NULL, subset = NULL) {
+  in_data <- function(code) {
+    if (!is.null(rlang::get_expr(code))) rlang::eval_tidy(code, formula_data(data, call))
+  }
   local_threads(options$threads, call)
-  encoded <- encode_formula(formula, data, na.action, weights, options$impute %||% FALSE, call)
+  encoded <- encode_formula(
+    formula, data, na.action, in_data(weights), options$impute %||% FALSE, call,
+    in_data(groups), in_data(subset),
+    unused = if (!is.null(groups)) group_column(rlang::quo_get_expr(groups))
+  )
   fit_rows(encoded, options, "data", call)
+}
+
+# A column that names the groups says nothing about a new row, so a dot leaves it out.
+group_column <- function(groups) {
+  if (is.name(groups) || rlang::is_call(groups, c("$", "[["))) column_in(groups)
 }
 
 # Until the calling function returns, the encoder's own calls into the core use `threads`.

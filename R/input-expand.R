@@ -1,26 +1,53 @@
-# Replays a blueprint: inputs become numbers or level codes, then terms become columns.
+# Inputs that fit their records become numbers, and then terms become features.
 
-# `tallies` are those of these very inputs, if they are at hand.
-encode_inputs <- function(blueprint, inputs, arg, call, tallies = NULL) {
-  design <- blueprint$design
-  imputation <- blueprint$imputation
-  if (is.null(design)) {
-    x <- numbers <- as_features(inputs, arg, call)
-    if (!is.null(imputation)) {
-      x <- fill_missing(numbers, imputation$centres)
-    }
-  } else {
-    values <- input_values(blueprint, table_columns(inputs), tallies, arg, call)
-    if (!is.null(imputation)) {
-      is_number <- design$kinds %in% number_kinds
-      numbers <- new_table(as.list(unlist(values[is_number], recursive = FALSE)), nrow(inputs))
-      filled <- table_columns(fill_missing(numbers, imputation$centres))
-      values[is_number] <- split(filled, rep(which(is_number), lengths(values[is_number])))
-    }
-    x <- (if (design$sparse) expand_sparse else expand_dense)(design, values, nrow(inputs))
+# The inputs as features, with a column for each and several for a matrix: see number_columns().
+# Those that are `texts` only show where they are missing.
+input_numbers <- function(inputs, texts) {
+  others <- if (is.data.frame(inputs)) which(!are_plain_numbers(inputs))
+  if (length(others) == 0L) {
+    return(inputs)
   }
-  x <- with_indicators(x, numbers, imputation$flagged)
-  if (is.null(design) && length(imputation$flagged) == 0L) x else with_names(x, blueprint$columns)
+  parts <- lapply(inputs, list)
+  parts[others] <- lapply(others, function(j) {
+    x <- .subset2(inputs, j)
+    if (names(inputs)[j] %in% texts) list(ifelse(is.na(x), NA, 0L)) else number_columns(x)
+  })
+  new_table(unlist(parts, FALSE, FALSE), nrow(inputs), rep(names(inputs), lengths(parts)))
+}
+
+# For each column of input_numbers(), the position of its input, and its name.
+number_inputs <- function(blueprint) {
+  if (is_plain(blueprint)) {
+    return(seq_along(blueprint$terms))
+  }
+  rep(seq_along(blueprint$inputs), lengths(lapply(input_records(blueprint), `[[`, "names")))
+}
+
+number_names <- function(blueprint) {
+  suffixes <- unlist(lapply(input_records(blueprint), `[[`, "names"), use.names = FALSE)
+  paste0(input_labels(blueprint)[number_inputs(blueprint)], suffixes)
+}
+
+# `words` are the tallies of these very texts, if they are at hand.
+encode_inputs <- function(blueprint, inputs, arg, call, words = NULL) {
+  x <- numbers <- input_numbers(inputs, blueprint$texts$label)
+  gaps <- number_gaps(blueprint)
+  if (!is.null(gaps)) {
+    x <- fill_missing(numbers, gaps$fill)
+  }
+  if (!blueprint$plain) {
+    values <- split(unname(table_columns(x)), number_inputs(blueprint))
+    for (label in blueprint$texts$label) {
+      input <- text_input(blueprint, label, arg, call)
+      features <- encode_text(.subset2(inputs, label), input$learnt, input, words[[label]])
+      values[[match(label, blueprint$inputs)]] <- features
+    }
+    shares <- lapply(input_records(blueprint), level_shares)
+    x <- (if (blueprint$sparse) expand_sparse else expand_dense)(blueprint, values, shares, nrow(x))
+  }
+  x <- with_indicators(x, numbers, gaps$flagged)
+  is_new <- !blueprint$plain || length(gaps$flagged) > 0L
+  if (is_new && has_feature_names(blueprint)) with_names(x, blueprint$columns) else x
 }
 
 with_names <- function(x, names) {
@@ -32,46 +59,84 @@ with_names <- function(x, names) {
   x
 }
 
-input_values <- function(blueprint, inputs, tallies, arg, call) {
-  design <- blueprint$design
-  ready <- design$kinds == "numeric" & lengths(design$suffixes) == 1L & are_plain_numbers(inputs)
-  values <- lapply(unname(inputs), list)
-  values[!ready] <- lapply(which(!ready), function(j) {
-    input <- input_of(blueprint, names(inputs)[j], design$kinds[j], arg, call)
-    check_kind(inputs[[j]], input)
-    kind_methods(input$kind)$encode(inputs[[j]], input_coding(design, j), input, tallies[[j]])
-  })
-  values
-}
-
-expand_dense <- function(design, values, n_rows) {
+# `values` has the columns of each input, and `shares` is NULL unless they are a category's codes.
+# A code beyond the levels stands for the average row, which has its share of each.
+expand_dense <- function(blueprint, values, shares, n_rows) {
   columns <- function(j, positions) {
-    if (is.list(values[[j]])) values[[j]] else lapply(positions, `==`, values[[j]])
-  }
-  multiply <- function(a, b) Map(`*`, lapply(a, as.double), rep(b, each = length(a)))
-  by_term <- map_terms(design, columns, multiply, function(js) values[js])
-  new_table(unlist(by_term, recursive = FALSE), n_rows)
-}
-
-# A block is a sparse matrix already, or `width` columns that are held as entries: each entry gives
-# every row one value and its column.
-expand_sparse <- function(design, values, n_rows) {
-  block <- function(j, positions) {
-    if (isS4(values[[j]])) {
+    if (is.null(shares[[j]])) {
       return(values[[j]])
     }
-    entries <- if (is.list(values[[j]])) {
-      Map(function(column, value) list(column = column, value = value), positions, values[[j]])
-    } else {
-      list(indicator_entry(values[[j]], positions[1L]))
-    }
-    list(width = length(positions), entries = entries)
+    codes <- values[[j]][[1L]]
+    average <- which(codes > length(shares[[j]]))
+    Map(function(level, share) {
+      if (length(average) > 0L) replace(codes == level, average, share) else codes == level
+    }, positions, c(shares[[j]], 0)[positions])
   }
-  blocks <- map_terms(design, block, multiply_blocks, function(js) lapply(js, block, 1L))
+  multiply <- function(a, b) Map(`*`, lapply(a, as.double), rep(b, each = length(a)))
+  new_table(unlist(map_terms(blueprint, columns, multiply, values), FALSE, FALSE), n_rows)
+}
+
+# A term is a sparse matrix already if it is text. Any other is `width` columns, held as cells that
+# each have a `row`, a `column` and a `value`. Every row has a cell, even if it is 0, so that a
+# product is missing whenever a part of it is.
+expand_sparse <- function(blueprint, values, shares, n_rows) {
+  cells <- function(j, positions) {
+    x <- values[[j]]
+    if (isS4(x)) {
+      return(x)
+    }
+    if (!is.null(shares[[j]])) {
+      return(level_cells(x[[1L]], positions, shares[[j]]))
+    }
+    row <- rep(seq_len(n_rows), length(x))
+    list(width = length(x), row = row, column = rep(positions, each = n_rows), value = unlist(x))
+  }
+  blocks <- map_terms(blueprint, cells, multiply_cells, seq_along(values))
+  # Zeros go term by term, so that those of a wide table are never all held at once.
+  blocks <- lapply(blocks, function(x) stored_cells(if (is.numeric(x)) cells(x, 1L) else x))
   is_matrix <- vapply(blocks, isS4, NA)
   runs <- split(blocks, cumsum(is_matrix | c(TRUE, is_matrix[-length(blocks)])))
-  parts <- lapply(runs, function(run) if (isS4(run[[1L]])) run[[1L]] else join_blocks(run, n_rows))
+  parts <- lapply(runs, function(run) if (isS4(run[[1L]])) run[[1L]] else join_cells(run, n_rows))
   if (length(parts) == 1L) parts[[1L]] else bind_sparse(parts)
+}
+
+# The level that has no feature is a zero, and a missing level an NA, both in the first column.
+level_cells <- function(codes, positions, shares) {
+  average <- which(codes > length(shares))
+  blend <- which(shares > 0)
+  level <- c(replace(codes, average, 0L), rep(blend, length(average)))
+  value <- c(rep(1, length(codes)), rep(shares[blend], length(average)))
+  list(
+    width = length(positions), row = c(seq_along(codes), rep(average, each = length(blend))),
+    column = pmax.int(level - positions[1L] + 1L, 1L, na.rm = TRUE),
+    value = value * (level >= positions[1L])
+  )
+}
+
+# Pairs each cell of `a` with each cell of `b` in the same row.
+multiply_cells <- function(a, b) {
+  counts <- tabulate(b$row)
+  i <- rep(seq_along(a$row), counts[a$row])
+  k <- order(b$row)[sequence(counts[a$row], (cumsum(counts) - counts + 1L)[a$row])]
+  list(
+    width = a$width * b$width, row = a$row[i], column = a$column[i] + (b$column[k] - 1L) * a$width,
+    value = as.double(a$value[i]) * b$value[k]
+  )
+}
+
+stored_cells <- function(x) {
+  if (isS4(x)) x else c(x["width"], take_rows(x[-1L], which(x$value != 0 | is.na(x$value))))
+}
+
+join_cells <- function(blocks, n_rows) {
+  part <- function(name) lapply(blocks, `[[`, name)
+  widths <- unlist(part("width"), use.names = FALSE)
+  offsets <- rep(cumsum(widths) - widths, lengths(part("row")))
+  Matrix::sparseMatrix(
+    i = unlist(part("row"), use.names = FALSE),
+    j = unlist(part("column"), use.names = FALSE) + offsets,
+    x = as.double(unlist(part("value"), use.names = FALSE)), dims = c(n_rows, sum(widths))
+  )
 }
 
 # cbind() for sparse matrices. The result is stored by rows, so a few rows of a million columns cost
@@ -79,35 +144,4 @@ expand_sparse <- function(design, values, n_rows) {
 bind_sparse <- function(parts) {
   shape <- c(nrow(parts[[1L]]), sum(vapply(parts, ncol, 1L)))
   sparse_rows(core_bind_sparse(parts, new_runtime()), shape)
-}
-
-join_blocks <- function(blocks, n_rows) {
-  offsets <- cumsum(c(0L, vapply(blocks, `[[`, 1L, "width")))
-  triplets <- unlist(recursive = FALSE, lapply(seq_along(blocks), function(k) {
-    lapply(blocks[[k]]$entries, stored_cells, offset = offsets[k])
-  }))
-  gather <- function(part) unlist(lapply(triplets, `[[`, part), use.names = FALSE)
-  Matrix::sparseMatrix(
-    i = gather("row"), j = gather("column"), x = as.double(gather("value")),
-    dims = c(n_rows, offsets[length(offsets)])
-  )
-}
-
-# The baseline level is a zero and a missing level an NA, both in the block's first column.
-indicator_entry <- function(codes, first_level) {
-  list(column = pmax.int(codes - first_level + 1L, 1L, na.rm = TRUE), value = codes >= first_level)
-}
-
-multiply_blocks <- function(a, b) {
-  product <- function(u, v) {
-    list(column = u$column + (v$column - 1L) * a$width, value = as.double(u$value) * v$value)
-  }
-  entries <- Map(product, a$entries, rep(b$entries, each = length(a$entries)))
-  list(width = a$width * b$width, entries = entries)
-}
-
-stored_cells <- function(entry, offset) {
-  rows <- which(entry$value != 0 | is.na(entry$value))
-  columns <- rep_len(entry$column, length(entry$value))
-  list(row = rows, column = columns[rows] + offset, value = entry$value[rows])
 }

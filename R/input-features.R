@@ -20,17 +20,19 @@ as_features <- function(x, arg = "x", call = caller_env()) {
 
 numeric_table <- function(x, arg, call) {
   columns <- read_columns(table_columns(x), arg, call)
-  for (j in which(!are_plain_numbers(columns))) {
+  others <- columns[!are_plain_numbers(columns)]
+  if (length(others) > 0L) {
     cli_abort(
-      "Column {.var {names(x)[j]}} of {.arg {arg}} must be numeric, not {describe(columns[[j]])}.",
+      "Column {.var {names(others)[1]}} of {.arg {arg}} must be numeric, not
+       {describe(others[[1]])}.",
       call = call
     )
   }
   new_table(columns, nrow(x))
 }
 
-is_number_like <- function(x) {
-  is.numeric(x) || is.logical(x)
+read_columns <- function(columns, arg, call) {
+  conform_columns(new_draft(NULL), columns, arg, call)
 }
 
 are_incomplete <- function(columns) {

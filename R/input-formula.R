@@ -1,39 +1,58 @@
-# Reads a formula, given the names of the data's `columns`, into a draft blueprint. Its `formula` is
+# What a plan keeps of a formula:
 #
-#   written             the formula as a bare call
-#   labels, computed    the name of every input, and the calls behind those that are not columns
-#   response            the name or call that gives the labels, and its `response_variables`
-#   needs_all_rows      whether that call depends on other rows, so that no more can be added
-#   factors             see learn_factors()
-#   scope               see capture_scope()
-formula_draft <- function(formula, columns, call, dot = columns) {
+#   written         the formula as a bare call
+#   computed        the calls behind the inputs that are not columns, by their labels
+#   response        the name or call that gives the labels, and the `label_columns` that it reads
+#   scope           see capture_scope()
+#   needs_all_rows  whether the response depends on other rows, so that no more can be added
+#   as_text         the factors that calls may be given as strings; NULL until probe_formula()
+new_formula <- function(written, computed, response, label_columns, scope) {
+  list(
+    written = written, computed = computed, response = response, label_columns = label_columns,
+    scope = scope, needs_all_rows = FALSE, as_text = NULL
+  )
+}
+
+# `data` is a table of the first rows, and `dot` the columns that a dot may stand for.
+formula_draft <- function(formula, data, dot, impute, call) {
   env <- environment(formula)
+  columns <- names(data)
   mentioned <- all.vars(formula)
-  check_distinct(if ("." %in% mentioned) dot, "data", call)
-  response <- inline_values(formula[[2L]], env, columns, call)
-  texts <- unlist(lapply(summands(formula[[3L]])$parts, text_variable))
-  read <- read_terms(formula[[3L]], setdiff(dot, c(all.vars(response), texts)), call)
-  computed <- lapply(read$computed, inline_values, env, intersect(mentioned, columns), call)
+  check_distinct(if ("." %in% mentioned) columns, "data", call)
+  keep <- value_keeper(data, call)
+  response <- inline_values(formula[[2L]], env, columns, keep)
+  dot <- setdiff(dot, c(all.vars(response), text_variables(formula[[3L]])))
+  read <- read_terms(formula[[3L]], dot, call)
+  computed <- lapply(read$computed, inline_values, env, intersect(mentioned, columns), keep)
   calls <- c(list(response), computed)
   needs <- free_names(calls)
+  outside <- setdiff(needs$variables, columns)
   bare <- names(Filter(is.name, c(as_named(calls[1L]), read$variables)))
-  unknown <- Filter(function(name) !exists(name, env), setdiff(needs$variables, columns))
-  for (name in setdiff(c(bare, unknown), c(columns, ".", ".x"))) {
-    cli_abort("The formula uses {.var {name}}, which is not a column of {.arg data}.", call = call)
+  unknown <- setdiff(c(bare, Filter(function(x) !exists(x, env), outside)), c(columns, ".", ".x"))
+  if (length(unknown) > 0L) {
+    cli_abort(
+      "The formula uses {.var {unknown[1]}}, which is not a column of {.arg data}.",
+      call = call
+    )
   }
-  reads <- lapply(calls, function(x) intersect(all.vars(x), intersect(needs$variables, columns)))
+  reads <- lapply(calls, function(x) setdiff(intersect(all.vars(x), needs$variables), outside))
   check_terms(read, calls, reads, expression_label(formula[[2L]]), call)
   variables <- replace(as.list(read$labels), match(names(computed), read$labels), reads[-1L])
-  blueprint <- new_blueprint(unique(unlist(variables)))
-  needs$variables <- setdiff(needs$variables, columns)
-  blueprint$response <- expression_label(if (is.name(response)) response else formula[[2L]])
-  blueprint$formula <- list(
-    written = bare_formula(formula), labels = read$labels,
-    computed = computed, response = response, response_variables = reads[[1L]],
-    scope = prune_lists(capture_scope(needs, env, call), calls, call)
+  scope <- capture_scope(list(functions = needs$functions, variables = outside), env, keep)
+  new_draft(
+    unique(unlist(variables)),
+    formula = new_formula(bare_formula(formula), computed, response, reads[[1L]], scope),
+    response = expression_label(if (is.name(response)) response else formula[[2L]]),
+    inputs = read$labels, terms = read$terms, intercept = read$intercept, imputes = impute
   )
-  blueprint$draft <- list(terms = read$terms, intercept = read$intercept, env = env)
-  blueprint
+}
+
+# The columns whose words a formula's right side takes, even if they look like numbers.
+text_variables <- function(side) {
+  if ("bag_of_words" %in% all.names(side)) {
+    marked <- Filter(function(x) rlang::is_call(x, "bag_of_words"), summands(side)$parts)
+    unlist(lapply(marked, function(x) all.vars(match.call(bag_of_words, x)$text)))
+  }
 }
 
 # `calls` are the response and the computed inputs, and `reads` the columns that each reads.
@@ -47,9 +66,10 @@ check_terms <- function(read, calls, reads, response, call) {
   if (length(setdiff(read$labels, ".")) == 0L) {
     cli_abort("{.arg formula} must have at least one predictor.", call = call)
   }
-  for (label in c(response, names(calls)[-1L])[lengths(reads) == 0L]) {
+  fixed <- c(response, names(calls)[-1L])[lengths(reads) == 0L]
+  if (length(fixed) > 0L) {
     cli_abort(c(
-      "{.code {label}} uses no column of {.arg data}, or reaches into another data frame, so new
+      "{.code {fixed[1]}} uses no column of {.arg data}, or reaches into another data frame, so new
        data could not replace it.",
       i = "Name the columns alone, and give their data frame as {.arg data}."
     ), call = call)
@@ -114,23 +134,27 @@ with_workspace_columns <- function(data, formula, call) {
     cli_abort("A {.code .} in {.arg formula} needs {.arg data}.", call = call)
   }
   objects <- mget(outside, env, ifnotfound = list(NULL), inherits = TRUE)
-  objects <- Filter(function(x) !is.null(x) && !is.na(input_kind(x)), objects)
+  objects <- Filter(function(x) column_type(x) != "other", objects)
   sizes <- vapply(objects, NROW, 1L)
   n_rows <- nrow(data) %||% max(0L, sizes[names(sizes) %in% all.vars(formula[[2L]])])
   new_table(c(table_columns(data), objects[sizes == n_rows]), n_rows)
 }
 
-response_columns <- function(blueprint, data, call) {
-  wanted <- blueprint$formula$response_variables
-  for (name in setdiff(wanted, names(data))) {
-    cli_abort("The data lacks the response column {.var {name}}.", call = call)
+response_columns <- function(plan, data, call) {
+  wanted <- plan$formula$label_columns
+  absent <- setdiff(wanted, names(data))
+  if (length(absent) > 0L) {
+    cli_abort("The data lacks the response column {.var {absent[1]}}.", call = call)
   }
   new_table(.subset(data, locate_columns(wanted, names(data), "data", call)), nrow(data))
 }
 
 encode_response <- function(blueprint, data, call = caller_env()) {
-  columns <- response_columns(blueprint, formula_data(data, call), call)
-  sources <- call_sources(blueprint, columns, FALSE, "data", call)
-  env <- restore_scope(blueprint$formula$scope)
-  read_column(evaluate_input(blueprint$formula$response, sources, env, call))
+  raw <- response_columns(blueprint, formula_data(data, call), call)
+  response <- blueprint$formula$response
+  y <- if (is.call(response)) {
+    columns <- conform_columns(blueprint, table_columns(raw), "data", call)
+    replay_calls(blueprint, list(response), table_columns(raw), columns, "data", call)[[1L]]
+  }
+  label_vector(y %||% raw, nrow(raw), blueprint$response, call)
 }

@@ -1,63 +1,63 @@
-# `impute = TRUE` for numbers. A blueprint's `imputation` has, over the columns of its numeric
-# inputs in order:
+# `impute = TRUE`. A gap of a kind that training had gets a weight of its own. Any other gap, and
+# any unseen level, counts as the average row.
+
+# A blueprint's `imputation` has, over the columns of input_numbers():
 #
-#   centres  the median of each in the first fit
-#   flagged  the positions of those that had a missing value. Their indicators are the last features
+#   centres  what fills a gap, or NA while no value is known
+#   flagged  the numbers that had a gap in training. Their indicators are the last features
+#
+# A flagged column is filled with its median, which never moves, because weights were learnt with
+# it. Any other is filled with its mean, which follows the rows.
+learn_imputation <- function(plan, sample) {
+  inputs <- number_inputs(plan)
+  padded <- function(values) as.double(values)[seq_along(inputs)]
+  old <- plan$imputation
+  centres <- padded(old$centres)
+  means <- padded(if (!is.null(sample)) core_sample_means(sample))
+  known <- padded(sample$known)
+  moving <- setdiff(which(known > 0), old$flagged)
+  centres[moving] <- (centres + (means - centres) * known / (known + sum(plan$rows)))[moving]
 
-with_imputation <- function(draft, impute, call) {
-  check_flag(impute, "impute", call)
-  if (impute) {
-    draft$imputation <- list(centres = numeric(), flagged = integer())
+  others <- which(plan$inputs %in% names(Filter(is_coded, plan$records)))
+  flagged <- union(old$flagged, which(padded(sample$missing) > 0 & !inputs %in% others))
+  if (anyNA(centres[flagged]) && !is.null(sample)) {
+    means[flagged] <- padded(core_sample_quantile(sample, 0.5))[flagged]
   }
-  draft
+  centres <- ifelse(is.na(centres), means, centres)
+  # A category is filled with the code of the level NA, or else with one beyond its levels.
+  centres[match(others, inputs)] <- vapply(plan$records[plan$inputs[others]], function(record) {
+    match(NA, record$levels, nomatch = length(record$levels) + 1L)
+  }, 1L)
+  list(centres = centres, flagged = flagged)
 }
 
-sample_inputs <- function(inputs, kinds, rows_before) {
-  if (!is.data.frame(inputs)) {
-    return(new_sample(inputs, seq_len(ncol(inputs)), ncol(inputs), rows_before))
-  }
-  is_number <- kinds %in% number_kinds
-  numbers <- lapply(table_columns(inputs)[is_number], list)
-  is_other <- !are_plain_numbers(table_columns(inputs)[is_number])
-  numbers[is_other] <- lapply(table_columns(inputs)[is_number][is_other], number_columns)
-  if (any(is_number)) {
-    x <- new_table(unlist(numbers, FALSE, FALSE), nrow(inputs))
-    new_sample(x, sample_ids(names(numbers), lengths(numbers)), length(inputs), rows_before)
+is_coded <- function(record) {
+  is_category(record) || record$type == "text"
+}
+
+# NULL without imputation. Otherwise the `input` and the `fill` of each of those columns.
+number_gaps <- function(blueprint) {
+  if (blueprint$imputes) {
+    centres <- blueprint$imputation$centres
+    list(
+      input = number_inputs(blueprint), fill = replace(centres, is.na(centres), 0),
+      flagged = blueprint$imputation$flagged
+    )
   }
 }
 
-# A model's centres never move, because its weights were learnt with them.
-learn_imputation <- function(blueprint, tally) {
-  if (is.null(blueprint$imputation)) {
-    return(blueprint)
-  }
-  design <- blueprint$design
-  ids <- if (is.null(tally$kinds)) {
-    seq_len(blueprint$width)
-  } else if (is.null(design)) {
-    sample_ids(input_labels(blueprint), rep(1L, length(tally$kinds)))
-  } else {
-    is_number <- design$kinds %in% number_kinds
-    sample_ids(input_labels(blueprint)[is_number], lengths(design$suffixes)[is_number])
-  }
-  centres <- sample_quantile(tally$sample, ids, 0.5)
-  centres[is.na(centres)] <- 0
-  known <- c(tally$sample$known, 0)[match(ids, tally$sample$ids, length(tally$sample$ids) + 1L)]
-  old <- blueprint$imputation
-  blueprint$imputation <- list(
-    centres = replace(centres, seq_along(old$centres), old$centres),
-    flagged = union(old$flagged, if (is.null(tally$width)) which(known < tally$rows))
-  )
-  blueprint
-}
+# The average row stores a value for each level that has a share, so its size has a limit.
+most_shares <- 256L
 
-number_names <- function(blueprint) {
-  design <- blueprint$design
-  if (is.null(design)) {
-    return(input_labels(blueprint))
+# The average row's indicator for each level, or NULL if there are none. Past the limit, it is the
+# average of that many rows, taken at even steps through the levels.
+level_shares <- function(record) {
+  counts <- record$counts
+  if (sum(counts > 0) > most_shares) {
+    steps <- (seq_len(most_shares) - 0.5) / most_shares * sum(counts)
+    counts <- tabulate(findInterval(steps, cumsum(counts)) + 1L, length(counts))
   }
-  is_number <- design$kinds %in% number_kinds
-  unlist(Map(paste0, input_labels(blueprint)[is_number], design$suffixes[is_number]), FALSE, FALSE)
+  if (!is.null(counts)) counts / max(sum(counts), 1)
 }
 
 # `x` is features, with a column for each of `centres`.
@@ -96,4 +96,57 @@ with_indicators <- function(x, numbers, flagged) {
   }
   indicators <- is.na(numbers[, flagged, drop = FALSE])
   if (isS4(x)) bind_sparse(list(x, as_dgc(indicators))) else cbind(x, indicators)
+}
+
+# Tells of the inputs of rows to predict that the model knows nothing about, and makes them missing
+# unless they count as the average row. `inputs` is a named list.
+without_unknown <- function(blueprint, inputs, arg, call) {
+  has_gaps <- if (blueprint$imputes) which(are_incomplete(inputs))
+  flagged <- if (blueprint$imputes) number_inputs(blueprint)[blueprint$imputation$flagged]
+  doubtful <- union(recorded_columns(blueprint, inputs), has_gaps)
+  records <- column_records(blueprint, names(inputs)[doubtful])
+  inputs[doubtful] <- Map(function(x, record, label, is_flagged) {
+    if (record$type == "empty") {
+      return(if (are_plain_numbers(list(x))) x else rep(NA, NROW(x)))
+    }
+    if (!blueprint$imputes) {
+      return(if (is_category(record)) without_unseen(x, length(record$levels), label, arg) else x)
+    }
+    is_unknown <- is.na(x) & !is_flagged & !anyNA(record$levels)
+    if (is_category(record)) {
+      is_unknown[which(unclass(x) > length(record$levels))] <- TRUE
+    }
+    inform_unknown(x[is_unknown], length(x), label, arg)
+    x
+  }, inputs[doubtful], records, names(records), doubtful %in% flagged)
+  inputs
+}
+
+# `x` is a factor, of whose levels the model knows the first `n_known`.
+without_unseen <- function(x, n_known, label, arg, warns = TRUE) {
+  unseen <- levels(x)[seq_len(nlevels(x)) > n_known]
+  if (warns && length(unseen) > 0L) {
+    cli_warn(c(
+      "Column {.var {label}} of {.arg {arg}} has {cli::qty(length(unseen))}{?a level/levels} not
+       seen in training: {.val {first_few(unseen)}}{and_more(unseen)}.",
+      i = "Those rows give NA."
+    ), class = "perceptron_unseen_level", label = label)
+  }
+  replace(x, which(unclass(x) > n_known), NA)
+}
+
+# One or two rows that are unknown show nothing about their column.
+fewest_unknown <- 3L
+
+# Says so if the `unknown` values are most of a column, which is then likely to be misread.
+inform_unknown <- function(unknown, n_rows, label, arg) {
+  if (length(unknown) >= fewest_unknown && length(unknown) > n_rows / 2) {
+    share <- round(100 * length(unknown) / n_rows)
+    example <- quote_text(unknown[which.min(is.na(unknown))])
+    cli::cli_inform(c(
+      "In {share}% of {show_count(n_rows)} rows, column {.var {label}} of {.arg {arg}} has a value
+       that the model does not know, such as {example}.",
+      i = "There it counts as the average training row."
+    ), class = "perceptron_unseen_level", label = label)
+  }
 }

@@ -75,3 +75,13 @@ variable_positions <- function(blueprint, newdata, arg, call) {
   }
   blueprint$positions %||% seq_len(blueprint$width)
 }
+
+# The column that some code takes, as in `d$text[rows]` or `factor(d[, "y"])`, or NULL.
+column_in <- function(code) {
+  if (!is.call(code) || length(code) == 1L) {
+    return(if (is.name(code)) as.character(code))
+  }
+  last <- as.list(code)[length(code)]
+  is_named <- rlang::is_call(code, c("[", "[[")) && rlang::is_string(last[[1L]])
+  if (is_named || rlang::is_call(code, "$")) as.character(last[[1L]]) else column_in(code[[2L]])
+}

@@ -1,53 +1,106 @@
 # Which rows are trained on. read_rows() returns, for those rows:
 #
-#   predictors  the raw variables, as a table or as features
-#   inputs      what the formula makes of them; without a formula, the same columns
-#   y, weights  each NULL if there are none
-#   sources     the columns that the formula's calls read
-#   kept        their row numbers, or NULL for all
+#   predictors          the raw variables, as a table or as features
+#   label_columns       the raw columns that a formula's response reads, or NULL if `y` was given
+#   inputs              the columns that terms are made of
+#   y, weights, groups  each NULL if there are none
+#   kept                their row numbers in the data, or NULL for all
 #
-# and the `blueprint`, with what its calls learnt; how many rows were `dropped` for a missing value;
-# whether na.exclude() dropped them (`excludes`); and the `weightless` rows.
-read_rows <- function(blueprint, x, y, weights, na_action, arg, call) {
-  x <- as_rows(x, blueprint$width, arg, call)
-  if (is.null(y) && !is.null(blueprint$formula)) {
+# and the `plan`, with the `records`, `calls` and `forms` that tally_rows() needs; the rows of
+# the `subset`; the `weightless` rows; how many were `dropped` for a missing value, in which
+# `incomplete` inputs, and whether by na.exclude() (`excludes`).
+#
+# `per_row` holds the `y`, `weights`, `groups` and `subset` that were given.
+read_rows <- function(plan, x, per_row, na_action, arg, call) {
+  x <- rows_for(plan, x, arg, call)
+  has_response <- is.null(per_row$y) && !is.null(plan$formula)
+  if (has_response) {
     x <- formula_data(x, call)
   }
-  blueprint <- with_new_words(blueprint, x)
-  rows <- list(predictors = select_variables(blueprint, x, arg, call), dropped = 0L)
-  if (!is.null(y)) {
-    rows$y <- label_vector(y, nrow(x), "y", call)
-  } else if (!is.null(blueprint$formula)) {
-    rows$label_columns <- response_columns(blueprint, x, call)
-  }
-  if (!is.null(weights)) {
-    check_weight_count(weights, nrow(x), call)
-    rows$weights <- read_column(weights)
-  }
-  rows$blueprint <- blueprint
+  plan <- with_new_words(plan, x)
+  rows <- list(
+    plan = plan, predictors = select_variables(plan, x, arg, call), dropped = 0L,
+    label_columns = if (has_response) response_columns(plan, x, call), subset = per_row$subset,
+    y = if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call),
+    weights = row_values(per_row$weights, nrow(x), "weights", call),
+    groups = row_values(per_row$groups, nrow(x), "groups", call)
+  )
   # `rows$kept` is looked at only if there is an error, so it is that of the step that failed.
   with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
+    if (!is.null(rows$subset)) {
+      rows <- keep_rows(rows, rows$subset)
+    }
     rows <- drop_weightless(rows)
     if (nrow(rows$predictors) > 0L) {
-      rows <- compute_inputs(rows, arg, call)
-      rows <- drop_incomplete(rows, na_action, arg, call)
+      rows <- drop_incomplete(with_inputs(rows, arg, call), na_action, arg, call)
       rows$weights <- read_weights(rows$weights, arg, call)
+    }
+    if (anyNA(rows$groups)) {
+      abort_in_row(which.max(is.na(rows$groups)), "has no value of `groups`.", NULL, arg, call)
     }
   })
   rows
 }
 
+row_values <- function(x, n_rows, arg, call) {
+  if (!is.null(x) && (!is.atomic(x) || length(x) != n_rows)) {
+    cli_abort(
+      "{.arg {arg}} must have one value per row: it has {length(x)} for {n_rows} row{?s}.",
+      call = call
+    )
+  }
+  if (!is.null(x)) read_column(x)
+}
+
+# The row numbers that `subset` picks, as for glm(): a missing value picks none.
+subset_rows <- function(subset, n_rows, row_names, call) {
+  rows <- if (is.character(subset)) match(subset, row_names) else subset
+  is_fine <- if (is.logical(rows)) {
+    length(rows) %in% c(1L, n_rows)
+  } else {
+    is.numeric(rows) && isTRUE(all(abs(rows) <= n_rows) && (all(rows >= 0) || all(rows <= 0)))
+  }
+  rows <- if (is_fine) seq_len(n_rows)[rows]
+  if (all(is.na(rows))) {
+    cli_abort(c(
+      "{.arg subset} must pick some of the {show_count(n_rows)} rows of {.arg data}.",
+      i = "Give TRUE or FALSE for each row, or the numbers or names of rows."
+    ), call = call)
+  }
+  rows[!is.na(rows)]
+}
+
+with_inputs <- function(rows, arg, call) {
+  plan <- rows$plan
+  if (!is.data.frame(rows$predictors)) {
+    return(c(rows, list(inputs = rows$predictors)))
+  }
+  raw <- table_columns(rows$predictors)
+  if (is.call(plan$formula$response)) {
+    raw[names(rows$label_columns)] <- rows$label_columns
+  } else if (!is.null(rows$label_columns)) {
+    rows$y <- label_vector(rows$label_columns, nrow(rows$predictors), plan$response, call)
+  }
+  columns <- conform_columns(plan, raw, arg, call)
+  rows$records <- seen_records(plan, raw)
+  values <- list()
+  if (length(plan$formula$computed) > 0L || is.call(plan$formula$response)) {
+    learnt <- learn_calls(rows, raw, columns, arg, call)
+    rows <- learnt$rows
+    values <- learnt$values
+    rows$records <- c(rows$records, seen_records(plan, values))
+  }
+  rows$inputs <- new_table(gather_inputs(plan, values, columns, arg, call), nrow(rows$predictors))
+  rows
+}
+
 keep_rows <- function(rows, keep) {
-  n_rows <- nrow(rows$predictors)
+  rows$kept <- (rows$kept %||% seq_len(nrow(rows$predictors)))[keep]
   is_shared <- identical(rows$inputs, rows$predictors)
-  parts <- c("predictors", "label_columns", "sources", "y", "weights", if (!is_shared) "inputs")
-  for (part in parts) {
+  for (part in c("predictors", "label_columns", "y", "weights", "groups")) {
     rows[[part]] <- slice_of(rows[[part]], keep)
   }
-  if (is_shared) {
-    rows$inputs <- rows$predictors
-  }
-  rows$kept <- (rows$kept %||% seq_len(n_rows))[keep]
+  rows$inputs <- if (is_shared) rows$predictors else slice_of(rows$inputs, keep)
   rows
 }
 
@@ -68,36 +121,28 @@ drop_incomplete <- function(rows, na_action, arg, call) {
   }
   na_action <- match.fun(na_action)
   rows$excludes <- identical(na_action, stats::na.exclude)
-  imputes <- !is.null(rows$blueprint$imputation)
-  frame <- c(
-    stats::setNames(list(rows$y), rows$blueprint$response),
-    if (!imputes) table_columns(rows$inputs)
-  )
+  imputes <- rows$plan$imputes
+  frame <- c(stats::setNames(list(rows$y), rows$plan$response), if (!imputes) rows$inputs)
   incomplete <- frame[are_incomplete(frame)]
   if (length(incomplete) == 0L) {
     return(rows)
   }
   n_rows <- nrow(rows$inputs)
-  rows$first_missing <- names(incomplete)[1L]
-  # R's own two actions only drop rows, so they need not copy the columns that are complete.
-  only_drops <- rows$excludes || identical(na_action, stats::na.omit)
-  shown <- if (only_drops) incomplete else frame
-  # Row names would not do, because some actions number the rows anew.
-  table <- new_table(c(shown, list("(row)" = seq_len(n_rows))), n_rows)
-  complete <- rlang::try_fetch(na_action(table), error = function(error) {
-    hint <- paste("`na.action` did not accept it:", conditionMessage(error))
-    abort_missing(incomplete, hint, arg, call)
-  })
-  kept <- rows_left(complete, table, call)
-  if (!identical(kept, seq_len(n_rows))) {
-    rows <- keep_rows(rows, kept)
-  }
-  rows$dropped <- n_rows - length(kept)
-  # Any other may fill values in.
-  if (!only_drops) {
+  rows$incomplete <- names(incomplete)
+  if (rows$excludes || identical(na_action, stats::na.omit)) {
+    rows <- keep_rows(rows, which(do.call(stats::complete.cases, unname(incomplete))))
+  } else {
+    # Any other action may also fill values in. Row names would not do: some number the rows anew.
+    table <- new_table(c(frame, list("(row)" = seq_len(n_rows))), n_rows)
+    complete <- rlang::try_fetch(na_action(table), error = function(error) {
+      hint <- paste("`na.action` did not accept it:", conditionMessage(error))
+      abort_missing(incomplete, hint, arg, call)
+    })
+    rows <- keep_rows(rows, rows_left(complete, table, call))
     rows$y <- .subset2(complete, 1L)
-    if (!imputes) rows$inputs <- new_table(.subset(complete, seq_along(shown)[-1L]), length(kept))
+    if (!imputes) rows$inputs <- new_table(.subset(complete, seq_along(frame)[-1L]), nrow(complete))
   }
+  rows$dropped <- n_rows - nrow(rows$inputs)
   rows
 }
 
@@ -106,68 +151,11 @@ rows_left <- function(complete, table, call) {
   kept <- if (is.data.frame(complete) && length(complete) == length(table)) {
     .subset2(complete, length(table))
   }
-  if (!is.numeric(kept) || !isTRUE(all(kept >= 1 & kept <= nrow(table) & kept == trunc(kept)))) {
+  if (!is.numeric(kept) || !all(kept %in% seq_len(nrow(table)))) {
     cli_abort(c(
       "{.arg na.action} must return a data frame with the columns that it was given.",
       i = "The last one, {.var (row)}, numbers the rows and must keep its values."
     ), call = call)
   }
   as.integer(kept)
-}
-
-# `columns` each have a missing value.
-abort_missing <- function(columns, hint, arg, call) {
-  firsts <- vapply(columns, function(x) min((which(is.na(x)) - 1) %% NROW(x)) + 1, 1)
-  problem <- sprintf("has a missing value in `%s`.", cut_short(names(which.min(firsts))))
-  abort_in_row(min(firsts), problem, hint, arg, call)
-}
-
-# Refuses what training cannot use, by the name of the user's column.
-check_inputs <- function(rows, arg, call) {
-  imputes <- !is.null(rows$blueprint$imputation)
-  hint <- "Drop such rows, or set `impute = TRUE`."
-  x <- rows$inputs
-  if (is.data.frame(x)) {
-    columns <- table_columns(x)
-    incomplete <- if (!imputes) columns[are_incomplete(columns)]
-    if (length(incomplete) > 0L) {
-      abort_missing(incomplete, hint, arg, call)
-    }
-    columns <- Filter(is.double, columns)
-    numbers <- lapply(columns, list)
-    is_plain <- are_plain_numbers(columns)
-    numbers[!is_plain] <- lapply(columns[!is_plain], number_columns)
-    x <- new_table(unlist(numbers, FALSE, FALSE), nrow(x), rep(names(numbers), lengths(numbers)))
-  }
-  if (imputes) {
-    x <- fill_missing(x, numeric(ncol(x)))
-  }
-  cell <- if (ncol(x) > 0L) with_core_errors(core_first_non_finite(x, new_runtime()), x, arg, call)
-  if (!is.null(cell)) {
-    name <- cut_short(complete_names(column_names(x), ncol(x))[cell[2L]])
-    problem <- sprintf("has %s in column `%s`.", format(cell[3L]), name)
-    hint <- if (is.na(cell[3L])) hint else "Training needs finite numbers."
-    abort_in_row(cell[1L], problem, hint, arg, call)
-  }
-}
-
-# A fault in one row. Whoever knows where the row came from says so: see with_rows_of_data().
-abort_in_row <- function(row, problem, hint = NULL, arg, call) {
-  cli_abort(
-    c("In {.arg {arg}}, row {sprintf('%.0f', row)} {problem}", i = if (!is.null(hint)) "{hint}"),
-    class = "perceptron_bad_row", row = row, problem = problem, hint = hint, arg = arg, call = call
-  )
-}
-
-# `expr` counts only the rows that were `kept`, but a message must point into the user's data.
-with_rows_of_data <- function(expr, kept, x = NULL, arg, call) {
-  withCallingHandlers(
-    expr,
-    perceptron_bad_row = function(error) {
-      if (!is.null(kept)) abort_in_row(kept[error$row], error$problem, error$hint, error$arg, call)
-    },
-    perceptron_not_finite = function(error) {
-      if (!is.null(kept)) abort_not_finite(kept[error$row], error$column, error$value, x, arg, call)
-    }
-  )
 }

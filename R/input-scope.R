@@ -1,12 +1,6 @@
 # A formula may use the workspace's values and functions, but a model keeps no environment. Values
-# such as `config$cut` are written into its calls. The rest go in a scope: a plain list that
+# such as `config$cut` are written into its calls. The rest go whole into a scope: a plain list that
 # describes just those objects, from which they are rebuilt.
-
-max_constant_bytes <- 1e6
-
-pure_functions <- c(
-  "$", "[[", "[", "@", "mean", "median", "sd", "var", "quantile", "min", "max", "range", "sum"
-)
 
 free_names <- function(expressions) {
   if (!any(vapply(expressions, is.call, NA))) {
@@ -18,28 +12,35 @@ free_names <- function(expressions) {
   codetools::findGlobals(as.function(list(body), baseenv()), merge = FALSE)
 }
 
-# Replaces each part of `x` that reads the workspace and none of the `locals` by its value. In a
-# function's body a call may act as well as give a value, so there `only` some calls are replaced.
-inline_values <- function(x, env, locals, call, only = NULL) {
+# Replaces each part of a formula's term that reads the workspace and none of the `locals` by its
+# value. `x` is a whole "term", a "part" of one, or is in a "function". There code may act as well
+# as give a value, so only chains are replaced.
+inline_values <- function(x, env, locals, keep, place = "term") {
   if (!is.call(x)) {
     return(x)
   }
-  value_of <- function(x) tryCatch(eval(x, new.env(parent = env)), error = function(error) NULL)
   reads <- if (!all(all.vars(x) %in% locals)) free_names(list(x))$variables else all.vars(x)
-  if (!any(reads %in% locals)) {
+  if (!any(reads %in% locals) && (place != "function" || is_chain(x))) {
     # get(target) stands for a column, which must be known by its name.
-    value <- if (rlang::is_call(x, c("get", "eval"), n = 1L)) {
-      value_of(bquote(as.name(c(.(x[[2L]]))[[1L]])))
-    } else if (length(reads) > 0L && rlang::is_call(x, only)) {
-      value_of(x)
-    }
-    if (length(value) > 0L && any(is.name(value), is.atomic(value))) {
-      return(checked_constant(value, expression_label(x), call))
+    is_get <- rlang::is_call(x, c("get", "eval"), n = 1L)
+    code <- if (is_get) bquote(as.name(c(.(x[[2L]]))[[1L]])) else if (length(reads) > 0L) x
+    value <- tryCatch(eval(code, new.env(parent = env)), error = identity)
+    if (!inherits(value, "error") && (is_chain(x) || is.name(value) || rlang::is_atomic(value))) {
+      # A whole term that reads no column is refused by check_terms().
+      return(if (place == "term") value else keep(value, expression_label(x)))
     }
   }
-  locals <- c(locals, if (rlang::is_call(x, "function")) names(x[[2L]]), codetools::findLocals(x))
+  is_function <- rlang::is_call(x, "function")
+  locals <- c(locals, if (is_function) names(x[[2L]]), codetools::findLocals(x))
   arguments <- as.list(without_source(x))[-1L]
-  as.call(c(x[[1L]], lapply(arguments, inline_values, env, locals, call, only)))
+  place <- if (is_function || place == "function") "function" else "part"
+  as.call(c(x[[1L]], lapply(arguments, inline_values, env, locals, keep, place)))
+}
+
+# Such as `config$db[["cut"]]`.
+is_chain <- function(x) {
+  is_link <- rlang::is_call(x, "$") || rlang::is_call(x, "[[", n = 2L) && is.atomic(x[[3L]])
+  is_link && (is.name(x[[2L]]) || is_chain(x[[2L]]))
 }
 
 # With keep.source, a function or a brace remembers the whole script that it was read from.
@@ -48,7 +49,7 @@ without_source <- function(x) {
 }
 
 # `enclosing` holds the functions being described, so that a recursive one ends the descent.
-capture_scope <- function(names, env, call, enclosing = list()) {
+capture_scope <- function(names, env, keep, enclosing = list()) {
   objects <- c(
     mget(names$functions, env, mode = "function", ifnotfound = list(NULL), inherits = TRUE),
     mget(as.character(names$variables), env, ifnotfound = list(NULL), inherits = TRUE)
@@ -58,22 +59,29 @@ capture_scope <- function(names, env, call, enclosing = list()) {
     exists(name, env) && !identical(objects[i], enclosing[name])
   }, NA)
   objects <- objects[is_wanted]
-  Map(function(object, name) capture_object(object, name, call, enclosing), objects, names(objects))
+  Map(function(object, name) capture_object(object, name, keep, enclosing), objects, names(objects))
 }
 
-capture_object <- function(object, name, call, enclosing) {
+capture_object <- function(object, name, keep, enclosing) {
   if (!is.function(object) || is.primitive(object)) {
-    return(list(value = object))
+    return(list(value = if (is.function(object)) object else keep(object, name)))
   }
   package_reference(object, name) %||% {
     home <- environment(object)
     locals <- c(names(formals(object)), codetools::findFuncLocals(formals(object), body(object)))
     parts <- as.list(utils::removeSource(object))
-    definition <- lapply(parts, inline_values, home, locals, call, only = pure_functions)
+    definition <- lapply(parts, inline_values, home, locals, keep, "function")
+    keep(constants_in(definition), name)
     needs <- codetools::findGlobals(as.function(definition, baseenv()), merge = FALSE)
     enclosing[[name]] <- object
-    list(definition = definition, scope = capture_scope(needs, home, call, enclosing))
+    list(definition = definition, scope = capture_scope(needs, home, keep, enclosing))
   }
+}
+
+# A scope that holds the function `f`, which will be applied to this training `column`.
+keep_function <- function(f, name, column, call) {
+  keep <- value_keeper(new_table(list(column), length(column)), call)
+  stats::setNames(list(capture_object(f, name, keep, list())), name)
 }
 
 # The package that has this function, and its name there. An S4 generic does not say where it is.
@@ -89,40 +97,55 @@ package_reference <- function(f, name) {
   }
 }
 
-# A list that is handed whole to a function keeps only the elements that the code names, if it names
-# any. Should that change a term's value, is_row_wise() finds out.
-prune_lists <- function(scope, calls, call, words = words_in(list(calls, scope))) {
-  prune <- function(x) {
-    is_named <- names(x) %in% words
-    if (is.list(x) && any(is_named)) lapply(unclass(x)[is_named], prune) else x
-  }
-  Map(function(entry, name) {
-    if (!is.null(entry$scope)) {
-      entry$scope <- prune_lists(entry$scope, calls, call, words)
-    } else if (!is.null(entry$value) && !is.function(entry$value)) {
-      entry$value <- checked_constant(prune(entry$value), name, call)
+max_constant_bytes <- 1e6
+
+# A function that gives a workspace value back if a model that is fitted to `data` may save it.
+value_keeper <- function(data, call) {
+  function(value, name) {
+    if (!is_plain_data(value) || utils::object.size(value) > max_constant_bytes) {
+      cli_abort(c(
+        "A term depends on {.var {name}}, which a model cannot keep.",
+        i = "It can keep functions, and vectors or lists of up to 1 MB.",
+        i = "Compute the term beforehand, as a column of {.arg data}."
+      ), call = call)
     }
-    entry
-  }, scope, names(scope))
+    if (any(vapply(constants_in(value), holds_rows, NA, data))) {
+      cli_abort(c(
+        "A term depends on {.var {name}}, which holds training rows that a model must not save.",
+        i = "Work out beforehand what you need from it, as in {.code spread <- IQR(d$pay)}, and use
+             only that. Or compute the term beforehand, as a column of {.arg data}."
+      ), call = call)
+    }
+    value
+  }
 }
 
-# The names and strings in some code.
-words_in <- function(x) {
+# The vectors in a list or in some code.
+constants_in <- function(x) {
   if (is.call(x) || is.list(x)) {
-    return(unlist(lapply(as.list(x), words_in), use.names = FALSE))
+    return(unlist(lapply(as.list(unclass(x)), constants_in), FALSE, FALSE))
   }
-  if (is.name(x) || is.character(x)) as.character(x)
+  if (is.atomic(x)) list(x)
 }
 
-checked_constant <- function(object, name, call) {
-  if (!is_plain_data(object) || utils::object.size(object) > max_constant_bytes) {
-    cli_abort(c(
-      "{.arg formula} depends on {.var {name}}, which a model cannot keep.",
-      i = "It can keep functions, and vectors or lists of up to 1 MB.",
-      i = "Compute the term beforehand, as a column of {.arg data}."
-    ), call = call)
+# With fewer rows, a vector may well have their number, or their values, by chance.
+fewest_rows_to_compare <- 10L
+
+# Whether `x` has a value for each row, or holds most of a column, repeats and all. Values in
+# rising order are a list of keys or of breaks, and are not a column by that alone.
+holds_rows <- function(x, data) {
+  n_rows <- NROW(data)
+  if (n_rows < fewest_rows_to_compare) {
+    return(length(x) > 2L && any(vapply(data, identical, NA, x)))
   }
-  object
+  shares_most <- function(column) {
+    keys <- unique(as.vector(x))
+    counts <- function(values) tabulate(match(as.vector(values), keys), length(keys))
+    is.atomic(column) && sum(pmin(counts(x), counts(column))) > 0.8 * length(column)
+  }
+  NROW(x) == n_rows ||
+    length(x) > 0.8 * n_rows && !isFALSE(is.unsorted(x, strictly = TRUE)) &&
+      any(vapply(data, shares_most, NA))
 }
 
 is_plain_data <- function(x) {

@@ -1,129 +1,161 @@
 # Tallies sum up rows without keeping them, so that those of chunks and shards can be merged.
 
-# Of the rows from read_rows():
-#
-#   rows               their number
-#   kinds, inputs      for a table, each input's kind, and its kind's tally unless it is plain
-#                      numbers. The kind is NA while a column is empty
-#   sample             with imputation, that of the numeric inputs: see R/input-sample.R
-#   factors            the tally of each factor that a call reads
-#   prototypes, units  see new_blueprint()
-tally_rows <- function(rows, arg, call, rows_before = 0) {
-  blueprint <- rows$blueprint
-  factors <- Filter(is.factor, table_columns(rows$sources))
-  tally <- list(rows = nrow(rows$inputs), factors = lapply(factors, new_tally))
-  if (is.data.frame(rows$inputs)) {
-    inputs <- table_columns(rows$inputs)
-    kinds <- tally$kinds <- input_kinds(blueprint, inputs, arg, call)
-    tally$inputs <- vector("list", length(inputs))
-    for (j in which(!is.na(kinds) & !(kinds == "numeric" & are_plain_numbers(inputs)))) {
-      input <- input_of(blueprint, names(inputs)[j], kinds[j], arg, call)
-      input$learnt <- blueprint$design$learnt[[j]]
-      input$suffixes <- blueprint$design$suffixes[[j]]
-      check_kind(inputs[[j]], input)
-      tally$inputs[j] <- list(kind_methods(kinds[j])$tally(inputs[[j]], input))
+# The records that these columns have in `plan`, or give it if it knows nothing of them yet.
+seen_records <- function(plan, columns) {
+  columns <- columns[recorded_columns(plan, columns)]
+  if (length(columns) == 0L) {
+    return(list())
+  }
+  Map(function(x, known, is_input) {
+    if (known$type != "empty") {
+      return(known)
     }
-    columns <- table_columns(rows$predictors)
-    columns <- columns[!are_plain_numbers(columns) | are_logical_vectors(columns)]
-    columns <- Filter(Negate(is_empty_column), columns)
-    tally$prototypes <- Filter(Negate(is.null), lapply(columns, prototype_of))
-    tally$units <- Filter(nzchar, lapply(columns, unit_of))
-  }
-  if (!is.null(blueprint$imputation)) {
-    tally$sample <- sample_inputs(rows$inputs, tally$kinds, rows_before)
-  }
-  tally
+    record <- describe_column(x)
+    # As in model.matrix(), a formula's logical is a category with both its levels, seen or not.
+    levels <- switch(record$type,
+      character = character(),
+      logical = if (!is.null(plan$formula)) c("FALSE", "TRUE")
+    )
+    replace(record, "levels", list(if (is_input) levels))
+  }, columns, column_records(plan, names(columns)), names(columns) %in% plan$inputs)
 }
 
-input_kinds <- function(blueprint, inputs, arg, call) {
-  if (is.null(blueprint$draft)) {
-    return(blueprint$design$kinds %||% rep("numeric", length(inputs)))
+# Adds to the rows from read_rows() their `tally`, and makes factors of their categories:
+#
+#   rows, width    how many rows and variables there are
+#   records        see seen_records()
+#   calls, forms   see learn_calls()
+#   levels, words  the tally of each categorical input, and of each text
+#   sample         with imputation: see R/input-sample.R
+tally_rows <- function(rows, arg, call, rows_before = 0) {
+  plan <- rows$plan
+  records <- rows$records[names(rows$records) %in% plan$inputs]
+  types <- vapply(records, `[[`, "", "type")
+  tally <- list(
+    rows = nrow(rows$inputs), width = ncol(rows$predictors), records = rows$records,
+    calls = rows$calls, forms = rows$forms, levels = list(), words = list(), sample = NULL
+  )
+  if (length(records) > 0L) {
+    inputs <- table_columns(rows$inputs)
+    check_input_types(inputs[names(records)[types == "other"]], arg, call)
+    categories <- names(Filter(is_category, records))
+    tally$levels <- lapply(inputs[categories], new_tally)
+    inputs[categories] <- lapply(tally$levels, function(x) as_classes(x$codes, x$values))
+    for (label in names(records)[types == "text"]) {
+      input <- text_input(plan, label, arg, call)
+      tally$words[[label]] <- tally_text(inputs[[label]], input)
+    }
+    rows$inputs <- new_table(inputs, tally$rows)
   }
-  is_plain <- are_plain_numbers(inputs)
-  kinds <- rep("numeric", length(inputs))
-  kinds[!is_plain] <- vapply(inputs[!is_plain], input_kind, "")
-  if (anyNA(kinds)) {
-    j <- which(is.na(kinds))[1L]
+  if (plan$imputes) {
+    numbers <- input_numbers(rows$inputs, names(tally$words))
+    tally$sample <- new_sample(numbers, rows_before)
+  }
+  rows$tally <- tally
+  rows
+}
+
+is_category <- function(record) {
+  !is.null(record$levels)
+}
+
+check_input_types <- function(others, arg, call) {
+  if (length(others) > 0L) {
     cli_abort(c(
-      "Column {.var {names(inputs)[j]}} of {.arg {arg}} is {describe(inputs[[j]])}.",
+      "Column {.var {names(others)[1]}} of {.arg {arg}} is {describe(others[[1]])}.",
       i = "Predictors must be numbers, logicals, factors, text, dates or numeric matrices."
     ), call = call)
   }
-  logicals <- which(are_logical_vectors(inputs))
-  kinds[logicals] <- if (is.null(blueprint$formula)) "numeric" else "categorical"
-  replace(kinds, logicals[vapply(inputs[logicals], is_empty_column, NA)], NA)
 }
 
-# `a` may be NULL.
-merge_row_tallies <- function(a, b, blueprint, call) {
+# What the functions of R/text-vocabulary.R are told of an input.
+text_input <- function(plan, label, arg, call) {
+  learnt <- column_record(plan, label)$words
+  list(label = label, impute = plan$imputes, learnt = learnt, arg = arg, call = call)
+}
+
+# The rows of `a` came first. It may be NULL, and is spent.
+merge_row_tallies <- function(a, b, plan, call) {
   if (is.null(a)) {
     return(b)
   }
-  labels <- if (!is.null(a$kinds)) input_labels(blueprint)
-  for (j in which(a$kinds != b$kinds)) {
-    cli_abort("{.var {labels[j]}} is {a$kinds[j]} at first, and then {b$kinds[j]}.", call = call)
+  check_same_forms(a$forms, b$forms, call)
+  names <- union(names(a$records), names(b$records))
+  a$records <- Map(
+    function(first, later, name) merge_records(first, later, name, call),
+    column_records(a, names), column_records(b, names), names
+  )
+  a$levels[names(b$levels)] <- Map(merge_tallies, a$levels[names(b$levels)], b$levels)
+  for (label in names(b$words)) {
+    first <- a$words[[label]]
+    input <- text_input(plan, label, "source", call)
+    later <- b$words[[label]]
+    a$words[[label]] <- if (is.null(first)) later else merge_text(first, later, input)
   }
-  for (j in which(lengths(b$inputs) > 0L)) {
-    input <- input_of(blueprint, labels[j], b$kinds[j], "source", call)
-    merge <- if (is.null(a$inputs[[j]])) function(a, b, input) b else kind_methods(input$kind)$merge
-    a$inputs[[j]] <- merge(a$inputs[[j]], b$inputs[[j]], input)
-  }
-  a$kinds[is.na(a$kinds)] <- b$kinds[is.na(a$kinds)]
   a$rows <- as.double(a$rows) + b$rows
-  a$width <- if (!is.null(a$width)) max(a$width, b$width)
-  a$factors[names(b$factors)] <- Map(merge_tallies, a$factors[names(b$factors)], b$factors)
-  a$sample <- merge_samples(a$sample, b$sample)
-  for (part in c("prototypes", "units")) {
-    a[[part]] <- c(a[[part]], b[[part]][setdiff(names(b[[part]]), names(a[[part]]))])
-  }
+  a$width <- max(a$width, b$width)
+  a["sample"] <- list(merge_samples(a$sample, b$sample))
   a
 }
 
-export_tally <- function(tally, blueprint, call) {
-  for (j in which(lengths(tally$inputs) > 0L)) {
-    export <- kind_methods(tally$kinds[j])$export
-    if (!is.null(export)) {
-      input <- input_of(blueprint, input_labels(blueprint)[j], tally$kinds[j], "source", call)
-      tally$inputs[[j]] <- export(tally$inputs[[j]], input)
-    }
+# A column keeps one type through a stream, from the first chunk in which it has a value.
+merge_records <- function(a, b, name, call) {
+  is_empty <- "empty" %in% c(a$type, b$type)
+  if (!identical(a$names, b$names) || !is_empty && type_text(a) != type_text(b)) {
+    cli_abort("{.var {name}} is {type_text(a)} at first, and then {type_text(b)}.", call = call)
   }
-  tally
-}
-
-# The tally of a class or a factor:
-#
-#   values   as text, in order of first appearance, so that a value's position never changes
-#   counts   the rows with each
-#   order    the longest set of factor levels seen, and whether they are `ordered`
-#   is_text  whether they came as text, which sorts "10" before "9"
-#   codes    each row's value; a merged tally has none
-new_tally <- function(x) {
-  found <- categorise(x)
-  list(
-    values = label_text(found$values), counts = tabulate(found$codes, length(found$values)),
-    order = levels(x), ordered = is.ordered(x), is_text = is.character(x), codes = found$codes
-  )
-}
-
-# `a` may be NULL.
-merge_tallies <- function(a, b) {
-  values <- union(a$values, b$values)
-  counts <- c(a$counts, numeric(length(values) - length(a$values)))
-  positions <- match(b$values, values)
-  counts[positions] <- counts[positions] + b$counts
-  list(
-    values = values, counts = counts, is_text = isTRUE(a$is_text) || b$is_text,
-    order = if (length(b$order) > length(a$order)) b$order else a$order,
-    ordered = b$ordered, declared = a$declared %||% b$declared
-  )
-}
-
-# The order that factor() would give on all the rows.
-tally_levels <- function(tally) {
-  values <- tally$values
-  if (all(values %in% tally$order)) {
-    return(intersect(tally$order, values))
+  if (!is.null(a$factor)) {
+    a$factor$codes <- union(a$factor$codes, b$factor$codes)
+    a$factor$levels <- union(a$factor$levels, b$factor$levels)
   }
-  numbers <- suppressWarnings(as.numeric(values))
-  if (tally$is_text || anyNA(numbers)) sort(values) else values[order(numbers)]
+  if (a$type == "empty") b else a
 }
+
+check_same_forms <- function(first, later, call) {
+  labels <- intersect(names(first), names(later))
+  differing <- labels[!as.logical(Map(identical, first[labels], later[labels]))]
+  if (length(differing) > 0L) {
+    cli_abort(c(
+      "{.code {differing[1]}} depends on which rows it is given, so it differs from
+       chunk to chunk.",
+      i = "Write it with fixed numbers or levels, as in {.code poly(x, 2, raw = TRUE)}.",
+      i = "{.fn scale} is not needed: columns are standardised over the whole stream."
+    ), call = call)
+  }
+}
+
+# New levels follow the known ones. With imputation, a missing value is the level NA.
+learn_levels <- function(record, tally, label, plan, n_rows, call) {
+  if (is.null(tally$codes)) {
+    tally <- sum_tally(tally)
+  }
+  if (is_draft(plan)) {
+    check_not_id(tally$counts, label, call)
+  }
+  # Earlier rows that no level counts came while the column was empty.
+  was_empty <- !is_draft(plan) && is.null(record$counts)
+  has_gaps <- plan$imputes && sum(tally$counts) < n_rows
+  known <- c(if (was_empty) NA, record$levels)
+  levels <- as.character(unique(c(known, mark_utf8(tally_levels(tally)), if (has_gaps) NA)))
+  counts <- c(if (was_empty) plan$rows, record$counts, numeric(length(levels)))[seq_along(levels)]
+  places <- match(mark_utf8(tally$values), levels)
+  counts[places] <- counts[places] + tally$counts
+  counts[is.na(levels)] <- counts[is.na(levels)] + n_rows - sum(tally$counts)
+  replace(record, c("levels", "counts"), list(levels, counts))
+}
+
+# The share of rows whose level occurs only once is the chance that a new row's level is unseen.
+check_not_id <- function(counts, label, call) {
+  if (sum(counts) >= 30 && sum(counts == 1) > 0.8 * sum(counts)) {
+    cli_abort(c(
+      "{.var {label}} has {show_count(length(counts))} different values in
+       {show_count(sum(counts))} rows, so as categories they would say nothing about a new row.",
+      id_advice
+    ), call = call)
+  }
+}
+
+id_advice <- c(
+  i = "If it identifies rows, leave it out, as in {.code y ~ . - id}.",
+  i = "If it is text, use its words, as in {.code y ~ bag_of_words(text)}."
+)

@@ -1,26 +1,32 @@
 # Finds a blueprint's variables in the user's data, whatever form that has.
 
 # A table of the variables, or features if the data is a matrix that needs no encoding.
-select_variables <- function(blueprint, x, arg, call) {
-  is_plain <- is.null(blueprint$design) && !has_computed_inputs(blueprint$formula)
+select_variables <- function(plan, x, arg, call) {
   if (is_term_matrix(x)) {
-    x <- with_absent_words(as_features(x, arg, call), blueprint)
+    x <- with_absent_words(as_features(x, arg, call), plan)
   }
-  positions <- variable_positions(blueprint, x, arg, call)
-  in_place <- is_plain && length(positions) == ncol(x) && !is.unsorted(positions)
+  positions <- variable_positions(plan, x, arg, call)
+  in_place <- plan$plain && length(positions) == ncol(x) && !is.unsorted(positions)
   if (!is.data.frame(x)) {
     if (isS4(x) && !in_place) check_slots(x, arg, call) else x <- read_column(x)
-    if (is_plain) {
+    if (plan$plain) {
       return(as_features(if (in_place) x else x[, positions, drop = FALSE], arg, call))
     }
   }
-  columns <- stats::setNames(select_columns(x, positions), variable_names(blueprint))
-  check_units(columns, blueprint$units, arg, call)
-  new_table(columns, nrow(x))
+  new_table(select_columns(x, positions), nrow(x), variable_names(plan))
 }
 
 select_columns <- function(x, positions) {
   if (is.data.frame(x)) .subset(x, positions) else lapply(positions, function(j) x[, j])
+}
+
+# A model of one text takes a list as the tokens of each document.
+rows_for <- function(plan, x, arg, call) {
+  is_tokens <- plan$width == 1L && has_text(plan) && is.list(x) && !is.data.frame(x)
+  if (is_tokens && !any(plan$variables %in% names(x))) {
+    return(new_table(list(x), length(x)))
+  }
+  as_rows(x, plan$width, arg, call)
 }
 
 # Anything with rows and columns. A bare vector is one point, unless there is one variable.
@@ -67,11 +73,11 @@ is_term_matrix <- function(x) {
 }
 
 # In training, such a matrix brings its new words into the model.
-with_new_words <- function(blueprint, x) {
-  if (is_term_matrix(x) && blueprint$named && is.null(blueprint$design %||% blueprint$formula)) {
-    blueprint$variables <- union(blueprint$variables, column_names(x))
+with_new_words <- function(plan, x) {
+  if (is_term_matrix(x) && plan$named && plan$plain && is.null(plan$formula)) {
+    return(widened(plan, union(plan$variables, column_names(x))))
   }
-  blueprint
+  plan
 }
 
 with_absent_words <- function(x, blueprint) {

@@ -75,6 +75,6 @@ formula.perceptron <- function(x, ...) {
 }
 
 written_formula <- function(fit, call = caller_env()) {
-  fit$blueprint$formula$written %||%
+  formula_call(fit$blueprint) %||%
     cli_abort("This model was fitted on {.arg x} and {.arg y}, and has no formula.", call = call)
 }

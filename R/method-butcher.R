@@ -49,17 +49,9 @@ axe_data.perceptron <- function(x, verbose = FALSE, ...) {
 }
 
 without_unused_columns <- function(fit, used) {
-  blueprint <- fit$blueprint
-  is_plain <- is.null(blueprint$design %||% blueprint$imputation) &&
-    !has_computed_inputs(blueprint$formula)
-  if (!is_plain || !blueprint$named) {
+  blueprint <- narrowed_blueprint(fit$blueprint, used)
+  if (is.null(blueprint)) {
     return(fit)
-  }
-  # Data without names is still matched by the positions that the columns had in training.
-  blueprint$positions <- (blueprint$positions %||% seq_len(blueprint$width))[used]
-  blueprint$variables <- blueprint$columns <- blueprint$columns[used]
-  if (!is.null(blueprint$formula)) {
-    blueprint$formula$labels <- blueprint$columns
   }
   fit$blueprint <- blueprint
   fit$coefficients <- fit$coefficients[c(1L, used + 1L), , drop = FALSE]

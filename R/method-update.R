@@ -20,7 +20,7 @@ update.perceptron <- function(object, formula., ..., evaluate = TRUE) {
     cli_abort("Every argument to change must be named, as in {.code epochs = 5}.")
   }
   object <- open_model(object)
-  if (is.null(object$call) || object$blueprint$continued) {
+  if (is.null(object$call) || was_continued(object$blueprint)) {
     cli_abort(c(
       "{.arg object} was not made by a single call, so there is no call to run again.",
       i = "Fit a new model on all the rows, or continue this one with {.fn partial_fit}."

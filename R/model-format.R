@@ -33,6 +33,7 @@ migrate_format_2 <- function(fit) {
     fit$blueprint$design$learnt[[j]]$settings[c("characters", "refine", "is_cut")] <-
       list(integer(), FALSE, FALSE)
   }
+  fit$blueprint <- migrate_blueprint(fit$blueprint, fit$nobs)
   fit$format <- 3L
   fit
 }
@@ -63,30 +64,6 @@ migrate_format_1 <- function(fit) {
   }
   fit$format <- 2L
   fit
-}
-
-migrate_blueprint_1 <- function(blueprint) {
-  record <- blueprint$formula
-  kinds <- record$kinds
-  if (!is.null(blueprint$design)) {
-    blueprint$design$learnt <- vector("list", length(blueprint$design$kinds))
-    is_logical <- vapply(blueprint$design$suffixes, identical, NA, c("FALSE", "TRUE"))
-    kinds <- c(kinds, stats::setNames(blueprint$design$kinds, input_labels(blueprint))[!is_logical])
-  }
-  empty <- list(
-    categorical = character(), Date = .Date(numeric()), POSIXct = .POSIXct(numeric()),
-    difftime = .difftime(numeric(), NULL)
-  )
-  kinds <- kinds[kinds %in% names(empty) & names(kinds) %in% blueprint$variables]
-  blueprint$prototypes <- stats::setNames(empty[kinds], names(kinds))
-  blueprint$width <- length(blueprint$variables)
-  if (!blueprint$named && is.null(blueprint$design)) {
-    blueprint[c("variables", "columns")] <- list(NULL)
-  }
-  if (!is.null(record)) {
-    blueprint$formula$response <- record$written[[2L]]
-  }
-  blueprint
 }
 
 # The bindings check the rest, as they read it.

@@ -17,8 +17,7 @@ labelled_rows <- function(fit, data = NULL, y = NULL, call = caller_env()) {
     cli_abort("{.arg y} must give the label of each row of {.arg data}.", call = call)
   }
   y <- label_vector(y %||% encode_response(blueprint, data, call), nrow(data), "y", call)
-  labels <- categorise(y)
-  class <- match(label_text(labels$values), fit$classes)[labels$codes]
+  class <- label_codes(y, fit$classes)
   row <- which(is.na(class) & !is.na(y))[1]
   if (!is.na(row)) {
     cli_abort(c(

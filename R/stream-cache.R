@@ -61,12 +61,15 @@ load_object <- function(folder, name) {
   unserialize(readBin(path, "raw", file.size(path)))
 }
 
-append_table <- function(cache, x, labels, weights, call) {
+# `examples` are the inputs or features `x`, with their `labels`, `weights` and `groups`.
+append_table <- function(cache, examples, call) {
   cache$tables <- cache$tables + 1
-  chunk <- list(x = x, labels = labels, weights = weights)
-  save_object(chunk, cache$folder, paste0("table-", cache$tables), call)
+  save_object(examples, cache$folder, paste0("table-", cache$tables), call)
   cache
 }
+
+# A chunk's factors can expand to a hundred times its size, so it is encoded in parts of this size.
+most_encoded_cells <- 2^22
 
 # Each table goes as soon as it is encoded, so the disk holds the data only once.
 encode_tables <- function(cache, blueprint, report, call) {
@@ -74,15 +77,14 @@ encode_tables <- function(cache, blueprint, report, call) {
     name <- paste0("table-", as.double(i))
     chunk <- load_object(cache$folder, name)
     unlink(file.path(cache$folder, name), expand = FALSE)
-    # A chunk's factors can expand to a hundred times its size.
     n_rows <- nrow(chunk$x)
-    width <- if (isTRUE(blueprint$design$sparse)) ncol(chunk$x) else feature_count(blueprint)
-    step <- if (isS4(chunk$x)) n_rows else ceiling(2^22 / width)
+    width <- if (blueprint$sparse) ncol(chunk$x) else feature_count(blueprint)
+    step <- if (isS4(chunk$x)) n_rows else ceiling(most_encoded_cells / width)
     for (first in seq(1, n_rows, by = step)) {
       rows <- seq(first, min(first + step - 1, n_rows))
-      x <- if (step >= n_rows) chunk$x else slice_of(chunk$x, rows)
-      x <- encode_new(blueprint, x, "source", call)
-      cache <- append_features(cache, x, chunk$labels[rows], chunk$weights[rows], call)
+      part <- if (step < n_rows) lapply(chunk, slice_of, rows) else chunk
+      part$x <- encode_tallied(blueprint, part$x, "source", call)
+      cache <- append_features(cache, part, call)
     }
     report(i / cache$tables)
   }
@@ -91,7 +93,10 @@ encode_tables <- function(cache, blueprint, report, call) {
 }
 
 # The first chunk decides whether rows are stored sparse or dense.
-append_features <- function(cache, x, labels, weights, call) {
+append_features <- function(cache, examples, call) {
+  x <- examples$x
+  labels <- examples$labels
+  weights <- examples$weights
   cache$sparse <- cache$sparse %||% isS4(x)
   rows <- if (cache$sparse) sparse_by_row(x) else dense_by_row(x)
   n_labels <- max(length(cache$counts), labels)

@@ -118,7 +118,8 @@ stream_options <- function(..., call) {
   options <- fit_options(..., call = call)
   check_streamable(options, call)
   options$trace <- FALSE
-  fit_settings(replace(options, "class_weights", list(NULL)), new_blueprint("x"), c(1, 1), call)
+  blueprint <- new_blueprint(new_draft("x"))
+  fit_settings(replace(options, "class_weights", list(NULL)), blueprint, c(1, 1), call)
   options
 }
 

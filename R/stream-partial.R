@@ -11,6 +11,11 @@ continue_on_source <- function(fit, source, y, weights, settings, epochs, forget
     fit, rlang::quo_get_expr(weights), settings$threads, rlang::quo_get_env(weights)
   )
   on_shard <- one_shard(source, reading, local_cache_folder(cache_dir, call), call)
-  data <- rows_in_cache(on_shard, list(source), reading, settings, call)
-  continue_fit(fit, data, settings, epochs, forget, call)
+  tryCatch(
+    {
+      data <- rows_in_cache(on_shard, list(source), reading, settings, call)
+      continue_fit(fit, data, settings, epochs, forget, call)
+    },
+    perceptron_no_rows = function(none) replace(fit, "dropped", fit$dropped + none$dropped)
+  )
 }

@@ -9,30 +9,33 @@
 #   fits      TRUE if the rows are for training
 #   written   TRUE to get each row's text too
 
-wanted_by_formula <- function(formula, read, weights, columns, required) {
-  used <- c(read$labels, unlist(lapply(c(formula[[2]], read$computed, weights), all.vars)))
-  texts <- unlist(lapply(read$computed, text_variable))
-  list(
-    columns = columns, required = required, all = "." %in% all.vars(formula),
-    ignored = setdiff(names(Filter(is.name, read$variables)), used),
-    label = if (is.name(formula[[2]])) as.character(formula[[2]]),
-    types = stats::setNames(rep("character", length(texts)), texts), texts = texts, fits = TRUE
-  )
-}
+# A `formula` that travels to workers, with the workspace's functions and small values but not its
+# data, and what is `wanted` for it. `others` are the expressions for weights and groups.
+portable_formula <- function(formula, others, call) {
+  formula <- as_formula(formula, call)
+  env <- environment(formula)
+  sum <- summands(formula[[3]])
+  used <- c(formula[[2]], sum$parts[sum$signs > 0], Filter(is.language, c(others)))
+  needs <- free_names(c(used, sum$parts))
+  columns <- setdiff(needs$variables, ".")
+  objects <- mget(columns, env, ifnotfound = list(NULL), inherits = TRUE)
+  is_function <- vapply(objects, is.function, NA)
+  is_small <- vapply(objects, function(x) utils::object.size(x) <= max_constant_bytes, NA)
+  is_constant <- is_small & !is_function & !vapply(objects, is.null, NA)
+  needs$variables <- columns[is_function]
+  functions <- restore_scope(capture_scope(needs, env, value_keeper(NULL, call)))
+  environment(formula) <- list2env(objects[is_constant], parent = functions)
 
-# The column whose words a term takes, if it does. It is text even if it looks like numbers.
-text_variable <- function(term) {
-  if (rlang::is_call(term, "bag_of_words")) {
-    text <- match.call(bag_of_words, term)$text
-    if (is.name(text)) as.character(text)
-  }
-}
-
-# A model's columns of text: those that were marked beforehand, and those that its formula marks.
-text_variables <- function(blueprint) {
-  labels <- input_labels(blueprint)[blueprint$design$kinds == "text"]
-  computed <- blueprint$formula$computed
-  c(setdiff(labels, names(computed)), unlist(lapply(computed, text_variable)))
+  label <- if (is.name(formula[[2]])) as.character(formula[[2]])
+  texts <- text_variables(formula[[3]])
+  list(formula = formula, wanted = list(
+    columns = columns, required = union(columns[!is_constant & !is_function], label),
+    # Which column get(name) stands for is known only once the header is.
+    all = any(c(".", "get", "eval") %in% all.names(formula)),
+    ignored = setdiff(as.character(Filter(is.name, sum$parts)), unlist(lapply(used, all.vars))),
+    label = label, types = stats::setNames(rep("character", length(texts)), texts), texts = texts,
+    fits = TRUE
+  ))
 }
 
 wanted_by_model <- function(fit) {
@@ -41,28 +44,28 @@ wanted_by_model <- function(fit) {
     return(list(all = TRUE, model = TRUE))
   }
   columns <- variable_names(blueprint)
-  prototypes <- blueprint$prototypes
-  types <- stats::setNames(rep("numeric", length(columns)), columns)
-  types[names(prototypes)] <- vapply(prototypes, function(x) class(x)[1], "")
+  types <- column_types(blueprint)
+  texts <- c(columns[types == "text"], unlist(lapply(input_calls(blueprint), text_variables)))
+  types[types == "text"] <- "character"
   list(
     columns = columns, required = columns, all = FALSE, types = types[types %in% cell_types],
-    zones = lapply(prototypes, attr, "tzone"), texts = text_variables(blueprint), model = TRUE
+    zones = lapply(column_records(blueprint, columns), `[[`, "zone"), texts = texts, model = TRUE
   )
 }
 
-# For partial_fit(), which also reads the labels and the row weights.
-wanted_to_continue <- function(fit, weights) {
-  wanted <- c(wanted_by_model(fit), fits = TRUE)
+# How partial_fit() reads a source. `weights` is an expression in the columns, written in `env`.
+continued_reading <- function(fit, weights, threads, env = globalenv()) {
   formula <- fit$blueprint$formula
-  wanted$required <- c(wanted$required, formula$response_variables)
+  wanted <- c(wanted_by_model(fit), fits = TRUE)
+  wanted$required <- c(wanted$required, formula$label_columns)
   wanted$columns <- c(wanted$required, all.vars(weights))
-  if (is.name(formula$response)) {
-    wanted$label <- as.character(formula$response)
-    numbers <- suppressWarnings(as.numeric(fit$classes))
-    # Otherwise a file with only the classes 1.0 and 2 of "1.0", "2" and "other" would give numbers.
-    if (!identical(label_text(numbers), fit$classes) && !setequal(fit$classes, c(TRUE, FALSE))) {
-      wanted$types[wanted$label] <- "character"
-    }
+  wanted$label <- if (is.name(formula$response)) as.character(formula$response)
+  # Otherwise a file with only the class "1" of "01", "1" and "other" would give a number.
+  if (!identical(label_text(suppressWarnings(as.numeric(fit$classes))), fit$classes)) {
+    wanted$types[wanted$label] <- "character"
   }
-  wanted
+  list(
+    blueprint = fit$blueprint, classes = fit$classes, positive = fit$positive, weights = weights,
+    weights_env = env, drops_missing = TRUE, threads = threads, wanted = wanted
+  )
 }

@@ -24,8 +24,7 @@ tally_text <- function(x, input) {
 text_settings <- function(x, call) {
   settings <- attr(x, "settings")
   if (!is.null(settings$tokenizer)) {
-    scope <- list(tokenizer = capture_object(settings$tokenizer, "tokenizer", call, list()))
-    settings$tokenizer <- prune_lists(scope, list(), call)
+    settings$tokenizer <- keep_function(settings$tokenizer, "tokenizer", x, call)
   }
   settings
 }

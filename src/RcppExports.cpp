@@ -220,30 +220,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_sample
-SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_sample(SEXP r_xSEXP, SEXP r_keysSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type r_keys(r_keysSEXP);
-    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sample(r_x, r_keys, size, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_sample_quantile
-SEXP core_sample_quantile(SEXP sample, double probability);
-RcppExport SEXP _myPerceptron_core_sample_quantile(SEXP sampleSEXP, SEXP probabilitySEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
-    Rcpp::traits::input_parameter< double >::type probability(probabilitySEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sample_quantile(sample, probability));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_feature_rows
 SEXP core_feature_rows(SEXP r_x, SEXP r_rows, SEXP runtime);
 RcppExport SEXP _myPerceptron_core_feature_rows(SEXP r_xSEXP, SEXP r_rowsSEXP, SEXP runtimeSEXP) {
@@ -319,6 +295,40 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type parts(partsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_bind_sparse(parts, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample
+SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_sample(SEXP r_xSEXP, SEXP r_keysSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_keys(r_keysSEXP);
+    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample(r_x, r_keys, size, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample_quantile
+SEXP core_sample_quantile(SEXP sample, double probability);
+RcppExport SEXP _myPerceptron_core_sample_quantile(SEXP sampleSEXP, SEXP probabilitySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< double >::type probability(probabilitySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_quantile(sample, probability));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sample_means
+SEXP core_sample_means(SEXP sample);
+RcppExport SEXP _myPerceptron_core_sample_means(SEXP sampleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sample_means(sample));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -726,8 +736,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_record_buffer_text", (DL_FUNC) &_myPerceptron_record_buffer_text, 3},
     {"_myPerceptron_record_buffer_consume", (DL_FUNC) &_myPerceptron_record_buffer_consume, 2},
     {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 6},
-    {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
-    {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},
     {"_myPerceptron_core_feature_rows", (DL_FUNC) &_myPerceptron_core_feature_rows, 3},
     {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
     {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
@@ -735,6 +743,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_sorted_starts", (DL_FUNC) &_myPerceptron_core_sorted_starts, 4},
     {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
     {"_myPerceptron_core_bind_sparse", (DL_FUNC) &_myPerceptron_core_bind_sparse, 2},
+    {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
+    {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},
+    {"_myPerceptron_core_sample_means", (DL_FUNC) &_myPerceptron_core_sample_means, 1},
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},

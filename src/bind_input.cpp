@@ -85,74 +85,7 @@ SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers&
   return ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
 }
 
-// The value of this rank, from 0, among `values` and some more `zeros`. It reorders `values`.
-double value_at_rank(std::vector<double>& values, std::size_t zeros, std::size_t rank) {
-  const auto negatives = static_cast<std::size_t>(
-      std::count_if(values.begin(), values.end(), [](double value) { return value < 0; }));
-  if (rank >= negatives && rank < negatives + zeros) return 0;
-  const auto place = static_cast<std::ptrdiff_t>(rank < negatives ? rank : rank - zeros);
-  std::nth_element(values.begin(), values.begin() + place, values.end());
-  return values[place];
-}
-
 }  // namespace
-
-// A sample of each column of `x`, whose rows have these `keys`: see R/input-sample.R.
-// [[Rcpp::export(rng = false)]]
-SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  const Features x = from_r::features(r_x, workers);
-  const double* keys = from_r::reals(r_keys, x.rows);
-  std::vector<double> known(x.columns, static_cast<double>(x.rows));
-  std::vector<double> zeros = known;
-  SparseCursor(x, 0).walk(x.rows, [&](auto, std::size_t column, double value) {
-    if (std::isnan(value)) --known[column];
-    if (value != 0) --zeros[column];
-  });
-  // Most rows of long data are in no column's sample, which one comparison shows.
-  const double fewest_known = x.columns > 0 ? *std::min_element(known.begin(), known.end()) : 0;
-  std::vector<Cell> cells;
-  SparseCursor(x, 0).walk(x.rows, [&](std::size_t row, std::size_t column, const double& value) {
-    if (keys[row] * fewest_known >= size || keys[row] * known[column] >= size) return;
-    if (value != 0 && !std::isnan(value)) cells.push_back({row, column, value});
-  });
-  return ListBuilder()
-      .add("known", known)
-      .add("zeros", zeros)
-      .add("column", cells, [](const Cell& cell) { return static_cast<int>(cell.column + 1); })
-      .add("key", cells, [keys](const Cell& cell) { return keys[cell.row]; })
-      .add("value", cells, &Cell::value)
-      .list();
-}
-
-// One quantile of each column of a sample, as R's quantile() gives it. NA if no value is known.
-// [[Rcpp::export(rng = false)]]
-SEXP core_sample_quantile(SEXP sample, double probability) {
-  from_r::require(probability >= 0 && probability <= 1);
-  const std::vector<double> known = from_r::real_vector(from_r::field(sample, "known"));
-  const double* zeros = from_r::reals(from_r::field(sample, "zeros"), known.size());
-  const std::size_t count = size_of(from_r::field(sample, "value"));
-  const double* values = from_r::reals(from_r::field(sample, "value"), count);
-  const int* columns = from_r::indices(from_r::field(sample, "column"), count, 1, known.size() + 1);
-  const double size = from_r::number(sample, "size");
-  std::vector<std::vector<double>> by_column(known.size());
-  for (std::size_t k = 0; k < count; ++k) by_column[columns[k] - 1].push_back(values[k]);
-
-  std::vector<double> quantiles(known.size(), NA_REAL);
-  for (std::size_t j = 0; j < known.size(); ++j) {
-    const auto n_zeros =
-        static_cast<std::size_t>(std::round(zeros[j] * size / std::max(known[j], size)));
-    const std::size_t n = by_column[j].size() + n_zeros;
-    if (n == 0) continue;
-    const double rank = product(probability, static_cast<double>(n - 1));
-    const double share = rank - std::floor(rank);
-    const double low = value_at_rank(by_column[j], n_zeros, static_cast<std::size_t>(rank));
-    const double high =
-        value_at_rank(by_column[j], n_zeros, static_cast<std::size_t>(std::ceil(rank)));
-    quantiles[j] = low == high ? low : product(1 - share, low) + product(share, high);
-  }
-  return to_r::vector(quantiles);
-}
 
 // Distinct rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
 // [[Rcpp::export(rng = false)]]

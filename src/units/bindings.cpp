@@ -7,6 +7,7 @@
 #include "bind_explain.cpp"
 #include "bind_files.cpp"
 #include "bind_input.cpp"
+#include "bind_sample.cpp"
 #include "bind_score.cpp"
 #include "bind_session.cpp"
 #include "bind_state.cpp"

@@ -69,7 +69,6 @@ test_that("many levels give a sparse matrix with the same cells", {
   for (formula in c(y ~ a + id + colour, y ~ id * colour + poly(a, 2):id, y ~ 0 + id + b)) {
     encoded <- encode_formula(formula, data)
     expect_s4_class(encoded$x, "dgCMatrix")
-    expect_false(encoded$blueprint$sparse)
     expect_equal(feature_matrix(encoded$x), reference_design(formula, data))
     newdata <- data[1:3, ]
     newdata$id[2] <- NA
@@ -91,7 +90,6 @@ test_that("every Matrix class is accepted, and sparse ones stay sparse", {
   for (x in sparse) {
     encoded <- encode_predictors(x)
     expect_true(class(encoded$x) %in% c("dgCMatrix", "dgRMatrix", "ngCMatrix"))
-    expect_true(encoded$blueprint$sparse)
     expect_equal(feature_matrix(encoded$x), feature_matrix(x))
   }
   expect_true(is.matrix(encode_predictors(Matrix::Matrix(1:6, 2))$x))

@@ -118,11 +118,7 @@ test_that("a word that a matrix of words lacks counts 0, unlike any other missin
   y <- c(1, 0, 1, 0)
   new <- c("good novel", "awful awful", "nothing known")
   counts <- cbind(awful = c(0, 2, 0), bad = 0, film = 0, fine = 0, good = c(1, 0, 0), plot = 0)
-  makers <- list(words, function(texts) t(words(texts)))
-  if (rlang::is_installed("quanteda")) {
-    makers <- c(makers, function(texts) quanteda::dfm(quanteda::tokens(texts)))
-  }
-  for (make in makers) {
+  expect_words_matched <- function(make) {
     fit <- perceptron(make(texts), y, shuffle = FALSE)
     expect_identical(predict(fit, make(texts)), factor(y))
     expect_equal(scores_of(fit, make(new)), scores_of(fit, counts))
@@ -130,6 +126,10 @@ test_that("a word that a matrix of words lacks counts 0, unlike any other missin
     expect_gt(coef(partial_fit(fit, make(c("superb", "dull")), c(1, 0)))[["superb"]], 0)
   }
   expect_equal(myPerceptron.f(words(texts), 1:7), myPerceptron.f(as.matrix(words(texts)), 1:7))
+  expect_words_matched(words)
+  expect_words_matched(function(texts) t(words(texts)))
+  skip_if_not_installed("quanteda")
+  expect_words_matched(function(texts) quanteda::dfm(quanteda::tokens(texts)))
 })
 
 test_that("predictions have the response's levels and class", {

@@ -26,7 +26,7 @@ test_that("na.action decides the rows, and levels come from the rows kept", {
   expect_identical(encoded$kept, c(1L, 3L))
   expect_identical(encoded$y, c(0, 1))
   expect_identical(encoded$predictors, data.frame(a = c(1, 3), f = c("p", "r")))
-  expect_identical(encoded$blueprint$levels, list(f = c("p", "r")))
+  expect_identical(column_record(encoded$blueprint, "f")$levels, c("p", "r"))
   expect_error(encode_formula(y ~ ., data, na.fail), "row 2 has a missing value in `a`")
   expect_identical(nrow(encode_formula(y ~ a, data, "na.pass")$x), 4L)
   expect_identical(encode_formula(y ~ is.na(a), data)$kept, 1:3)

@@ -30,10 +30,10 @@ test_that("complete data gives the same model, and every new row gets a predicti
   imputing <- fit(impute = TRUE)
   expect_identical(coef(imputing), coef(fit()))
   new <- transform(data[1:2, ], a = NA, colour = c(NA, "pink"))
-  typical <- transform(data[1:2, ], a = median(data$a), colour = "red")
-  expect_equal(expect_silent(scores_of(imputing, new)), scores_of(imputing, typical))
-  imputing <- perceptron(y ~ ., gappy, impute = TRUE)
-  expect_equal(scores_of(imputing, new), scores_of(imputing, transform(new, colour = NA)))
+  average <- function(row) {
+    mean(scores_of(imputing, transform(data, b = b[row], flag = flag[row], day = day[row])))
+  }
+  expect_equal(expect_silent(scores_of(imputing, new)), c(average(1), average(2)))
   expect_equal(nobs(perceptron(y ~ ., transform(gappy, y = replace(y, 3, NA)), impute = TRUE)), 119)
   for (formula in c(y ~ poly(a, 2), y ~ splines::ns(a, 2), y ~ as.integer(colour), y ~ is.na(a))) {
     expect_false(anyNA(predict(perceptron(formula, gappy, impute = TRUE), rbind(new, gappy))))
@@ -48,7 +48,8 @@ test_that("matrices, sparse matrices, tables and their chunks are imputed alike"
   y <- rep(0:1, 50)
   fit <- function(f, ...) f(..., impute = TRUE, epochs = 2, shuffle = FALSE)
   expected <- fit(perceptron, x, y)
-  expect_identical(expected$blueprint$imputation$centres, apply(x, 2, median, na.rm = TRUE))
+  centres <- ifelse(is.na(colMeans(x)), apply(x, 2, median, na.rm = TRUE), colMeans(x))
+  expect_equal(number_gaps(expected$blueprint)$fill, centres)
   sparse <- methods::as(x, "CsparseMatrix")
   forms <- list(as.data.frame(x), sparse, methods::as(sparse, "RsparseMatrix"))
   for (form in c(list(x), forms)) {
@@ -80,10 +81,12 @@ test_that("the centre resists outliers, and does not depend on the chunks", {
   expect_identical(centres(x, c(1, 900, 11000, n)), whole)
 })
 
-test_that("partial_fit() keeps the centres, and adds an indicator when one is first needed", {
+test_that("partial_fit() keeps a fill that has a weight, and adds an indicator when it is needed", {
   fit <- perceptron(y ~ a + colour, data, impute = TRUE)
   continued <- partial_fit(fit, transform(gappy, a = a + 10))
-  expect_identical(continued$blueprint$imputation$centres, fit$blueprint$imputation$centres)
+  fill <- function(fit) number_gaps(fit$blueprint)$fill[1]
+  expect_equal(fill(continued), mean(c(data$a, gappy$a + 10), na.rm = TRUE))
+  expect_identical(fill(partial_fit(continued, data)), fill(continued))
   expect_identical(setdiff(names(coef(continued)), names(coef(fit))), c("colourNA", "is.na(a)"))
   expect_equal(nobs(continued), 240)
 })
@@ -94,9 +97,9 @@ test_that("a sample gives R's quantiles, and a column that is mostly missing kee
   for (form in list(x, methods::as(x, "CsparseMatrix"))) {
     for (p in c(0, 0.125, 0.5, 0.95, 1)) {
       expected <- apply(x, 2, quantile, p, na.rm = TRUE, names = FALSE)
-      expect_equal(sample_quantile(new_sample(form, 1:4, 4, 0), 1:4, p), expected)
+      expect_equal(core_sample_quantile(new_sample(form), p), expected)
     }
   }
   rare <- matrix(replace(rep(NA, 1e5), c(7, 500, 90000), c(5, 1, 9)))
-  expect_identical(sample_quantile(new_sample(rare, 1, 1, 0), 1, 0.5), 5)
+  expect_identical(core_sample_quantile(new_sample(rare), 0.5), 5)
 })

@@ -28,14 +28,16 @@ test_that("an accepted term gives a row the same score alone as among others", {
     "grades[as.character(grade)]",
     "relevel(factor(town), 'Cork')", "factor(flag, labels = c('off', 'on'))", "reorder(town, b)",
     "cut(a, c(-Inf, 0, Inf))", "interaction(town, flag)", "I(grade >= 'mid')", "format(day, '%m')",
-    "sapply(a, function(v) max(v, 0))", "cbind(a, b^2)", "I(a * mean(mtcars$wt))",
-    if (rlang::is_installed("dplyr")) "dplyr::case_when(a > 0 ~ b, TRUE ~ 0)"
+    "sapply(a, function(v) max(v, 0))", "cbind(a, b^2)", "I(a * mean(mtcars$wt))"
   )
-  for (term in terms) {
+  expect_row_wise <- function(term) {
     fit <- perceptron(reformulate(term, "y"), data, epochs = 2)
     alone <- vapply(1:4, function(i) scores_of(fit, droplevels(data[i, ])), 1)
     expect_equal(alone, predict(fit, type = "score")[1:4], label = term)
   }
+  lapply(terms, expect_row_wise)
+  skip_if_not_installed("dplyr")
+  expect_row_wise("dplyr::case_when(a > 0 ~ b, TRUE ~ 0)")
 })
 
 test_that("later rows get the labels that the first fit would give them, or are refused", {
@@ -76,13 +78,12 @@ test_that("the response is never a predictor", {
   for (formula in c(get(target) ~ y + a, y ~ I(y == "yes"), factor(y) ~ a + y, y ~ a:y)) {
     expect_refusal(perceptron(formula, few), "as a predictor too")
   }
-  if (rlang::is_installed("readr")) {
-    fit <- perceptron_stream(csv_chunks(local_csv_file(few)), get(target) ~ get("a"), epochs = 1)
-    expect_equal(nobs(fit), 60)
-  }
   for (formula in c(few[[target]] ~ ., few[, 2] ~ ., few$y ~ .)) {
     expect_refusal(perceptron(formula, few), "uses no column")
   }
+  skip_without_csv()
+  fit <- perceptron_stream(csv_chunks(local_csv_file(few)), get(target) ~ get("a"), epochs = 1)
+  expect_equal(nobs(fit), 60)
 })
 
 test_that("packages' functions are kept by name, S4 generics included", {
@@ -113,8 +114,9 @@ test_that("a formula may be a string, which sees the caller's variables", {
   expect_equal(coef(streamed), expected)
   expect_named(coef(update(perceptron(text, data), . ~ . - I(b > limit))), c("(Intercept)", "a"))
   expect_equal(coef(textbook_perceptron("y ~ a", data)), coef(textbook_perceptron(y ~ a, data)))
-  if (rlang::is_installed("nnls")) expect_false(separability("y ~ a", data)$separable)
   expect_s3_class(perceptron(c("y ~ a", "stop()"), 0:1), "perceptron")
+  skip_if_not_installed("nnls")
+  expect_false(separability("y ~ a", data)$separable)
 })
 
 test_that("another library's name for an option is answered with ours", {

@@ -105,13 +105,3 @@ test_that("an infinite value in new data gives NA from every kind of model", {
   gate <- textbook_perceptron(cbind(c(0, 0.1, 1)), c(0, 0, 1))
   expect_identical(is.na(predict(gate, c(Inf, 1))), c(TRUE, FALSE))
 })
-
-test_that("a blueprint of format 1 with several factors takes new levels", {
-  fit <- perceptron(y ~ colour + a + town, data[data$town != "Ayr", ], shuffle = FALSE)
-  old <- fit
-  old$blueprint$design$learnt <- NULL
-  old$blueprint[c("width", "prototypes")] <- NULL
-  old$blueprint$formula$response <- NULL
-  old$blueprint <- migrate_blueprint_1(old$blueprint)
-  expect_identical(coef(partial_fit(old, data)), coef(partial_fit(fit, data)))
-})

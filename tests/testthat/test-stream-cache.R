@@ -69,13 +69,15 @@ test_that("a full disk and a missing folder are reported plainly", {
   skip_if_not(file.exists("/dev/full"))
   cache <- new_cache(withr::local_tempdir())
   file.symlink("/dev/full", file.path(cache$folder, c("examples.values", "table-1")))
+  examples <- list(x = diag(2), labels = 1:2)
   for (append in list(append_features, append_table)) {
-    expect_refusal(append(cache, diag(2), 1:2, NULL, NULL), "temporary cache", "No space left")
+    expect_refusal(append(cache, examples, NULL), "temporary cache", "No space left")
   }
 })
 
 test_that("a cache that loses its rows is an error", {
-  cache <- append_features(new_cache(withr::local_tempdir()), diag(50), rep(1L, 50), NULL, NULL)
+  examples <- list(x = diag(50), labels = rep(1L, 50))
+  cache <- append_features(new_cache(withr::local_tempdir()), examples, NULL)
   unlink(file.path(cache$folder, "examples.values"))
   runs <- list(stem = cache_stem(cache$folder), sparse = FALSE, first = 0, count = 50)
   runs$label_start <- 0L

@@ -1,7 +1,7 @@
 skip_if_not_installed("stringi")
 
 vocabulary_of <- function(fit) {
-  fit$blueprint$design$learnt[[1]]$vocabulary
+  text_codings(fit$blueprint)[[1]]$vocabulary
 }
 
 as_csv_source <- function(data, env = parent.frame()) {
@@ -84,7 +84,8 @@ test_that("a damaged vocabulary is an error", {
   data <- withr::with_seed(1, random_reviews(50))
   fit <- perceptron(label ~ bag_of_words(text), data)
   damaged <- function(part, change) {
-    fit$blueprint$design$learnt[[1]]$vocabulary[[part]] <- change(vocabulary_of(fit)[[part]])
+    label <- input_labels(fit$blueprint)
+    fit$blueprint$records[[label]]$words$vocabulary[[part]] <- change(vocabulary_of(fit)[[part]])
     fit
   }
   shorten <- function(x) x[-length(x)]

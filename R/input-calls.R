@@ -1,0 +1,155 @@
+# Inputs that a formula computes, such as log(a) or poly(a, 2).
+
+# The inputs of rows to predict, as a named list.
+replay_inputs <- function(blueprint, raw, arg, call) {
+  columns <- conform_columns(blueprint, raw, arg, call)
+  values <- replay_calls(blueprint, input_calls(blueprint), raw, columns, arg, call)
+  gather_inputs(blueprint, values, columns, arg, call)
+}
+
+replay_calls <- function(blueprint, calls, raw, columns, arg, call) {
+  if (length(calls) == 0L) {
+    return(list())
+  }
+  sources <- call_sources(blueprint, calls, raw, columns, arg, keeps_unseen = FALSE)
+  lapply(calls, evaluate_input, sources, formula_env(blueprint), call)
+}
+
+gather_inputs <- function(plan, values, columns, arg, call) {
+  if (is.null(plan$formula)) {
+    return(columns)
+  }
+  c(conform_columns(plan, values, arg, call), columns)[plan$inputs]
+}
+
+# The columns that `calls` read, as they were in training. `columns` are the `raw` ones, conformed.
+call_sources <- function(plan, calls, raw, columns, arg, keeps_unseen) {
+  names <- intersect(unlist(lapply(calls, all.vars)), names(columns))
+  Map(function(x, given, record, name) {
+    # haven::as_factor() needs the labels, so those columns lose only their missing codes.
+    if (inherits(given, "haven_labelled")) {
+      return(replace(given, is.na(x), NA))
+    }
+    if (!is.null(record$factor)) {
+      return(with_trained_codes(x, given, record$factor, if (!keeps_unseen) function(x, n) {
+        without_unseen(x, n, name, arg, warns = !plan$imputes)
+      }))
+    }
+    if (is_category(record)) as.vector(as.character(x), record$type) else x
+  }, columns[names], raw[names], column_records(plan, names), names)
+}
+
+# The levels of a factor that rows use or the code names, with their `codes` among all `size` of
+# them. The others may be a list of people, which a model should not carry about.
+used_codes <- function(x, named) {
+  codes <- which(tabulate(x, nlevels(x)) > 0L | levels(x) %in% named | is.ordered(x))
+  list(levels = levels(x)[codes], codes = codes, size = nlevels(x), class = class(x))
+}
+
+# The level of each code, or NA if it was not in use. NULL unless calls see the column as a factor.
+call_levels <- function(record) {
+  trained <- record$factor
+  if (!is.null(trained)) replace(rep(NA_character_, trained$size), trained$codes, trained$levels)
+}
+
+with_trained_codes <- function(x, given, trained, forget) {
+  if (nlevels(given) == trained$size && identical(levels(given)[trained$codes], trained$levels)) {
+    return(structure(given, class = trained$class))
+  }
+  x <- as_known_levels(x, trained$levels)
+  if (!is.null(forget)) {
+    x <- forget(x, length(trained$levels))
+  }
+  codes <- c(trained$codes, trained$size + seq_len(nlevels(x) - length(trained$codes)))
+  levels <- sprintf("<unused level %d>", seq_len(max(codes, trained$size)))
+  structure(codes[x], levels = replace(levels, codes, levels(x)), class = trained$class)
+}
+
+# Runs the calls on rows that will be trained on, once. It sets in `rows`:
+#
+#   calls  the formula's `computed` and `response`, with what they learnt written into them
+#   forms  what each chunk must share: those calls, and the levels, units and zones that they saw
+#
+# and returns them with the `values` of the computed inputs.
+learn_calls <- function(rows, raw, columns, arg, call) {
+  plan <- rows$plan
+  has_response <- !is.null(rows$label_columns) && is.call(plan$formula$response)
+  response <- if (has_response) stats::setNames(list(plan$formula$response), plan$response)
+  calls <- c(plan$formula$computed, response)
+  sources <- call_sources(plan, calls, raw, columns, arg, keeps_unseen = TRUE)
+  env <- formula_env(plan)
+  results <- lapply(calls, if (is_draft(plan)) learn_call else repeat_call, sources, env, call)
+  if (is.null(plan$formula$as_text)) {
+    rows$plan$formula <- probe_formula(plan$formula, results, sources, env, call)
+  }
+  calls <- lapply(results, `[[`, "call")
+  rows$calls <- list(computed = calls[names(plan$formula$computed)])
+  if (has_response) {
+    rows$calls$response <- calls[[plan$response]]
+    y <- results[[plan$response]]$value
+    rows$y <- label_vector(y, nrow(rows$predictors), plan$response, call)
+  }
+  read <- unlist(lapply(Filter(is.call, calls), all.vars))
+  sources <- sources[setdiff(intersect(names(sources), read), rows$plan$formula$as_text)]
+  for (name in names(Filter(is.factor, sources))) {
+    named <- c(rows$records[[name]]$factor$levels, unlist(constants_in(c(calls, plan$formula))))
+    rows$records[[name]]$factor <- used_codes(sources[[name]], named)
+  }
+  forms <- lapply(sources, function(x) c(levels(x), attr(x, "units"), attr(x, "tzone")))
+  rows$forms <- c(calls, Filter(length, forms))
+  list(rows = rows, values = lapply(results[names(plan$formula$computed)], `[[`, "value"))
+}
+
+repeat_call <- function(expression, sources, env, call) {
+  list(value = evaluate_input(expression, sources, env, call), call = expression)
+}
+
+# Returns the `value`, and the `call` with what it learnt from these rows written into it.
+learn_call <- function(expression, sources, env, call) {
+  sources <- own_sources(expression, sources)
+  # poly() refuses missing values until it has learnt from the others.
+  if (rlang::is_call(expression, "poly") && any(vapply(sources, anyNA, NA))) {
+    known <- take_rows(sources, which(do.call(stats::complete.cases, unname(sources))))
+    expression <- learn_call(expression, known, env, call)$call
+  }
+  value <- evaluate_input(expression, sources, env, call)
+  # These change only the order of the levels, which the record keeps.
+  while (rlang::is_call(expression, c("relevel", "reorder"))) {
+    expression <- expression[[2L]]
+  }
+  if (rlang::is_call(expression, c("factor", "ordered")) && !is.null(expression$labels)) {
+    expression <- match.call(factor, expression)
+    expression$levels <- expression$levels %||% levels(factor(eval(expression$x, sources, env)))
+  }
+  if (is.call(expression)) {
+    expression <- stats::makepredictcall(value, expression)
+  }
+  list(value = value, call = expression)
+}
+
+own_sources <- function(expression, sources) {
+  sources[intersect(all.vars(expression), names(sources))]
+}
+
+evaluate_input <- function(expression, sources, env, call) {
+  own <- own_sources(expression, sources)
+  n_rows <- NROW(own[[1L]])
+  # poly(a, b) would take a lone value of `b` for its degree.
+  if (n_rows == 1L) {
+    return(slice_of(evaluate_input(expression, take_rows(own, c(1L, 1L)), env, call), 1L))
+  }
+  value <- rlang::try_fetch(eval(expression, own, env), error = function(error) {
+    # Splines fail when no value is known, but those rows are due an NA like any other.
+    if (any(vapply(own, function(x) all(is.na(x)), NA))) {
+      return(rep(NA, n_rows))
+    }
+    cli_abort("Cannot compute {.code {expression_label(expression)}}.", parent = error, call = call)
+  })
+  if (NROW(value) != n_rows) {
+    cli_abort(
+      "{.code {expression_label(expression)}} has {NROW(value)} value{?s} for {n_rows} row{?s}.",
+      call = call
+    )
+  }
+  value
+}

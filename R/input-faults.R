@@ -1,0 +1,49 @@
+# Errors that point to a row of the user's data.
+
+# A fault in one row. Whoever knows where the row came from says so: see with_rows_of_data().
+abort_in_row <- function(row, problem, hint = NULL, arg, call) {
+  cli_abort(
+    c("In {.arg {arg}}, row {sprintf('%.0f', row)} {problem}", i = if (!is.null(hint)) "{hint}"),
+    class = "perceptron_bad_row", row = row, problem = problem, hint = hint, arg = arg, call = call
+  )
+}
+
+# `expr` counts only the rows that were `kept`, but a message must point into the user's data.
+with_rows_of_data <- function(expr, kept, x = NULL, arg, call) {
+  withCallingHandlers(
+    expr,
+    perceptron_bad_row = function(error) {
+      if (!is.null(kept)) abort_in_row(kept[error$row], error$problem, error$hint, error$arg, call)
+    },
+    perceptron_not_finite = function(error) {
+      if (!is.null(kept)) abort_not_finite(kept[error$row], error$column, error$value, x, arg, call)
+    }
+  )
+}
+
+# `columns` each have a missing value.
+abort_missing <- function(columns, hint, arg, call) {
+  firsts <- vapply(columns, function(x) min((which(is.na(x)) - 1) %% NROW(x)) + 1, 1)
+  problem <- sprintf("has a missing value in `%s`.", cut_short(names(which.min(firsts))))
+  abort_in_row(min(firsts), problem, hint, arg, call)
+}
+
+# Refuses what training cannot use, by the name of the user's column. `rows` have their tally.
+check_inputs <- function(rows, arg, call) {
+  x <- input_numbers(rows$inputs, names(rows$tally$words))
+  if (rows$plan$imputes) {
+    x <- fill_missing(x, numeric(ncol(x)))
+  }
+  cell <- with_core_errors(core_first_non_finite(x, new_runtime()), x, arg, call)
+  if (is.null(cell)) {
+    return(invisible())
+  }
+  hint <- "Drop such rows, or set `impute = TRUE`."
+  if (is.na(cell[3L]) && is.data.frame(x)) {
+    abort_missing(.subset(x, cell[2L]), hint, arg, call)
+  }
+  name <- cut_short(complete_names(column_names(x), ncol(x))[cell[2L]])
+  problem <- sprintf("has %s in column `%s`.", format(cell[3L]), name)
+  hint <- if (is.na(cell[3L])) hint else "Training needs finite numbers."
+  abort_in_row(cell[1L], problem, hint, arg, call)
+}
