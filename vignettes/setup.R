@@ -23,7 +23,9 @@ local({
   run_chunk <- function(code, ...) {
     if (has_stopped) return(list(as_source(code)))
     tryCatch(run$evaluate(code, ...), error = function(error) {
-      if (has_all || !rlang::cnd_inherits(error, not_found)) stop(error)
+      # To add a backtrace, a recent knitr wraps each of R's own errors in another.
+      cause <- if (is.null(error[["error"]])) error else error[["error"]]
+      if (has_all || !rlang::cnd_inherits(cause, not_found)) stop(error)
       has_stopped <<- TRUE
       note <- paste("The code is not run from here on:", conditionMessage(error))
       list(as_source(code), simpleMessage(note))
