@@ -5,6 +5,7 @@ vocabulary_of <- function(fit) {
 }
 
 as_csv_source <- function(data, env = parent.frame()) {
+  skip_if_not_installed("data.table", "1.14.8")
   path <- withr::local_tempfile(fileext = ".csv", .local_envir = env)
   utils::write.csv(data, path, row.names = FALSE, quote = FALSE)
   csv_chunks(path)
