@@ -102,7 +102,7 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
     return(augment_query(fit, rows, threshold, call))
   }
   if (is.null(dim(rows)) && has_text(fit$blueprint)) {
-    rows <- as_rows(rows, length(variable_names(fit$blueprint)), "newdata", call)
+    rows <- rows_for(fit$blueprint, rows, "newdata", call)
     names(rows) <- names(rows) %||% variable_names(fit$blueprint)
   }
   if (!is.data.frame(rows) && !is.matrix(rows)) {

@@ -121,17 +121,18 @@ encode_text <- function(x, coding, input, tally) {
     new_runtime()
   ))
   if (is.null(tally) && !is.null(slots)) {
-    report_unknown_texts(diff(slots$p) == 0L & !documents$missing & nzchar(x), input)
+    report_unknown_texts(x[diff(slots$p) == 0L], length(x), input$label)
   }
   sparse_rows(slots, c(length(x), length(coding$vocabulary$idf)), input$call)
 }
 
-# One or two such texts are usual. A large share suggests the wrong column, or another language.
-report_unknown_texts <- function(is_unknown, input, fewest = 3, share = 0.2) {
-  if (sum(is_unknown) >= max(fewest, share * length(is_unknown))) {
-    cli::cli_inform(class = "perceptron_unknown_texts",
-      "{sum(is_unknown)} of {length(is_unknown)} texts of {.var {input$label}} have no term that the
-       model knows. The first is in row {which(is_unknown)[1L]}."
+# A few texts with no known term are usual. This `share` suggests a wrong column or language.
+report_unknown_texts <- function(unknown, n_texts, label, share = 0.2) {
+  n_unknown <- sum(nzchar(unknown) & !is.na(unknown))
+  if (n_unknown >= max(fewest_unknown, share * n_texts)) {
+    cli::cli_inform(
+      "{n_unknown} of {n_texts} texts of {.var {label}} have no term that the model knows.",
+      class = "perceptron_unseen_level", label = label
     )
   }
 }

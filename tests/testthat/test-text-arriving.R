@@ -45,7 +45,7 @@ test_that("the counts of rare terms are bounded, and leave no trace in a saved m
 })
 
 test_that("pieces of words are used for few or short texts, in memory and in any chunks", {
-  skip_if_not_installed("readr", "2.1.0")
+  skip_if_not_installed("data.table", "1.14.8")
   path <- withr::local_tempfile(fileext = ".csv")
   local_small_blocks(2e5)
   for (case in list(c(100, 100, TRUE), c(3000, 100, FALSE), c(50000, 5, TRUE))) {
@@ -71,7 +71,7 @@ test_that("pieces tell words apart that were never seen", {
 
 test_that("many texts with no known term are reported, and a few are not", {
   fit <- perceptron(label ~ bag_of_words(text), withr::with_seed(1, random_reviews(40)))
-  expect_message(predict(fit, c("good1", "zzz", "yyy", "xxx")), "3 of 4 texts.*row 2")
+  expect_message(predict(fit, c("good1", "zzz", "yyy", "xxx")), "3 of 4 texts.*no term")
   expect_no_message(predict(fit, c("zzz", "", "", "", NA, NA, NA)))
   expect_no_message(predict(fit, rep(c("good1", "zzz"), c(50, 5))))
 })

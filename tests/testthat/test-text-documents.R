@@ -119,6 +119,10 @@ test_that("a list of tokens gives the model of a tokenizer that makes them", {
   bare <- fit(bag_of_words(tokens), data$label)
   expect_identical(coef(bare), coef(expected))
   expect_identical(unname(predict(bare, bag_of_words(c(tokens, NA)), "score")), scores)
+  expect_identical(unname(predict(bare, c(tokens, NA), "score")), scores)
+  expect_identical(augment(bare, tokens)$.score, scores[1:40])
+  data$tokens <- tokens
+  expect_identical(coef(fit(label ~ bag_of_words(tokens), data)), coef(expected))
   expect_error(predict(bare, data$text), "must be a list of tokens, as in training")
   expect_error(predict(expected, bag_of_words(tokens)), "must be strings, as in training")
   expect_error(bag_of_words(list("a", 1:2)), "element 2 is")
@@ -126,4 +130,5 @@ test_that("a list of tokens gives the model of a tokenizer that makes them", {
   skip_if_not_installed("quanteda")
   tokens <- quanteda::as.tokens(stats::setNames(tokens, seq_along(tokens)))
   expect_identical(coef(fit(bag_of_words(tokens), data$label)), coef(expected))
+  expect_identical(augment(bare, tokens)$.score, scores[1:40])
 })

@@ -98,6 +98,7 @@ test_that("a damaged vocabulary is an error", {
 
 test_that("an empty text in a file is trained on and predicted, as in a data frame", {
   skip_if_not_installed("readr", "2.1.0")
+  skip_if_not_installed("data.table", "1.14.8")
   withr::local_seed(1)
   data <- random_reviews(60)[c("label", "text")]
   data$text[c(2, 5, 60)] <- ""
