@@ -10,7 +10,7 @@ ggplot_pictures <- function(pictures) {
   grid <- function(axis) ggplot2::element_line(colour = if (isTRUE(axis$grid)) grid_ink else NA)
   chart <- ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
     unlist(layers) +
-    ggplot_legend(first) +
+    ggplot_legend(first, unlist(lapply(pictures, `[[`, "layers"), recursive = FALSE)) +
     ggplot2::labs(
       title = first$title, x = first$x$label, y = first$y$label,
       subtitle = if (is.character(first$subtitle)) one_text(first$subtitle) else first$subtitle
@@ -98,7 +98,7 @@ ggplot_layer <- function(layer, picture, panel) {
     ),
     text = marks(
       ggplot2::geom_text, NULL,
-      label = paste0("  ", data$label, "  "), colour = style$colour, size = 4 * size,
+      label = paste0("   ", data$label, "   "), colour = style$colour, size = 4 * size,
       hjust = c(0.5, 1, 0.5, 0, 0.5)[data$side %||% 5], family = picture$look$family %||% "",
       vjust = c(1.9, 0.5, -0.9, 0.5, 0.5)[data$side %||% 5]
     )
@@ -106,7 +106,7 @@ ggplot_layer <- function(layer, picture, panel) {
 }
 
 # Layers without positions, so that the legend lists a class even when none of it is in view.
-ggplot_legend <- function(picture) {
+ggplot_legend <- function(picture, layers) {
   styles <- picture$styles
   listed <- legend_entries(styles)
   listed$x <- listed$y <- rep(NA_real_, nrow(listed))
@@ -116,11 +116,13 @@ ggplot_legend <- function(picture) {
     scale(
       name = NULL, values = stats::setNames(styles[[aesthetic]], styles$key),
       breaks = listed$key, labels = listed$label, na.value = NA,
-      guide = ggplot2::guide_legend(order = order, ncol = 1 + nrow(listed) %/% 14, ...)
+      guide = ggplot2::guide_legend(order = order, ncol = 1 + nrow(listed) %/% 11, ...)
     )
   }
+  outlines <- as.list(points["colour"])
   # ggplot2 warns of a scale that no layer uses.
-  has_lines <- !all(is.na(styles$linetype))
+  drawn <- lapply(layers, function(layer) if (layer$geom != "raster") layer$data$key)
+  is_used <- colSums(!is.na(styles[styles$key %in% c(listed$key, unlist(drawn)), ])) > 0
   list(
     ggplot2::geom_point(
       ggplot2::aes(fill = .data$key, shape = .data$key), points,
@@ -130,10 +132,12 @@ ggplot_legend <- function(picture) {
       ggplot2::aes(xend = .data$x, yend = .data$y, colour = .data$key, linetype = .data$key), lines,
       linewidth = 0.7, na.rm = TRUE
     ),
-    manual(ggplot2::scale_fill_manual, "fill", points, 1, override.aes = as.list(points["colour"])),
-    if (!all(is.na(styles$shape))) manual(ggplot2::scale_shape_manual, "shape", points, 1),
-    if (has_lines) manual(ggplot2::scale_colour_manual, "colour", lines, 2),
-    if (has_lines) manual(ggplot2::scale_linetype_manual, "linetype", lines, 2)
+    list(
+      fill = manual(ggplot2::scale_fill_manual, "fill", points, 1, override.aes = outlines),
+      shape = manual(ggplot2::scale_shape_manual, "shape", points, 1),
+      colour = manual(ggplot2::scale_colour_manual, "colour", lines, 2),
+      linetype = manual(ggplot2::scale_linetype_manual, "linetype", lines, 2)
+    )[is_used[c("fill", "shape", "linetype", "linetype")]]
   )
 }
 

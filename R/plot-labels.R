@@ -16,11 +16,11 @@ label_layer <- function(anchors, labels, taken, window, key = "number") {
     places <- places[rep(seq_len(nrow(places)), each = 4), , drop = FALSE]
     # A letter takes about a fortieth of the panel's width.
     half <- nchar(labels[i]) / 80
-    shifts <- cbind(c(1, 0, -1, 0) * (0.035 + half) * spans[1], c(0, 1, 0, -1) * 0.05 * spans[2])
+    shifts <- cbind(c(1, 0, -1, 0) * (0.046 + half) * spans[1], c(0, 1, 0, -1) * 0.05 * spans[2])
     middles <- places + shifts[rep_len(1:4, nrow(places)), ]
     beside <- function(x) rbind(x, t(t(x) + c(half * spans[1], 0)), t(t(x) - c(half * spans[1], 0)))
     best <- roomiest(middles, beside(taken), window, 0.045)
-    taken <- rbind(taken, beside(rbind(middles[best, ])))
+    taken <- rbind(taken, beside(t(middles[best, ] + rbind(0, -1:1 * 0.025 * spans[2]))))
     chosen <- rbind(chosen, c(unname(places[best, ]), rep_len(sides, best)[best]))
   }
   mark_layer("text", chosen[, 1], chosen[, 2], key, label = labels, side = chosen[, 3])

@@ -7,7 +7,7 @@ plan_figure <- function(pictures, alike) {
   line <- line_height()
   n <- length(pictures)
   shared <- shared_parts(pictures)
-  left <- max(vapply(pictures, function(picture) left_margin(picture$y), 1))
+  left <- max(vapply(pictures, left_margin, 1))
   texts <- c("title", "subtitle")
   heading <- plan_heading(alike, texts[shared[texts]], graphics::par("fin")[1] - left - line, 1)
   axes <- c(left, 3.1 * line)
@@ -42,9 +42,9 @@ plan_figure <- function(pictures, alike) {
   best
 }
 
-left_margin <- function(axis) {
-  name <- if (any(nzchar(axis$label))) 1.4 else 0
-  (1 + name) * line_height() + text_width(axis_ticks(axis)$labels)
+left_margin <- function(picture) {
+  ticks <- text_width(axis_ticks(picture$y)$labels, cex = picture$look$axes$cex.axis %||% 1)
+  ticks + line_height() * if (any(nzchar(picture$y$label))) 2.4 else 1
 }
 
 # A title shrinks to fit the `room`, and a subtitle is wrapped. Only the `parts` named are shown.

@@ -13,7 +13,7 @@ regions_picture <- function(fit, view, call) {
   regions <- find_regions(fit, slice, view$resolution, call)
   points <- drawn_points(slice)
   size <- point_size(NROW(points))
-  wrong <- points[misclassified(fit, slice, points), ]
+  wrong <- misclassified(fit, slice, points)
   arrow <- weight_arrows(slice$arrows, planes, is_replay = FALSE)
   rings <- ring_parts(wrong, "wrong", gettext("Misclassified"), size)
   styles <- rbind(
@@ -55,7 +55,11 @@ missing_boundary <- function(borders, planes, window) {
   }
   is_flat <- !is.null(planes) && all(planes[2:3, ] == planes[2:3, 1])
   label <- if (is_flat) gettext("No boundary") else gettext("Boundary out of view")
-  mark_layer("text", mean(window$x$limits), window$y$limits[2], "note", label = label, side = 1)
+  # The words are about as wide as the panel, so they take the height that has most room.
+  choices <- places_along(cbind(mean(window$x$limits), window$y$limits), 14:1 / 15)
+  heights <- c(window$y$limits, utils::head(stats::na.omit(window$points$y), max_drawn_points))
+  best <- roomiest(choices, cbind(choices[1, 1], heights), window, 0.06)
+  mark_layer("text", choices[best, 1], choices[best, 2], "note", label = label)
 }
 
 # With many classes colour alone cannot tell the regions apart, so each is named, clear of the
@@ -72,11 +76,10 @@ region_names <- function(fit, points, slice) {
 }
 
 misclassified <- function(fit, slice, points) {
-  if (NROW(points) == 0) {
-    return(integer())
+  if (NROW(points) > 0) {
+    predicted <- stats::predict(fit, slice$predictors[points$row, , drop = FALSE])
+    points[which(match(as.character(predicted), fit$classes) != points$class), ]
   }
-  predicted <- stats::predict(fit, slice$predictors[points$row, , drop = FALSE])
-  which(match(as.character(predicted), fit$classes) != points$class)
 }
 
 describe_points <- function(slice, points, wrong) {
@@ -90,7 +93,7 @@ describe_points <- function(slice, points, wrong) {
   }
   total <- nrow(slice$points)
   c(
-    sprintf(sentence, show_count(nrow(wrong)), rows_text(nrow(points))),
+    sprintf(sentence, show_count(NROW(wrong)), rows_text(nrow(points))),
     if (nrow(points) < total) gettextf("The points are drawn from %s.", rows_text(total)),
     if (any(points$extra > 0.5)) gettext("A larger symbol stands for more rows.")
   )

@@ -2,10 +2,8 @@
 #'
 #' For separable classes, this draws the line with the widest margin, as a support vector machine
 #' finds it, and the empty band around it. The rows on the edges of the band have rings. For other
-#' classes, it draws the convex hull of each and a point that lies in both.
-#'
-#' Data with more than two features is projected onto a plane. The band keeps its true width, and
-#' the common point stays in both hulls.
+#' classes, it draws the convex hull of each and a point that lies in both. More than two features
+#' are projected onto a plane, where the band keeps its true width.
 #'
 #' @param x,object A result of [separability()].
 #' @param xlim,ylim Numeric vectors of length two: the window. By default it holds the points.
@@ -15,7 +13,6 @@
 #' @return `plot()` returns, invisibly, a list of what it drew. `autoplot()` returns a ggplot.
 #' @examplesIf rlang::is_installed("nnls")
 #' gate <- expand.grid(a = 0:1, b = 0:1)
-#' plot(separability(a & b ~ a + b, gate))
 #' plot(separability(xor(a, b) ~ a + b, gate))
 #'
 #' plot(textbook_perceptron(a & b ~ a + b, gate))
@@ -57,12 +54,13 @@ separability_pictures <- function(result, given, also_takes, call) {
   }
   points <- with_crowding(slice_points(asplit(places, 2), flat$class, window))
   size <- point_size(nrow(points))
+  classes <- class_labels(flat$classes, flat$response)
   parts <- if (is.null(flat$plane)) {
-    hull_parts(result, points, view)
+    hull_parts(result, points, classes, view)
   } else {
     band_parts(result, points, window, size)
   }
-  styles <- rbind(class_styles(flat_class_labels(flat), view, size, call), parts$styles)
+  styles <- rbind(class_styles(classes, view, size, call), parts$styles)
   layers <- c(parts$lines, list(class_layer(points), parts$marks))
   note <- if (is.null(flat$features)) {
     gettextf("A projection of %s features.", show_count(flat$n_features))
@@ -102,7 +100,7 @@ band_parts <- function(result, points, window, size) {
   )
 }
 
-hull_parts <- function(result, points, view) {
+hull_parts <- function(result, points, classes, view) {
   hulls <- lapply(1:2, function(class) {
     places <- as.matrix(points[points$class == class, 1:2])
     corners <- grDevices::chull(places)
@@ -111,13 +109,12 @@ hull_parts <- function(result, points, view) {
   keys <- paste("hull", 1:2)
   common <- result$flat$common
   has_common <- !is.null(common)
-  hull_names <- gettextf("Hull of %s", flat_class_labels(result$flat))
   list(
     fill = shape_layer("area", hulls, region_key(1:2)),
     lines = list(shape_layer("line", hulls, keys)),
     marks = if (has_common) point_layer(list(x = common[[1]], y = c(common, 0)[[2]]), "common"),
     styles = rbind(
-      line_style(keys, hull_names, view_colours(view, 2), width = 2.5),
+      line_style(keys, gettextf("Hull of %s", classes), view_colours(view, 2), width = 2.5),
       if (has_common) point_style("common", gettext("In both hulls"), 23, accent_ink, 1.7)
     ),
     subtitle = if (has_common) {
@@ -142,5 +139,3 @@ add_margin <- function(result, given, call) {
   plane <- flat$plane[c(1, 1 + match(shown, flat$features), 3)[1:3]]
   add_lines(base, band_lines(plane, base), view, gettext("Widest margin"))
 }
-
-flat_class_labels <- function(flat) class_labels(flat$classes, flat$response)

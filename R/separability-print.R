@@ -21,10 +21,8 @@ print.perceptron_separability <- function(x, digits = 6, ...) {
 }
 
 verdict_text <- function(result) {
-  if (is.na(result$separable)) {
-    return(gettext("Undecided"))
-  }
-  if (result$separable) gettext("Linearly separable") else gettext("Not linearly separable")
+  words <- c(gettext("Linearly separable"), gettext("Not linearly separable"), gettext("Undecided"))
+  words[match(result$separable, c(TRUE, FALSE, NA))]
 }
 
 print_margin <- function(x, digits) {

@@ -27,14 +27,11 @@
 #'
 #' # Method and limits
 #'
-#' The evidence is checked before it is returned. Every row's score must exceed its worst possible
-#' rounding error, or the two means must agree in every column to within the rounding error of
-#' computing them. When neither holds the answer is `NA`.
+#' The evidence is checked against rounding errors. If it fails that check, the answer is `NA`.
 #'
-#' The solver is Lawson and Hanson's least-distance method from the \pkg{nnls} package, applied to a
-#' growing set of the hardest rows. Its time grows with the cube of the smaller dimension of the
-#' data, so either the rows or the columns must number 2,000 or fewer. With over 500 of both, it
-#' runs in a separate R process through the \pkg{callr} package, so that it can be interrupted.
+#' The solver is Lawson and Hanson's least-distance method, from the \pkg{nnls} package. Its time
+#' grows with the cube of the data's smaller dimension, so the rows or the columns must number 2,000
+#' or fewer. With over 500 of both it needs \pkg{callr}, so that it can be interrupted.
 #'
 #' @param x A matrix, data frame, sparse matrix or vector of predictors, one row per example.
 #' @param y A factor, or a character, logical or whole-number vector, with two classes. A single
@@ -53,9 +50,8 @@
 #' * `bound`: `(radius / margin)^2`.
 #' * `max_margin`: a list of the SVM's `weights`, scaled in the same way, and its `margin`. It is
 #'   `NULL` if there is only one class.
-#' * `widest`: `FALSE` if the columns' scales differ so much, or the rows lie so far from the
-#'   origin, that rounding may hide a wider margin. The search then takes longer. The weights still
-#'   separate the classes and the bound still holds.
+#' * `widest`: `FALSE` if the columns' scales differ so much that rounding may hide a wider margin.
+#'   The weights still separate the classes, and the bound still holds.
 #'
 #' When it is `FALSE`, `witness` is a list of:
 #' * `point`: the point in both hulls.

@@ -64,7 +64,7 @@ training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FAL
   check_flag(blank)
   form <- rlang::arg_match(form)
   show <- as.character(show)
-  show <- rlang::arg_match(show, c("predicted", "scores", "average", "pocket"), multiple = TRUE)
+  rlang::arg_match(show, c("predicted", "scores", "average", "pocket"), multiple = TRUE)
   updates_only <- updates_only && !blank
   check_trace(fit, call)
   span <- epoch_span(epochs, fit$epochs - fit$trace$epochs + 1, fit$epochs)
@@ -78,9 +78,7 @@ training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FAL
   is_wanted <- steps$mistake | steps$update | !updates_only
   lines <- which(is_wanted & steps$epoch %in% (epochs %||% steps$epoch))
   groups <- step_columns(fit, steps, path, names, lines)
-  if (!"predicted" %in% show) {
-    groups$verdict$predicted <- NULL
-  }
+  groups$verdict[setdiff("predicted", show)] <- NULL
   if (any(show != "predicted")) {
     extra <- extra_columns(fit, show, steps$visit[lines], span[2L], call)
     groups$verdict <- c(extra$scores, groups$verdict)

@@ -25,16 +25,12 @@ as that of a model. \code{main} then names the line, \code{col} is its colour, a
 \description{
 For separable classes, this draws the line with the widest margin, as a support vector machine
 finds it, and the empty band around it. The rows on the edges of the band have rings. For other
-classes, it draws the convex hull of each and a point that lies in both.
-}
-\details{
-Data with more than two features is projected onto a plane. The band keeps its true width, and
-the common point stays in both hulls.
+classes, it draws the convex hull of each and a point that lies in both. More than two features
+are projected onto a plane, where the band keeps its true width.
 }
 \examples{
 \dontshow{if (rlang::is_installed("nnls")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 gate <- expand.grid(a = 0:1, b = 0:1)
-plot(separability(a & b ~ a + b, gate))
 plot(separability(xor(a, b) ~ a + b, gate))
 
 plot(textbook_perceptron(a & b ~ a + b, gate))

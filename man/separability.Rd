@@ -39,9 +39,8 @@ When it is \code{TRUE}:
 \item \code{bound}: \code{(radius / margin)^2}.
 \item \code{max_margin}: a list of the SVM's \code{weights}, scaled in the same way, and its \code{margin}. It is
 \code{NULL} if there is only one class.
-\item \code{widest}: \code{FALSE} if the columns' scales differ so much, or the rows lie so far from the
-origin, that rounding may hide a wider margin. The search then takes longer. The weights still
-separate the classes and the bound still holds.
+\item \code{widest}: \code{FALSE} if the columns' scales differ so much that rounding may hide a wider margin.
+The weights still separate the classes, and the bound still holds.
 }
 
 When it is \code{FALSE}, \code{witness} is a list of:
@@ -79,14 +78,11 @@ any order of the rows. That holds for Novikoff's margin, not for the SVM's.
 }
 
 \section{Method and limits}{
-The evidence is checked before it is returned. Every row's score must exceed its worst possible
-rounding error, or the two means must agree in every column to within the rounding error of
-computing them. When neither holds the answer is \code{NA}.
+The evidence is checked against rounding errors. If it fails that check, the answer is \code{NA}.
 
-The solver is Lawson and Hanson's least-distance method from the \pkg{nnls} package, applied to a
-growing set of the hardest rows. Its time grows with the cube of the smaller dimension of the
-data, so either the rows or the columns must number 2,000 or fewer. With over 500 of both, it
-runs in a separate R process through the \pkg{callr} package, so that it can be interrupted.
+The solver is Lawson and Hanson's least-distance method, from the \pkg{nnls} package. Its time
+grows with the cube of the data's smaller dimension, so the rows or the columns must number 2,000
+or fewer. With over 500 of both it needs \pkg{callr}, so that it can be interrupted.
 }
 
 \examples{

@@ -86,11 +86,4 @@ coef(textbook_perceptron(gates, gates$a & gates$b, rule = rule_online(rate = 0.1
 
 textbook_perceptron(xor(a, b) ~ a + b, gates)$stopped
 textbook_perceptron(xor(a, b) ~ a * b, gates)$stopped
-
-# The rule of myPerceptron.train(), whose class 1 scores above 0
-points <- read.csv(system.file("extdata", "testData0.csv", package = "myPerceptron"))
-coef(textbook_perceptron(
-  class ~ x + y, points,
-  rule = rule_online(rate = 0.01, ties = "predict"), start = c(0.2, 0.3, 0.4), positive = 1
-))
 }

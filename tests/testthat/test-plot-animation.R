@@ -56,7 +56,7 @@ test_that("a file is left alone when the replay fails", {
   expect_error(replay(and_gate_fit(), file = file.path(tempfile(), "a.gif")), "folder")
 })
 
-test_that("the page's buttons work in a browser, and a title stays text", {
+test_that("the page's buttons and keys work in a browser, and a title stays text", {
   skip_on_cran()
   browser <- Find(nzchar, Sys.which(c("chromium", "chromium-browser")))
   skip_if(is.null(browser), "Chromium is not installed")
@@ -67,6 +67,8 @@ test_that("the page's buttons work in a browser, and a title stays text", {
     const visible = () => [...document.images].filter((image) => image.offsetWidth);
     const look = () => seen.push(visible().map((image) => image.alt));
     const press = (name) => { document.getElementsByName(name)[0].click(); look(); };
+    const hit = (key) => { document.dispatchEvent(new KeyboardEvent('keydown', { key })); look(); };
+    ['PageDown', 'End', 'ArrowLeft', 'Home'].forEach(hit);
     ['previous', 'next', 'next', 'next', 'previous', 'previous', 'play'].forEach(press);
     setTimeout(() => { look(); document.title = seen.join(' ').replaceAll('\"><b>', ''); }, 1000);
   </script>")
@@ -78,5 +80,5 @@ test_that("the page's buttons work in a browser, and a title stays text", {
   # tools/sanitize.sh preloads a library under which the browser hangs.
   withr::local_envvar(LD_PRELOAD = NA)
   page <- system2(browser, shQuote(c(flags, path)), stdout = TRUE, stderr = FALSE, timeout = 60)
-  expect_match(page, "<title>1 2 3 3 2 1 1 3</title>", fixed = TRUE, all = FALSE)
+  expect_match(page, "<title>2 3 2 1 1 2 3 3 2 1 1 3</title>", fixed = TRUE, all = FALSE)
 })

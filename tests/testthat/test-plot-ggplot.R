@@ -4,7 +4,11 @@ test_that("autoplot() draws the same shapes in the same colours as plot()", {
   local_null_device()
   line <- textbook_perceptron(c(1, 2, 4, 5), c(0, 0, 1, 1))
   flowers <- textbook_perceptron(Species ~ ., iris, epochs = 20)
-  for (view in list(list(flowers), list(line), list(line, "weights"), list(flowers, "weights"))) {
+  views <- list(
+    list(flowers), list(line), list(line, "weights"), list(flowers, "weights"),
+    list(flowers, "points"), list(line, "pocket")
+  )
+  for (view in views) {
     picture <- do.call(plot, view)
     chart <- do.call(ggplot2::autoplot, view)
     expect_silent(print(chart))
@@ -30,6 +34,12 @@ test_that("autoplot() draws curved regions and histories", {
   expect_silent(print(history))
   expect_equal(ggplot2::layer_data(history, 1)$y, fit$history$mistakes)
   expect_length(ggplot2::ggplot_build(history)$layout$layout$PANEL, 2)
+})
+
+test_that("a later facet's marks have their style too", {
+  history <- ggplot2::autoplot(and_gate_fit(combine = "best"), "history")
+  shapes <- unlist(lapply(ggplot2::ggplot_build(history)$data, `[[`, "shape"))
+  expect_setequal(shapes, 21)
 })
 
 test_that("each facet has the window of its own picture", {
