@@ -3,6 +3,7 @@
 # spreadsheet has often read those in the wrong order.
 
 weekday_pattern <- "^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* +"
+standard_time <- "^\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:[-+:.\\dZ]+)?$"
 clock_pattern <- "[T, ]+\\d{1,2}:\\d\\d.*$"
 
 # Wider than what can be read, so that a date in another form is refused and not made a category.
@@ -98,10 +99,11 @@ clock_formats <- c(" %H:%M:%OS", " %H:%M", " %I:%M:%OS %p", " %I:%M %p")
 parse_times <- function(text, date_format, zone) {
   rlang::check_installed("readr", "to read dates.", version = "2.1.0", call = NULL)
   has_clock <- any(grepl("%[HIRT]", date_format))
-  if (!has_clock) text <- replace_bytes("[T,] *(?=\\d\\d?:)", " ", sub("(UTC|GMT)$", "Z", text))
+  if (!has_clock) text <- sub("[T,] *(\\d\\d?:)", " \\1", sub("UTC$|GMT$", "Z", text), perl = TRUE)
   times <- rep(NA_real_, length(text))
-  clocks <- if (!has_clock) c(rbind(clock_formats, paste(clock_formats, "%z")), "")
-  for (format in paste0(date_format, clocks)) {
+  needs_clock <- !has_clock && any(has_match(":", text))
+  clocks <- if (needs_clock) rbind(clock_formats, paste(clock_formats, "%z"))
+  for (format in paste0(date_format, c(clocks, ""))) {
     left <- which(is.na(times))
     if (length(left) == 0) break
     parsed <- as.double(suppressWarnings(readr::parse_datetime(text[left], format, character())))

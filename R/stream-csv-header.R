@@ -19,7 +19,7 @@ read_header <- function(file) {
   if (!has_match("[^ \n]", text)) {
     return(FALSE)
   }
-  check_utf8(strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]], waiting$line + 0:99, file)
+  check_utf8(cut_rows(text, any_line), waiting$line + 0:99, file)
   quote <- if (source$quote == "auto") "\"" else source$quote
   seps <- if (source$sep == "auto") separators else source$sep
   find <- function(sep, joins_times = FALSE) {
@@ -42,10 +42,9 @@ read_header <- function(file) {
 # The header that the text has in this form. It is the row that names the most of the wanted columns
 # or, among equals, the first that is as wide as most rows.
 find_table <- function(form, text, file) {
-  text <- standard_text(text, form)
-  ends <- row_ends(text, paste0(row_pattern(form), "|", any_line))
+  rows <- cut_rows(standard_text(text, form), paste0(row_pattern(form), "|", any_line))
   # A few rows are enough of a very wide file.
-  rows <- cut_rows(text, ends[seq_along(ends) <= 5 | ends < 2^16])
+  rows <- rows[seq_along(rows) <= 5 | cumsum(nchar(rows, "bytes")) < 2^14]
   written <- split_cells(rows, form$sep, form$quote)
   quoted <- sprintf("(?s)^ *+(?|%1$s(.*)%1$s|(.*?)) *$", form$quote)
   cells <- lapply(written, function(row) undouble(replace_bytes(quoted, "\\1", row), form$quote))

@@ -7,7 +7,8 @@ quoted_cell <- function(form) {
 }
 
 has_quoted_cell <- function(text, form) {
-  form$quote != "" & has_match(sprintf("(?<![^%s\n]) *+%s", form$sep, form$quote), text)
+  start <- sprintf("(?<![^%s\n]) *+%s", form$sep, form$quote)
+  form$quote != "" && has_match(form$quote, text) && has_match(start, text)
 }
 
 any_line <- "[^\n]*+\n"
@@ -19,14 +20,18 @@ row_pattern <- function(form) {
   if (form$quote == "") any_line else sprintf("%1$s(?:[%2$s]%1$s)*+\n", step, form$sep)
 }
 
-# The byte at which each row ends, up to the first that does not match.
-row_ends <- function(text, pattern) {
-  found <- gregexpr(sprintf("\\G(?:%s)", pattern), text, perl = TRUE, useBytes = TRUE)[[1]]
-  cumsum(attr(found, "match.length")[found > 0])
+# The rows of a text, up to the first that does not match.
+cut_rows <- function(text, pattern) {
+  starts <- gregexpr(sprintf("\\G(?:%s)", pattern), text, perl = TRUE, useBytes = TRUE)[[1]]
+  ends <- starts + attr(starts, "match.length") - 2
+  with_utf8_mark(substring(`Encoding<-`(text, "bytes"), starts, ends))[starts > 0]
 }
 
-cut_rows <- function(text, ends) {
-  with_utf8_mark(substring(`Encoding<-`(text, "bytes"), c(0, ends[-length(ends)]) + 1, ends - 1))
+# The usual case, which is quicker to see: no line is blank, and each quote closes on its own line.
+is_row_a_line <- function(text, form) {
+  closed <- "(?<=[%2$s\n].)(?:[^%1$s\n]++|%1$s%1$s)*+%1$s(?=[%2$s\n])(*SKIP)(*FAIL)"
+  fault <- sprintf(paste0("%1$s(?:", closed, "|(?<=[%2$s\n ].))"), form$quote, form$sep)
+  !has_match("\n *\n", text) && (form$quote == "" || !has_match(fault, text))
 }
 
 # The cells of each row, still in their quotes. This is slow, so it is for headers and for faults.
@@ -43,53 +48,52 @@ standard_text <- function(text, form) {
   time <- "(?<!\\S)(\\d{4}-\\d\\d-\\d\\d) (\\d\\d:[\\d:.]+)(?!\\S)"
   if (form$joins_times) text <- replace_bytes(time, "\\1T\\2", text)
   escaped <- paste0("\\\\", form$quote)
-  if (form$quote == "" || !has_match(escaped, text)) {
+  if (!has_quoted_cell(text, form) || !has_match(escaped, text)) {
     return(text)
   }
   doubled <- replace_bytes(escaped, strrep(form$quote, 2), text)
-  reach <- function(text) max(0, row_ends(text, row_pattern(form)))
+  reach <- function(text) sum(count_lines(cut_rows(text, row_pattern(form))))
   if (reach(doubled) >= reach(text)) doubled else text
 }
 
 # fread() guesses the form of a text from its first 100 lines, and passes over any that are odd. So
-# each block starts with that many plain rows, which leave it nothing to guess.
+# each block starts with that many plain rows of missing values, which leave it nothing to guess.
 lead_rows <- 100
+lead_cell <- "\037"
 
-# Takes the next whole rows from the file. A block has their `text`, the `ends` of the rows in it,
-# and the `lines` on which the file's own rows start.
+# Takes the next whole rows from the file: their `text`, and the `lines` on which they start.
 read_block <- function(file, bytes = text_block_bytes / 2) {
   waiting <- file$text$fill(bytes = bytes)
-  lead <- strrep(paste0(paste(rep(0, length(file$names)), collapse = file$sep), "\n"), lead_rows)
-  text <- standard_text(record_buffer_text(file$text$buffer, waiting$records, lead), file)
-  ends <- row_ends(text, row_pattern(file))
-  heights <- rep(1, length(ends))
-  is_kept <- TRUE
-  is_row_a_line <- length(ends) == lead_rows + waiting$records
-  if (!is_row_a_line || has_match("\n *\n", text)) {
-    rows <- cut_rows(text, ends)
-    heights <- count_lines(rows)
-    if (!is_row_a_line && file$may_lack_quotes && lacks_quotes(text, heights, waiting, file)) {
-      return(read_block(list2env(list(quote = ""), file), bytes))
-    }
-    # With one column, a blank line is how a missing value is written.
-    is_kept <- has_match("[^ ]", rows) | length(file$names) == 1
-    text <- paste0(rows[is_kept], "\n", collapse = "")
-    ends <- cumsum(nchar(rows[is_kept], "bytes") + 1)
+  lead <- paste0(paste(rep(lead_cell, length(file$names)), collapse = file$sep), "\n")
+  text <- record_buffer_text(file$text$buffer, waiting$records, strrep(lead, lead_rows))
+  text <- standard_text(text, file)
+  lines <- waiting$line - 1 + seq_len(waiting$records)
+  if (is_row_a_line(text, file)) {
+    record_buffer_consume(file$text$buffer, waiting$records)
+    return(list(text = text, lines = lines))
   }
-  if (!is_row_a_line && length(heights) == lead_rows) {
+  rows <- cut_rows(text, row_pattern(file))
+  heights <- count_lines(rows[-seq_len(lead_rows)])
+  if (file$may_lack_quotes && lacks_quotes(text, heights, waiting, file)) {
+    file$quote <- ""
+    return(read_block(file, bytes))
+  }
+  if (length(heights) == 0) {
     if (waiting$at_end || waiting$bytes > longest_record_bytes) {
       problem <- "starts a row in which a quote is not closed, or is closed before its cell ends."
       abort_line(file$path, waiting$line, problem, quote_hint, file$call)
     }
     return(read_block(file, 2 * waiting$bytes))
   }
-  record_buffer_consume(file$text$buffer, sum(heights) - lead_rows)
-  lines <- waiting$line - lead_rows + cumsum(heights) - heights
-  list(text = text, ends = ends, lines = lines[is_kept][-seq_len(lead_rows)])
+  record_buffer_consume(file$text$buffer, sum(heights))
+  # With one column, a blank line is how a missing value is written.
+  is_kept <- has_match("[^ ]", rows) | length(file$names) == 1
+  starts <- (cumsum(heights) - heights + 1)[is_kept[-seq_len(lead_rows)]]
+  list(text = paste0(rows[is_kept], "\n", collapse = ""), lines = lines[starts])
 }
 
-block_rows <- function(block) {
-  cut_rows(block$text, block$ends)[-seq_len(lead_rows)]
+block_rows <- function(block, file) {
+  cut_rows(block$text, row_pattern(file))[-seq_len(lead_rows)]
 }
 
 quote_hint <- "If quotes in this file are ordinary text, set `quote = \"\"`."
@@ -97,35 +101,37 @@ quote_hint <- "If quotes in this file are ordinary text, set `quote = \"\"`."
 # Tab-separated texts often have no quoting. It shows when every line is as wide as a row, and yet
 # a quote does not enclose a cell. `heights` are the numbers of lines in the rows before that quote.
 lacks_quotes <- function(text, heights, waiting, file) {
-  lines <- cut_rows(text, row_ends(text, any_line))
+  lines <- cut_rows(text, any_line)
   widths <- lengths(split_cells(lines[has_match("[^ ]", lines)], file$sep, ""))
   file$may_lack_quotes <- all(widths == length(file$names))
   # A quote on the last line may yet close in the next block.
-  has_stray_quote <- sum(heights) < length(lines) - !waiting$at_end
+  has_stray_quote <- sum(heights) < waiting$records - !waiting$at_end
   lacks <- file$may_lack_quotes && has_stray_quote && file$sep %in% c("\t", "|")
   if (file$may_lack_quotes && !lacks && any(heights > 1)) {
     problem <- "opens a quote that a later line closes, but those lines could also be rows."
     hint <- paste(quote_hint, "If they enclose cells, set `quote = '\"'`.")
-    line <- waiting$line - lead_rows + which.max(heights > 1) - 1
-    abort_line(file$path, line, problem, hint, file$call)
+    abort_line(file$path, waiting$line + which.max(heights > 1) - 1, problem, hint, file$call)
   }
   lacks
 }
 
-# A block's columns at `positions`, as text. Those in `numeric` are numbers if all their cells are.
-read_cells <- function(block, file, positions, numeric = NULL, n_rows = Inf) {
-  classes <- ifelse(seq_along(file$names) %in% numeric, "numeric", "character")
+# A block's columns at `positions`, as text. Those in `parsed` are numbers or times in UTC, as the
+# schema has it, unless some cell does not fit.
+read_cells <- function(block, file, positions, parsed = NULL, n_rows = Inf) {
+  is_time <- file$known$types[file$names] %in% "POSIXct"
+  classes <- ifelse(seq_along(is_time) %in% parsed, ifelse(is_time, NA, "numeric"), "character")
   quote <- if (has_quoted_cell(block$text, file)) file$quote else ""
   # fread() refuses some marks for a missing value, which type_columns() then applies.
   marks <- file$source$na[is.na(as.logical(file$source$na)) & has_match("^\\D", file$source$na)]
+  if (length(parsed) == 0) marks <- NULL
   complaint <- NULL
   rlang::local_options(warn = 0)
   columns <- withCallingHandlers(
     data.table::fread(
       text = block$text, sep = file$sep, quote = quote, header = FALSE, nrows = lead_rows + n_rows,
-      select = positions, colClasses = classes, na.strings = if (length(numeric) > 0) marks,
-      dec = if (length(numeric) > 0) decimal_mark(file) else ".", encoding = "UTF-8",
-      showProgress = FALSE, nThread = 1
+      select = positions, colClasses = classes, na.strings = c(lead_cell, marks),
+      dec = if (length(parsed) > 0) decimal_mark(file) else ".", encoding = "UTF-8", tz = "UTC",
+      showProgress = FALSE, nThread = file$threads
     ),
     warning = function(warning) {
       complaint <<- warning
@@ -133,10 +139,12 @@ read_cells <- function(block, file, positions, numeric = NULL, n_rows = Inf) {
     }
   )
   columns <- lapply(unname(as.list(columns)), `[`, -seq_len(lead_rows))
-  is_sound <- vapply(columns, rlang::is_bare_double, NA)
+  found <- vapply(columns, function(column) class(column)[1], "")
+  is_sound <- found == ifelse(is_time[positions], "POSIXct", "numeric")
   # It also takes a spreadsheet's errors, such as #DIV/0!, for missing numbers.
-  if (has_match("#[DNRV]", block$text)) is_sound <- is_sound & !vapply(columns, anyNA, NA)
-  if (!all(numeric %in% positions[is_sound])) {
+  has_gaps <- is_sound & vapply(columns, anyNA, NA)
+  if (any(has_gaps) && has_match("#[DNRV]", block$text)) is_sound[has_gaps] <- FALSE
+  if (!all(parsed %in% positions[is_sound])) {
     return(read_cells(block, file, positions, positions[is_sound], n_rows))
   }
   if (!is.null(complaint) || length(columns[[1]]) != min(n_rows, length(block$lines))) {
@@ -151,7 +159,7 @@ undouble <- function(cells, quote) {
 }
 
 abort_block <- function(block, file, cause) {
-  widths <- lengths(split_cells(block_rows(block), file$sep, file$quote))
+  widths <- lengths(split_cells(block_rows(block, file), file$sep, file$quote))
   row <- match(TRUE, widths != length(file$names))
   if (is.na(row)) cli_abort("Can't read {.file {file$path}}.", parent = cause, call = file$call)
   problem <- sprintf("has %d columns, where the file has %d.", widths[row], length(file$names))

@@ -11,14 +11,14 @@ type_columns <- function(block, file) {
   unused <- c("", file$names[duplicated(file$names)])
   used <- which(is_wanted(file$names, file$wanted) & !file$names %in% unused)
   if (length(used) == 0) used <- 1
-  file$numeric <- file$numeric %||% numeric_positions(block, file, used)
-  columns[used] <- read_cells(block, file, used, file$numeric)
+  file$plain <- file$plain %||% plain_positions(block, file, used)
+  columns[used] <- read_plain_cells(block, file, used)
   texts <- which(vapply(columns, is.character, NA))
   for (j in texts) {
     check_utf8(columns[[j]], block$lines, file)
     # For bag_of_words(), an empty cell is a text with no words, so its row is kept.
     marks <- setdiff(file$source$na, if (file$names[j] %in% file$wanted$texts) "")
-    columns[[j]][columns[[j]] %in% marks] <- NA
+    columns[[j]][data.table::`%chin%`(columns[[j]], marks)] <- NA
     settle_type(file_column(columns, j, block, file))
   }
   types <- file$known$types[file$names]
@@ -26,8 +26,8 @@ type_columns <- function(block, file) {
   for (j in texts[!types[texts] %in% c("character", "word")]) {
     column <- file_column(columns, j, block, file)
     columns[[j]] <- switch(types[[j]],
-      numeric = as_numbers(column, j %in% file$numeric),
-      logical = check_cells(as.logical(chartr("01", "FT", column$cells)), column, "TRUE and FALSE"),
+      numeric = as_numbers(column, j %in% file$plain),
+      logical = check_cells(as_flags(column$cells), column, "TRUE and FALSE"),
       Date = , POSIXct = as_times(column, types[[j]]),
       rep(NA, length(block$lines))
     )
@@ -43,22 +43,42 @@ file_column <- function(columns, j, block, file) {
   list(cells = columns[[j]], name = file$names[j], lines = block$lines, file = file)
 }
 
-# fread() reads numbers ten times as fast as text, so a few rows show which columns are plainly
-# numeric. Digits of one width are not: they may be codes, and a later one may start with a zero.
-numeric_positions <- function(block, file, used) {
+# fread() parses a cell ten times as fast as it makes a string of it. A few rows show which columns
+# hold plain numbers or times. Digits of one width may be codes, with a leading zero yet to come.
+plain_positions <- function(block, file, used) {
   sample <- read_cells(block, file, used, n_rows = min(1000, max(10, 2^13 %/% length(used))))
   sample <- lapply(sample, setdiff, c("", file$source$na))
-  is_plain <- vapply(sample, function(values) {
+  seen <- vapply(sample, function(values) {
     is_code <- all(has_match("^\\d{3,}$", values)) && length(unique(nchar(values))) <= 1
-    all(is_plain_number(values)) && !is_code && !are_padded_codes(values)
-  }, NA)
+    is_number <- all(is_plain_number(values)) && !is_code && !are_padded_codes(values)
+    is_time <- all(has_match(standard_time, values)) && any(has_match(":", values))
+    if (is_number) "numeric" else if (is_time) "POSIXct" else "other"
+  }, "")
   names <- file$names[used]
-  special <- c(file$wanted$label, names(file$source$date_format))
-  is_guessed <- is.na(file$known$types[names]) & !names %in% special
-  file$known$types[names[is_plain & is_guessed]] <- "numeric"
-  is_number <- file$known$types[names] %in% "numeric" & (is_plain | names %in% file$known$given)
-  find_decimal_mark(sample[is_number], file)
-  if (decimal_mark(file) == file$sep) integer() else used[is_number]
+  seen[names %in% c(file$wanted$label, names(file$source$date_format))] <- "other"
+  is_new <- seen != "other" & is.na(file$known$types[names])
+  file$known$types[names[is_new]] <- seen[is_new]
+  types <- file$known$types[names]
+  is_plain <- types %in% "numeric" & names %in% file$known$given | types == seen
+  find_decimal_mark(sample[types %in% "numeric"], file)
+  if (decimal_mark(file) == file$sep) integer() else used[which(is_plain)]
+}
+
+# fread() does not say which times stated their zone, so it gets them only if all or none did.
+read_plain_cells <- function(block, file, used) {
+  times <- intersect(file$plain, which(file$known$types[file$names] == "POSIXct"))
+  has_zones <- length(times) > 0 && has_match(":\\d\\d[.\\d]*+ ?[-+Z]", block$text)
+  is_mixed <- has_zones && has_match("[T ]\\d\\d:[:.\\d]*+(?! ?[-+Z])", block$text)
+  columns <- read_cells(block, file, used, setdiff(file$plain, if (is_mixed) times))
+  for (k in which(vapply(columns, inherits, NA, "POSIXct"))) {
+    zone <- time_zone_of(file$names[used[k]], file$source$tz, file$wanted)
+    clock <- as.double(columns[[k]])
+    moments <- if (has_zones) clock else clock_in_zone(clock, zone)
+    # As text, an hour that the clocks skipped is refused with its line.
+    is_skipped <- any(is.na(moments) & !is.na(clock))
+    columns[[k]] <- if (is_skipped) format(columns[[k]], "%F %T") else .POSIXct(moments, zone)
+  }
+  columns
 }
 
 # "word" is text with one value so far. It could be a mark for missing numbers, such as NULL.
@@ -130,6 +150,11 @@ as_numbers <- function(column, allows_padding) {
   numbers <- as.numeric(chartr(",", ".", replace(values, !is_number, NA)))
   hint <- "Numbers can have no units or thousands separators, and `dec` is their decimal mark."
   check_cells(numbers[match(column$cells, values)], column, "numbers", hint)
+}
+
+as_flags <- function(cells) {
+  values <- unique(cells)
+  as.logical(chartr("01", "FT", values))[match(cells, values)]
 }
 
 # An empty cell is missing, whatever `na` says, unless its column is text.

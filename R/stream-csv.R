@@ -119,17 +119,18 @@ iconv_name <- function(encoding, call = caller_env()) {
   name
 }
 
-open_csv_files <- function(source, wanted, call) {
+open_csv_files <- function(source, wanted, threads, call) {
+  threads <- thread_count(threads)
   given <- c(source$types, wanted$types)
   known <- rlang::env(types = given, given = names(given))
-  read_files(source$paths, function(path) open_csv(path, source, wanted, known, call))
+  read_files(source$paths, function(path) open_csv(path, source, wanted, known, threads, call))
 }
 
 # Blocks of text are parsed and typed whole, and a fit takes them whole, so `rows` cannot change a
 # type, a model or a refusal. A file with only a header gives one chunk with no rows.
-open_csv <- function(path, source, wanted, known, call) {
+open_csv <- function(path, source, wanted, known, threads, call) {
   file <- rlang::env(
-    path = path, source = source, wanted = wanted, known = known, call = call,
+    path = path, source = source, wanted = wanted, known = known, threads = threads, call = call,
     dec = if (source$dec != "auto") source$dec, text = open_text(path, source$encoding, call)
   )
   block <- NULL
@@ -143,7 +144,7 @@ open_csv <- function(path, source, wanted, known, call) {
       }
       block <<- read_block(file)
       block$columns <<- type_columns(block, file)
-      if (isTRUE(wanted$written)) block$rows <<- block_rows(block)
+      if (isTRUE(wanted$written)) block$rows <<- block_rows(block, file)
       done <<- 0
     }
     rows <- done + seq_len(min(length(block$lines) - done, most_rows))

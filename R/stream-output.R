@@ -94,7 +94,7 @@ format_table <- function(columns, copied, form) {
   if (length(copied) == 0) {
     return(text)
   }
-  paste0(copied, form$sep, cut_rows(text, row_ends(text, row_pattern(form))), "\n", collapse = "")
+  paste0(copied, form$sep, cut_rows(text, row_pattern(form)), "\n", collapse = "")
 }
 
 # A spreadsheet runs a cell that starts with =, and one that starts with +, - or @ and goes on to a

@@ -12,7 +12,7 @@
 open_source <- function(source, wanted, threads, call) {
   check_files_exist(as.character(source$paths), call)
   switch(source$kind,
-    csv = open_csv_files(source, wanted, call),
+    csv = open_csv_files(source, wanted, threads, call),
     libsvm = read_files(source$paths, function(path) open_libsvm(path, source, threads, call)),
     "function" = open_user_function(source$next_chunk, call),
     engine = open_engine(source, wanted, call)
@@ -54,7 +54,7 @@ print.perceptron_source <- function(x, ...) {
   invisible(x)
 }
 
-# A chunk with no rows is visited only if the source has no others, to show its columns.
+# A model visits a chunk with no rows if the source has no others, since it shows the columns.
 each_chunk <- function(source, wanted, threads, visit, call) {
   reader <- open_source(source, wanted, threads, call)
   on.exit(reader$close())
@@ -65,7 +65,7 @@ each_chunk <- function(source, wanted, threads, visit, call) {
     if (nrow(chunk$x) > 0) visit(chunk) else empty <- chunk
   }
   if (!has_rows && is.null(empty)) abort_empty_source(source, call)
-  if (!has_rows) visit(empty)
+  if (!has_rows && isTRUE(wanted$model)) visit(empty)
 }
 
 # Which of the columns `names` a formula or a model uses.

@@ -166,3 +166,19 @@ test_that("a cell that a spreadsheet could run is written as text", {
     }
   }
 })
+
+test_that("a file with only a header gives an empty result, or the same model", {
+  source <- csv_chunks(local_csv_file(data[0, ]))
+  expect_identical(predict(fit, source), predict(fit, data)[0])
+  expect_named(augment(fit, source), c(names(data), names(added)))
+  expect_identical(coef(partial_fit(fit, source)), coef(fit))
+  for (ending in c(".csv", ".tsv")) {
+    lines <- readLines(augment(fit, source, into = withr::local_tempfile(fileext = ending)))
+    expect_identical(strsplit(gsub("\"", "", lines), "[,\t]"), list(c(names(data), names(added))))
+  }
+  expect_refusal(perceptron_stream(source, y ~ a), "The source has no rows")
+  sparse <- perceptron_stream(libsvm_chunks(local_text_file(c("1 1:1", "-1 2:1"))))
+  nothing <- libsvm_chunks(local_text_file(raw()))
+  expect_length(predict(sparse, nothing), 0)
+  expect_identical(coef(partial_fit(sparse, nothing)), coef(sparse))
+})

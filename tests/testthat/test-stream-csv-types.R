@@ -213,3 +213,16 @@ test_that("the session's zone may be a rule, and a repeated hour is its first", 
     expect_true(all(found <= moments))
   }
 })
+
+test_that("late times may differ from the first ones in stating their zone", {
+  withr::local_timezone("America/New_York")
+  local_small_blocks(60000)
+  forms <- c("2024-07-19 12:30:00", "2024-07-19T16:30:00Z", "2024-07-19 18:30:00+02:00")
+  noon <- as.double(as.POSIXct(forms[1]))
+  for (order in list(1:3, 3:1)) {
+    expect_identical(unique(as.double(read_column(rep(forms[order], each = 2000)))), noon)
+  }
+  for (stray in c("2024-03-10 02:30:00", "2024-02-30 10:00:00", "2024-07-19 12:30:00 or so")) {
+    expect_refusal(read_column(c(rep(forms[1], 1100), stray)), "Line 1102 of", stray)
+  }
+})

@@ -182,7 +182,7 @@ test_that("tab-separated texts with no quoting are read as they are, early or la
   local_small_blocks(2000)
   odd <- list(
     c("\"Jaws\" is fine", "so \"\"very\"\" good"), c("\"never closed", "plain"),
-    c("\"a \\\"b\" c", "\"")
+    c("\"a \\\"b\" c", "\""), c("gr\\\"un", "so \"\"very\"\" good")
   )
   for (texts in odd) {
     for (rows in list(c(1, 5), c(390, 400))) {

@@ -138,3 +138,30 @@ test_that("an Arrow query keeps the order of its data, or is not for predict()",
   expect_refusal(predict(fit, means), "no fixed order", "augment")
   expect_setequal(augment(fit, means)$colour, rows$colour)
 })
+
+expect_nothing_to_do <- function(open) {
+  fit <- perceptron(y ~ a + colour, data)
+  expect_identical(predict(fit, open()), predict(fit, data)[0])
+  expect_identical(dim(augment(fit, open())), dim(augment(fit, data)[0, ]))
+  expect_identical(coef(partial_fit(fit, open())), coef(fit))
+  expect_length(readLines(augment(fit, open(), into = withr::local_tempfile())), 1)
+}
+
+test_that("an empty query gives an empty result, or the same model", {
+  skip_if_not_installed("RSQLite")
+  database <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite(), ":memory:"))
+  DBI::dbWriteTable(database, "data", data)
+  result <- NULL
+  withr::defer(DBI::dbClearResult(result))
+  expect_nothing_to_do(function() {
+    if (!is.null(result)) DBI::dbClearResult(result)
+    result <<- DBI::dbSendQuery(database, "SELECT * FROM data WHERE a < 0")
+  })
+})
+
+test_that("so does an empty Arrow query", {
+  skip_if_not_installed("arrow")
+  skip_if_not_installed("nanoarrow")
+  skip_if_not_installed("dplyr")
+  expect_nothing_to_do(function() dplyr::filter(arrow::arrow_table(data), a < 0))
+})
