@@ -26,8 +26,8 @@
 #' @param blank `TRUE` for a worksheet, in which all that a student must work out is `NA`. It lists
 #'   every row, even with `updates_only`, which would give the answer away.
 #' @param show A character vector of further columns: `"predicted"` for the label predicted before
-#'   the step, `"scores"` for each class's score, `"average"` for the mean of the weights after each
-#'   step so far, and `"pocket"` for the new weights' `errors` on all rows and the best weights yet.
+#'   the step, and `"scores"` for each class's score. In the primal form, also `"average"` for the
+#'   mean weights so far, and `"pocket"` for the new weights' `errors` and the best weights yet.
 #' @param form A string: `"primal"` for the weights, or `"dual"` for the numbers `alpha`.
 #' @param x A table from `training_steps()`.
 #' @param digits A whole number: the most significant digits to show. By default all of them if the
@@ -63,8 +63,8 @@ training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FAL
   check_flag(updates_only)
   check_flag(blank)
   form <- rlang::arg_match(form)
-  show <- as.character(show)
-  rlang::arg_match(show, c("predicted", "scores", "average", "pocket"), multiple = TRUE)
+  extras <- c("predicted", "scores", if (form == "primal") c("average", "pocket"))
+  show <- vapply(show, rlang::arg_match0, "", extras, arg_nm = "show", error_call = call)
   updates_only <- updates_only && !blank
   check_trace(fit, call)
   span <- epoch_span(epochs, fit$epochs - fit$trace$epochs + 1, fit$epochs)

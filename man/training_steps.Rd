@@ -39,8 +39,8 @@ every row, even with \code{updates_only}, which would give the answer away.}
 \item{form}{A string: \code{"primal"} for the weights, or \code{"dual"} for the numbers \code{alpha}.}
 
 \item{show}{A character vector of further columns: \code{"predicted"} for the label predicted before
-the step, \code{"scores"} for each class's score, \code{"average"} for the mean of the weights after each
-step so far, and \code{"pocket"} for the new weights' \code{errors} on all rows and the best weights yet.}
+the step, and \code{"scores"} for each class's score. In the primal form, also \code{"average"} for the
+mean weights so far, and \code{"pocket"} for the new weights' \code{errors} and the best weights yet.}
 }
 \value{
 A data frame of class \code{perceptron_steps}, with these columns:

@@ -97,6 +97,7 @@ test_that("the further columns are what predict(), the average and the pocket gi
 
 test_that("the further columns print beside the weights", {
   pets <- textbook_perceptron(cbind(u = c(0, 3, 2)), c("cat", "dog", "fox"))
+  expect_error(training_steps(pets, form = "dual", show = "average"), "`show` must be one of")
   withr::local_options(width = 120)
   expect_snapshot({
     training_steps(and_gate_fit(), 2, show = c("predicted", "average", "pocket"))
@@ -113,4 +114,18 @@ test_that("myPerceptron.train() takes a column of ones when `w.first` shows that
 
 test_that("common slips get a message that says what to type", {
   expect_error(separability(and_gate_fit()), "separability(y ~", fixed = TRUE)
+})
+
+test_that("many rows with many ties follow the plain loop when a score of 0 is positive", {
+  withr::local_seed(2)
+  x <- matrix(sample(-2:2, 1200, TRUE), ncol = 2) + 0
+  y <- xor(x[, 1] >= x[, 2], runif(600) < 0.02)
+  w <- numeric(3)
+  for (i in rep(1:600, 15)) {
+    w <- w + (y[i] - (sum(w * c(1, x[i, ])) >= 0)) * c(1, x[i, ])
+  }
+  for (rows in list(x, in_sparse_form(x))) {
+    fit <- positive_fit(rows, y, 1, epochs = 1, exact = FALSE)
+    expect_identical(unname(coef(partial_fit(fit, rows, y, epochs = 14))), w)
+  }
 })

@@ -87,3 +87,14 @@ test_that("every word of a picture can be replaced, and is never read as a templ
   expect_error(plot(line, labels = c(Border = "a")), "Border.*not in the picture")
   expect_error(plot(line, labels = "a"), "named character vector")
 })
+
+test_that("a table of steps prints in Japanese, and keeps its columns' names for programs", {
+  local_japanese()
+  withr::local_options(width = 60)
+  fit <- and_gate_fit(rule = rule_batch(0.125), exact = FALSE)
+  steps <- training_steps(fit, 1:2, show = c("predicted", "average", "pocket"))
+  expect_no_match(capture.output(steps), "[a-z]{2}")
+  expect_true(all(c("epoch", "score", "predicted", "updated") %in% names(steps)))
+  skip_if_not_installed("nnls")
+  expect_no_match(capture.output(separability(1:3, c(0, 1, 0))), "[a-z]{2}")
+})
