@@ -83,9 +83,10 @@ learn_blueprint <- function(plan, tally, outcome, arg, call) {
   }
   is_first <- is_draft(plan)
   plan$records <- records
+  is_additive <- !is.list(plan$terms) && plan$intercept
   new_blueprint(
     plan, records,
-    full = if (is_first) full_coding(plan, call) else plan$full,
+    full = if (is_first && !is_additive) full_coding(plan, call) else plan$full,
     imputation = if (plan$imputes) learn_imputation(plan, tally$sample),
     outcome = if (is_first) outcome else plan$outcome,
     rows = sum(plan$rows, tally$rows), continued = !is_first, call = call

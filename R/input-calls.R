@@ -1,42 +1,34 @@
 # Inputs that a formula computes, such as log(a) or poly(a, 2).
 
-# The inputs of rows to predict, as a named list.
-replay_inputs <- function(blueprint, raw, arg, call) {
-  columns <- conform_columns(blueprint, raw, arg, call)
-  values <- replay_calls(blueprint, input_calls(blueprint), raw, columns, arg, call)
-  gather_inputs(blueprint, values, columns, arg, call)
-}
-
-replay_calls <- function(blueprint, calls, raw, columns, arg, call) {
-  if (length(calls) == 0L) {
-    return(list())
-  }
-  sources <- call_sources(blueprint, calls, raw, columns, arg, keeps_unseen = FALSE)
+# The values of some of a model's `calls` for the `raw` columns of rows to predict.
+replay_calls <- function(blueprint, calls, raw, arg, call) {
+  sources <- call_sources(blueprint, calls, raw, arg, call, keeps_unseen = FALSE)
   lapply(calls, evaluate_input, sources, formula_env(blueprint), call)
 }
 
-gather_inputs <- function(plan, values, columns, arg, call) {
-  if (is.null(plan$formula)) {
-    return(columns)
-  }
-  c(conform_columns(plan, values, arg, call), columns)[plan$inputs]
-}
-
-# The columns that `calls` read, as they were in training. `columns` are the `raw` ones, conformed.
-call_sources <- function(plan, calls, raw, columns, arg, keeps_unseen) {
-  names <- intersect(unlist(lapply(calls, all.vars)), names(columns))
+# The `raw` columns that `calls` read, as they were in training.
+call_sources <- function(plan, calls, raw, arg, call, keeps_unseen) {
+  raw <- .subset(raw, intersect(unlist(lapply(calls, all.vars)), names(raw)))
   Map(function(x, given, record, name) {
+    trained <- record$factor
     # haven::as_factor() needs the labels, so those columns lose only their missing codes.
     if (inherits(given, "haven_labelled")) {
       return(replace(given, is.na(x), NA))
     }
-    if (!is.null(record$factor)) {
-      return(with_trained_codes(x, given, record$factor, if (!keeps_unseen) function(x, n) {
-        without_unseen(x, n, name, arg, warns = !plan$imputes)
-      }))
+    if (is.null(trained)) {
+      return(if (is_category(record)) as.vector(as.character(x), record$type) else x)
     }
-    if (is_category(record)) as.vector(as.character(x), record$type) else x
-  }, columns[names], raw[names], column_records(plan, names), names)
+    if (nlevels(given) == trained$size && identical(levels(given)[trained$codes], trained$levels)) {
+      return(structure(given, class = trained$class))
+    }
+    x <- as_known_levels(x, trained$levels)
+    if (!keeps_unseen) {
+      x <- without_unseen(x, length(trained$levels), name, arg, warns = !plan$imputes)
+    }
+    codes <- c(trained$codes, trained$size + seq_len(nlevels(x) - length(trained$codes)))
+    levels <- sprintf("<unused level %d>", seq_len(max(codes, trained$size)))
+    structure(codes[x], levels = replace(levels, codes, levels(x)), class = trained$class)
+  }, conform_columns(plan, raw, arg, call), raw, column_records(plan, names(raw)), names(raw))
 }
 
 # The levels of a factor that rows use or the code names, with their `codes` among all `size` of
@@ -52,60 +44,48 @@ call_levels <- function(record) {
   if (!is.null(trained)) replace(rep(NA_character_, trained$size), trained$codes, trained$levels)
 }
 
-with_trained_codes <- function(x, given, trained, forget) {
-  if (nlevels(given) == trained$size && identical(levels(given)[trained$codes], trained$levels)) {
-    return(structure(given, class = trained$class))
-  }
-  x <- as_known_levels(x, trained$levels)
-  if (!is.null(forget)) {
-    x <- forget(x, length(trained$levels))
-  }
-  codes <- c(trained$codes, trained$size + seq_len(nlevels(x) - length(trained$codes)))
-  levels <- sprintf("<unused level %d>", seq_len(max(codes, trained$size)))
-  structure(codes[x], levels = replace(levels, codes, levels(x)), class = trained$class)
-}
-
 # Runs the calls on rows that will be trained on, once. It sets in `rows`:
 #
-#   calls  the formula's `computed` and `response`, with what they learnt written into them
-#   forms  what each chunk must share: those calls, and the levels, units and zones that they saw
-#
-# and returns them with the `values` of the computed inputs.
-learn_calls <- function(rows, raw, columns, arg, call) {
+#   values  the computed inputs
+#   calls   the formula's `computed` and `response`, with what they learnt written into them
+#   forms   what each chunk must share: those calls, and the levels, units and zones that they saw
+learn_calls <- function(rows, arg, call) {
   plan <- rows$plan
-  has_response <- !is.null(rows$label_columns) && is.call(plan$formula$response)
-  response <- if (has_response) stats::setNames(list(plan$formula$response), plan$response)
-  calls <- c(plan$formula$computed, response)
-  sources <- call_sources(plan, calls, raw, columns, arg, keeps_unseen = TRUE)
+  formula <- plan$formula
+  has_response <- !is.null(rows$label_columns) && is.call(formula$response)
+  response <- if (has_response) stats::setNames(list(formula$response), plan$response)
+  calls <- c(formula$computed, response)
+  raw <- c(rows$predictors, if (has_response) rows$label_columns)
+  sources <- call_sources(plan, calls, raw, arg, call, keeps_unseen = TRUE)
   env <- formula_env(plan)
-  results <- lapply(calls, if (is_draft(plan)) learn_call else repeat_call, sources, env, call)
-  if (is.null(plan$formula$as_text)) {
-    rows$plan$formula <- probe_formula(plan$formula, results, sources, env, call)
+  results <- lapply(calls, learn_call, sources, env, call, learns = is_draft(plan))
+  if (is.null(formula$as_text)) {
+    rows$plan$formula <- formula <- probe_formula(formula, results, sources, env, call)
   }
   calls <- lapply(results, `[[`, "call")
-  rows$calls <- list(computed = calls[names(plan$formula$computed)])
+  rows$values <- lapply(results[names(formula$computed)], `[[`, "value")
+  rows$calls <- list(computed = calls[names(formula$computed)], response = formula$response)
   if (has_response) {
     rows$calls$response <- calls[[plan$response]]
-    y <- results[[plan$response]]$value
-    rows$y <- label_vector(y, nrow(rows$predictors), plan$response, call)
+    rows$y <- results[[plan$response]]$value
   }
-  read <- unlist(lapply(Filter(is.call, calls), all.vars))
-  sources <- sources[setdiff(intersect(names(sources), read), rows$plan$formula$as_text)]
+  rows$records <- seen_records(plan, c(raw[!duplicated(names(raw))], rows$values))
+  read <- setdiff(unlist(lapply(Filter(is.call, calls), all.vars)), formula$as_text)
+  sources <- sources[names(sources) %in% read]
   for (name in names(Filter(is.factor, sources))) {
-    named <- c(rows$records[[name]]$factor$levels, unlist(constants_in(c(calls, plan$formula))))
+    named <- c(rows$records[[name]]$factor$levels, unlist(constants_in(c(calls, formula$scope))))
     rows$records[[name]]$factor <- used_codes(sources[[name]], named)
   }
   forms <- lapply(sources, function(x) c(levels(x), attr(x, "units"), attr(x, "tzone")))
   rows$forms <- c(calls, Filter(length, forms))
-  list(rows = rows, values = lapply(results[names(plan$formula$computed)], `[[`, "value"))
-}
-
-repeat_call <- function(expression, sources, env, call) {
-  list(value = evaluate_input(expression, sources, env, call), call = expression)
+  rows
 }
 
 # Returns the `value`, and the `call` with what it learnt from these rows written into it.
-learn_call <- function(expression, sources, env, call) {
+learn_call <- function(expression, sources, env, call, learns = TRUE) {
+  if (!learns) {
+    return(list(value = evaluate_input(expression, sources, env, call), call = expression))
+  }
   sources <- own_sources(expression, sources)
   # poly() refuses missing values until it has learnt from the others.
   if (rlang::is_call(expression, "poly") && any(vapply(sources, anyNA, NA))) {

@@ -56,7 +56,12 @@ conform_column <- function(x, record, label, arg, call) {
   if (record$type %in% c("other", "text")) {
     return(x)
   }
-  values <- read_named_column(x, label, arg, call)
+  values <- withCallingHandlers(read_column(x), error = function(error) {
+    cli_abort("Cannot read column {.var {label}} of {.arg {arg}}.", parent = error, call = call)
+  })
+  if (is.matrix(values) && ncol(values) == 1L && !is.object(values)) {
+    values <- as.vector(values)
+  }
   levels <- record$levels %||% record$factor$levels
   if (record$type == "empty") {
     return(values)
@@ -74,29 +79,21 @@ conform_column <- function(x, record, label, arg, call) {
   if (is.null(levels)) in_units(values, record, label, call) else as_known_levels(values, levels)
 }
 
-read_named_column <- function(x, label, arg, call) {
-  x <- withCallingHandlers(read_column(x), error = function(error) {
-    cli_abort("Cannot read column {.var {label}} of {.arg {arg}}.", parent = error, call = call)
-  })
-  if (is.matrix(x) && ncol(x) == 1L && !is.object(x)) as.vector(x) else x
-}
-
 # Whether `x` can stand for the column of this record. A number is never a time.
 has_type <- function(x, record, levels) {
-  found <- describe_column(x)
-  if (length(found$names) != length(record$names)) {
+  type <- column_type(x)
+  if (NCOL(x) != length(record$names)) {
     return(FALSE)
   }
   if (!is.null(levels)) {
-    is_number <- found$type == "numeric" && are_level_numbers(read_column(x), levels)
-    return(is_number || found$type %in% c("character", "logical", "text"))
+    is_number <- type == "numeric" && are_level_numbers(read_column(x), levels)
+    return(is_number || type %in% c("character", "logical", "text"))
   }
   switch(record$type,
     character = is.atomic(x),
-    difftime = found$type == "difftime",
     logical = ,
-    numeric = found$type %in% c("numeric", "logical") && record$unit %in% c("", found$unit),
-    found$type == record$type
+    numeric = type %in% c("numeric", "logical") && record$unit %in% c("", unit_of(x)),
+    type == record$type
   )
 }
 

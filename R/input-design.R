@@ -68,14 +68,11 @@ first_inputs <- function(blueprint) {
   unlist(blueprint$terms)[cumsum(sizes) - sizes + 1L]
 }
 
-# For each term and input, whether the first level has a feature too; NULL if none has. As in
-# model.matrix(), a factor in an interaction keeps all its levels unless an earlier term holds the
-# rest of that interaction; and without an intercept, so does the first factor of all.
+# For each term and input, whether the first level has a feature too. As in model.matrix(), a
+# factor in an interaction keeps all its levels unless an earlier term holds the rest of that
+# interaction; and without an intercept, so does the first factor of all.
 full_coding <- function(plan, call) {
   terms <- plan$terms
-  if (!is.list(terms) && plan$intercept) {
-    return(NULL)
-  }
   records <- input_records(plan)
   products <- which(lengths(terms) > 1L)
   multiplied <- records[unique(unlist(terms[products]))]

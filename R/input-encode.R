@@ -3,41 +3,47 @@
 #   read_rows()        conforms the variables, computes the inputs, and drops rows that are no use
 #   tally_rows()       sums up the inputs: their levels, words and medians
 #   learn_blueprint()  turns the tally into a blueprint, or grows a model's own
-#   encode_tallied()   turns the inputs into features
+#   encode_inputs()    turns the inputs into features
 #
 # A stream takes the first two for each chunk and merges the tallies: see survey_source().
 
 # The rows from read_rows(), with their features `x`, the `blueprint` and its `old_positions`.
 encode_rows <- function(plan, x, per_row, na_action, arg, call) {
+  check_flag(plan$imputes, "impute", call)
   rows <- read_rows(plan, x, per_row, na_action, arg, call)
   if (nrow(rows$predictors) == 0L) {
+    if (is_draft(plan)) abort_all_dropped(rows, arg, call)
     return(c(rows, list(x = matrix(0, 0L, 0L))))
   }
   with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
     rows <- tally_rows(rows, arg, call)
     outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
     blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
-    # The core finds a bad value in its own first pass, but could name only a feature.
+    x <- rows$inputs
     if (!blueprint$plain) {
+      # The core finds a bad value in its own first pass, but could name only a feature.
       check_inputs(rows, arg, call)
+      x <- with_learnt_levels(blueprint, x, arg, call)
     }
-    x <- encode_tallied(blueprint, rows$inputs, arg, call, rows$tally$words)
+    x <- encode_inputs(blueprint, x, arg, call, rows$tally$words)
   })
-  c(rows, list(
-    x = x, blueprint = blueprint, old_positions = old_positions(plan, blueprint),
-    intercept = plan$intercept
-  ))
+  positions <- if (!is_draft(plan)) old_positions(plan, blueprint)
+  c(rows, list(x = x, blueprint = blueprint, old_positions = positions, intercept = plan$intercept))
 }
 
-# The levels of these `inputs` have been learnt since they were read.
-encode_tallied <- function(blueprint, inputs, arg, call, words = NULL) {
-  if (is.data.frame(inputs)) {
-    # Each shard may have its columns in its own order.
-    columns <- .subset(inputs, blueprint$inputs %||% TRUE)
-    categories <- which(names(columns) %in% names(Filter(is_category, blueprint$records)))
-    inputs <- new_table(conform_columns(blueprint, columns, arg, call, categories), nrow(inputs))
-  }
-  encode_inputs(blueprint, inputs, arg, call, words)
+abort_all_dropped <- function(rows, arg, call) {
+  check_some_weight(rows$dropped, call)
+  cli_abort(c(
+    "Every row of {.arg {arg}} has a missing value.",
+    i = "The first is in {.var {rows$incomplete[1]}}. See {.arg impute}."
+  ), call = call)
+}
+
+# For `inputs` that were read before their levels were learnt. A shard may have its own order.
+with_learnt_levels <- function(blueprint, inputs, arg, call) {
+  columns <- .subset(inputs, input_labels(blueprint))
+  categories <- which(names(columns) %in% names(Filter(is_category, blueprint$records)))
+  new_table(conform_columns(blueprint, columns, arg, call, categories), nrow(inputs))
 }
 
 # A bare vector of texts is a column of this `name`.
@@ -50,7 +56,7 @@ encode_predictors <- function(x, y = NULL, weights = NULL, impute = FALSE, call 
     x <- as_features(x, "x", call)
   }
   per_row <- list(y = y, weights = weights, groups = groups)
-  encode_first(predictors_draft(x, impute, call), x, per_row, NULL, "x", call)
+  encode_rows(predictors_draft(x, impute, call), x, per_row, NULL, "x", call)
 }
 
 # `unused` are the columns that a dot leaves out.
@@ -65,20 +71,7 @@ encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, wei
     subset <- subset_rows(subset, nrow(columns), rownames(data), call)
   }
   per_row <- list(weights = weights, groups = groups, subset = subset)
-  encode_first(draft, columns, per_row, na.action, "data", call)
-}
-
-encode_first <- function(draft, x, per_row, na_action, arg, call) {
-  check_flag(draft$imputes, "impute", call)
-  encoded <- encode_rows(draft, x, per_row, na_action, arg, call)
-  if (nrow(encoded$x) == 0L) {
-    check_some_weight(encoded$dropped, call)
-    cli_abort(c(
-      "Every row of {.arg {arg}} has a missing value.",
-      i = "The first is in {.var {encoded$incomplete[1]}}. See {.arg impute}."
-    ), call = call)
-  }
-  encoded
+  encode_rows(draft, columns, per_row, na.action, "data", call)
 }
 
 # More rows for a model. `arg` is what messages should call their labels.
@@ -109,10 +102,15 @@ check_response <- function(rows, call) {
 
 # Rows to predict: none is dropped, and nothing is learnt.
 encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env()) {
-  x <- select_variables(blueprint, rows_for(blueprint, newdata, arg, call), arg, call)
+  text <- if (has_text(blueprint)) blueprint$variables
+  x <- select_variables(blueprint, as_rows(newdata, blueprint$width, arg, call, text), arg, call)
   if (is.data.frame(x)) {
-    inputs <- replay_inputs(blueprint, table_columns(x), arg, call)
-    x <- new_table(without_unknown(blueprint, inputs, arg, call), nrow(x))
+    inputs <- table_columns(x)
+    calls <- blueprint$formula$computed
+    if (length(calls) > 0L) {
+      inputs <- c(replay_calls(blueprint, calls, inputs, arg, call), inputs)[blueprint$inputs]
+    }
+    x <- new_table(known_inputs(blueprint, inputs, arg, call), nrow(x))
   }
   encode_inputs(blueprint, x, arg, call)
 }

@@ -30,47 +30,49 @@ number_names <- function(blueprint) {
 
 # `words` are the tallies of these very texts, if they are at hand.
 encode_inputs <- function(blueprint, inputs, arg, call, words = NULL) {
-  x <- numbers <- input_numbers(inputs, blueprint$texts$label)
-  gaps <- number_gaps(blueprint)
-  if (!is.null(gaps)) {
-    x <- fill_missing(numbers, gaps$fill)
+  if (blueprint$plain && !blueprint$imputes) {
+    return(inputs)
   }
+  numbers <- input_numbers(inputs, blueprint$texts$label)
+  gaps <- number_gaps(blueprint)
+  x <- if (blueprint$imputes) fill_missing(numbers, gaps$fill) else numbers
   if (!blueprint$plain) {
-    values <- split(unname(table_columns(x)), number_inputs(blueprint))
+    records <- input_records(blueprint)
+    values <- split(unname(table_columns(x)), factor(names(x), blueprint$inputs))
     for (label in blueprint$texts$label) {
       input <- text_input(blueprint, label, arg, call)
-      features <- encode_text(.subset2(inputs, label), input$learnt, input, words[[label]])
-      values[[match(label, blueprint$inputs)]] <- features
+      values[[label]] <- encode_text(.subset2(inputs, label), input$learnt, input, words[[label]])
     }
-    shares <- lapply(input_records(blueprint), level_shares)
-    x <- (if (blueprint$sparse) expand_sparse else expand_dense)(blueprint, values, shares, nrow(x))
+    expand <- if (blueprint$sparse) expand_sparse else expand_dense
+    x <- expand(blueprint, values, records, nrow(x))
   }
-  x <- with_indicators(x, numbers, gaps$flagged)
-  is_new <- !blueprint$plain || length(gaps$flagged) > 0L
-  if (is_new && has_feature_names(blueprint)) with_names(x, blueprint$columns) else x
-}
-
-with_names <- function(x, names) {
+  if (length(gaps$flagged) > 0L) {
+    x <- with_indicators(x, numbers, gaps$flagged)
+  } else if (blueprint$plain) {
+    return(x)
+  }
   if (isS4(x)) {
-    methods::slot(x, "Dimnames", check = FALSE) <- list(NULL, names)
+    methods::slot(x, "Dimnames", check = FALSE) <- list(NULL, blueprint$columns)
   } else {
-    colnames(x) <- names
+    colnames(x) <- blueprint$columns
   }
   x
 }
 
-# `values` has the columns of each input, and `shares` is NULL unless they are a category's codes.
-# A code beyond the levels stands for the average row, which has its share of each.
-expand_dense <- function(blueprint, values, shares, n_rows) {
+# `values` has the columns of each input. A category has its codes, and one beyond its levels
+# stands for the average row, which has a share of each.
+expand_dense <- function(blueprint, values, records, n_rows) {
   columns <- function(j, positions) {
-    if (is.null(shares[[j]])) {
+    if (!is_category(records[[j]])) {
       return(values[[j]])
     }
     codes <- values[[j]][[1L]]
-    average <- which(codes > length(shares[[j]]))
-    Map(function(level, share) {
-      if (length(average) > 0L) replace(codes == level, average, share) else codes == level
-    }, positions, c(shares[[j]], 0)[positions])
+    average <- which(codes > length(records[[j]]$levels))
+    if (length(average) == 0L) {
+      return(lapply(positions, `==`, codes))
+    }
+    shares <- c(level_shares(records[[j]]), 0)
+    lapply(positions, function(level) replace(codes == level, average, shares[level]))
   }
   multiply <- function(a, b) Map(`*`, lapply(a, as.double), rep(b, each = length(a)))
   new_table(unlist(map_terms(blueprint, columns, multiply, values), FALSE, FALSE), n_rows)
@@ -79,14 +81,14 @@ expand_dense <- function(blueprint, values, shares, n_rows) {
 # A term is a sparse matrix already if it is text. Any other is `width` columns, held as cells that
 # each have a `row`, a `column` and a `value`. Every row has a cell, even if it is 0, so that a
 # product is missing whenever a part of it is.
-expand_sparse <- function(blueprint, values, shares, n_rows) {
+expand_sparse <- function(blueprint, values, records, n_rows) {
   cells <- function(j, positions) {
     x <- values[[j]]
     if (isS4(x)) {
       return(x)
     }
-    if (!is.null(shares[[j]])) {
-      return(level_cells(x[[1L]], positions, shares[[j]]))
+    if (is_category(records[[j]])) {
+      return(level_cells(x[[1L]], positions, records[[j]]))
     }
     row <- rep(seq_len(n_rows), length(x))
     list(width = length(x), row = row, column = rep(positions, each = n_rows), value = unlist(x))
@@ -101,8 +103,9 @@ expand_sparse <- function(blueprint, values, shares, n_rows) {
 }
 
 # The level that has no feature is a zero, and a missing level an NA, both in the first column.
-level_cells <- function(codes, positions, shares) {
-  average <- which(codes > length(shares))
+level_cells <- function(codes, positions, record) {
+  average <- which(codes > length(record$levels))
+  shares <- if (length(average) > 0L) level_shares(record)
   blend <- which(shares > 0)
   level <- c(replace(codes, average, 0L), rep(blend, length(average)))
   value <- c(rep(1, length(codes)), rep(shares[blend], length(average)))

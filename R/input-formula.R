@@ -6,44 +6,48 @@
 #   scope           see capture_scope()
 #   needs_all_rows  whether the response depends on other rows, so that no more can be added
 #   as_text         the factors that calls may be given as strings; NULL until probe_formula()
-new_formula <- function(written, computed, response, label_columns, scope) {
+new_formula <- function(written, computed, response, label_columns, scope, needs_all_rows = FALSE) {
   list(
     written = written, computed = computed, response = response, label_columns = label_columns,
-    scope = scope, needs_all_rows = FALSE, as_text = NULL
+    scope = scope, needs_all_rows = needs_all_rows, as_text = NULL
   )
 }
 
 # `data` is a table of the first rows, and `dot` the columns that a dot may stand for.
 formula_draft <- function(formula, data, dot, impute, call) {
   env <- environment(formula)
-  columns <- names(data)
-  mentioned <- all.vars(formula)
-  check_distinct(if ("." %in% mentioned) columns, "data", call)
-  keep <- value_keeper(data, call)
-  response <- inline_values(formula[[2L]], env, columns, keep)
-  dot <- setdiff(dot, c(all.vars(response), text_variables(formula[[3L]])))
+  columns <- intersect(all.vars(formula), names(data))
+  response <- formula[[2L]]
+  if (is.call(response)) {
+    response <- inline_values(response, env, names(data), value_keeper(data, call))
+  }
+  if ("." %in% all.vars(formula)) {
+    check_distinct(names(data), "data", call)
+    dot <- setdiff(dot, c(all.vars(response), text_variables(formula[[3L]])))
+  }
   read <- read_terms(formula[[3L]], dot, call)
-  computed <- lapply(read$computed, inline_values, env, intersect(mentioned, columns), keep)
+  computed <- lapply(read$computed, inline_values, env, columns, value_keeper(data, call))
   calls <- c(list(response), computed)
-  needs <- free_names(calls)
-  outside <- setdiff(needs$variables, columns)
-  bare <- names(Filter(is.name, c(as_named(calls[1L]), read$variables)))
-  unknown <- setdiff(c(bare, Filter(function(x) !exists(x, env), outside)), c(columns, ".", ".x"))
+  has_calls <- is.call(response) || length(computed) > 0L
+  needs <- if (has_calls) free_names(calls) else list(variables = all.vars(response))
+  outside <- setdiff(needs$variables, names(data))
+  bare <- c(if (is.name(response)) as.character(response), names(Filter(is.name, read$variables)))
+  nowhere <- Filter(function(name) !exists(name, env), outside)
+  unknown <- setdiff(c(bare, nowhere), c(names(data), ".", ".x"))
   if (length(unknown) > 0L) {
-    cli_abort(
-      "The formula uses {.var {unknown[1]}}, which is not a column of {.arg data}.",
-      call = call
-    )
+    cli_abort("The formula uses {.var {unknown[1]}}, which is not a column.", call = call)
   }
   reads <- lapply(calls, function(x) setdiff(intersect(all.vars(x), needs$variables), outside))
-  check_terms(read, calls, reads, expression_label(formula[[2L]]), call)
+  label <- expression_label(if (is.name(response)) response else formula[[2L]])
+  check_terms(read, calls, reads, label, call)
+  needs$variables <- outside
+  scope <- if (has_calls) capture_scope(needs, env, value_keeper(data, call))
   variables <- replace(as.list(read$labels), match(names(computed), read$labels), reads[-1L])
-  scope <- capture_scope(list(functions = needs$functions, variables = outside), env, keep)
   new_draft(
     unique(unlist(variables)),
-    formula = new_formula(bare_formula(formula), computed, response, reads[[1L]], scope),
-    response = expression_label(if (is.name(response)) response else formula[[2L]]),
-    inputs = read$labels, terms = read$terms, intercept = read$intercept, imputes = impute
+    formula = new_formula(as.call(as.list(formula)), computed, response, reads[[1L]], scope),
+    response = label, inputs = read$labels, terms = read$terms, intercept = read$intercept,
+    imputes = impute
   )
 }
 
@@ -98,7 +102,9 @@ as_formula <- function(formula, call) {
 }
 
 bare_formula <- function(formula) {
-  without_source(as.call(lapply(as.list(unclass(formula)), regrouped)))
+  parts <- as.list(unclass(formula))
+  is_long <- length(all.names(formula)) > longest_sum
+  without_source(as.call(if (is_long) lapply(parts, regrouped) else parts))
 }
 
 formula_data <- function(data, call) {
@@ -141,20 +147,13 @@ with_workspace_columns <- function(data, formula, call) {
 }
 
 response_columns <- function(plan, data, call) {
-  wanted <- plan$formula$label_columns
-  absent <- setdiff(wanted, names(data))
-  if (length(absent) > 0L) {
-    cli_abort("The data lacks the response column {.var {absent[1]}}.", call = call)
-  }
-  new_table(.subset(data, locate_columns(wanted, names(data), "data", call)), nrow(data))
+  positions <- locate_columns(plan$formula$label_columns, names(data), "data", call, "response ")
+  new_table(.subset(data, positions), nrow(data))
 }
 
 encode_response <- function(blueprint, data, call = caller_env()) {
   raw <- response_columns(blueprint, formula_data(data, call), call)
   response <- blueprint$formula$response
-  y <- if (is.call(response)) {
-    columns <- conform_columns(blueprint, table_columns(raw), "data", call)
-    replay_calls(blueprint, list(response), table_columns(raw), columns, "data", call)[[1L]]
-  }
+  y <- if (is.call(response)) replay_calls(blueprint, list(response), raw, "data", call)[[1L]]
   label_vector(y %||% raw, nrow(raw), blueprint$response, call)
 }

@@ -49,15 +49,15 @@ number_gaps <- function(blueprint) {
 # The average row stores a value for each level that has a share, so its size has a limit.
 most_shares <- 256L
 
-# The average row's indicator for each level, or NULL if there are none. Past the limit, it is the
-# average of that many rows, taken at even steps through the levels.
+# The average row's indicator for each level. Past the limit, it is the average of that many rows,
+# taken at even steps through the levels.
 level_shares <- function(record) {
   counts <- record$counts
   if (sum(counts > 0) > most_shares) {
     steps <- (seq_len(most_shares) - 0.5) / most_shares * sum(counts)
     counts <- tabulate(findInterval(steps, cumsum(counts)) + 1L, length(counts))
   }
-  if (!is.null(counts)) counts / max(sum(counts), 1)
+  counts / max(sum(counts), 1)
 }
 
 # `x` is features, with a column for each of `centres`.
@@ -85,9 +85,6 @@ fill_missing <- function(x, centres) {
 
 # Adds to the features `x` an indicator for each `flagged` column of `numbers`.
 with_indicators <- function(x, numbers, flagged) {
-  if (length(flagged) == 0L) {
-    return(x)
-  }
   if (is.data.frame(x)) {
     return(new_table(c(table_columns(x), lapply(.subset(numbers, flagged), is.na)), nrow(x)))
   }
@@ -98,25 +95,28 @@ with_indicators <- function(x, numbers, flagged) {
   if (isS4(x)) bind_sparse(list(x, as_dgc(indicators))) else cbind(x, indicators)
 }
 
-# Tells of the inputs of rows to predict that the model knows nothing about, and makes them missing
-# unless they count as the average row. `inputs` is a named list.
-without_unknown <- function(blueprint, inputs, arg, call) {
-  has_gaps <- if (blueprint$imputes) which(are_incomplete(inputs))
-  flagged <- if (blueprint$imputes) number_inputs(blueprint)[blueprint$imputation$flagged]
-  doubtful <- union(recorded_columns(blueprint, inputs), has_gaps)
+# Conforms the `inputs` of rows to predict, a named list, and tells of values that the model does
+# not know. Those become missing, unless they count as the average row.
+known_inputs <- function(blueprint, inputs, arg, call) {
+  gaps <- if (blueprint$imputes) which(are_incomplete(inputs))
+  doubtful <- union(recorded_columns(blueprint, inputs), gaps)
+  if (length(doubtful) == 0L) {
+    return(inputs)
+  }
   records <- column_records(blueprint, names(inputs)[doubtful])
+  flagged <- if (blueprint$imputes) number_inputs(blueprint)[blueprint$imputation$flagged]
   inputs[doubtful] <- Map(function(x, record, label, is_flagged) {
+    x <- conform_column(x, record, label, arg, call)
+    n_levels <- length(record$levels)
     if (record$type == "empty") {
       return(if (are_plain_numbers(list(x))) x else rep(NA, NROW(x)))
     }
     if (!blueprint$imputes) {
-      return(if (is_category(record)) without_unseen(x, length(record$levels), label, arg) else x)
+      return(if (n_levels > 0L) without_unseen(x, n_levels, label, arg) else x)
     }
-    is_unknown <- is.na(x) & !is_flagged & !anyNA(record$levels)
-    if (is_category(record)) {
-      is_unknown[which(unclass(x) > length(record$levels))] <- TRUE
-    }
-    inform_unknown(x[is_unknown], length(x), label, arg)
+    missing <- if (!is_flagged && !anyNA(record$levels)) which(is.na(x))
+    unseen <- if (n_levels > 0L) which(unclass(x) > n_levels)
+    inform_unknown(x[c(unseen, missing)], length(x), label, arg)
     x
   }, inputs[doubtful], records, names(records), doubtful %in% flagged)
   inputs
@@ -142,7 +142,7 @@ fewest_unknown <- 3L
 inform_unknown <- function(unknown, n_rows, label, arg) {
   if (length(unknown) >= fewest_unknown && length(unknown) > n_rows / 2) {
     share <- round(100 * length(unknown) / n_rows)
-    example <- quote_text(unknown[which.min(is.na(unknown))])
+    example <- quote_text(unknown[1L])
     cli::cli_inform(c(
       "In {share}% of {show_count(n_rows)} rows, column {.var {label}} of {.arg {arg}} has a value
        that the model does not know, such as {example}.",

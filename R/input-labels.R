@@ -20,13 +20,8 @@ label_vector <- function(y, n_rows, arg, call) {
       call = call
     )
   }
-  if (length(y) != n_rows) {
-    cli_abort(
-      "{.arg {arg}} must have one label per row: it has {length(y)} for {n_rows} row{?s}.",
-      call = call
-    )
-  }
-  y <- read_named_column(y, arg, arg, call)
+  check_row_count(y, n_rows, arg, call)
+  y <- if (is.matrix(y)) c(read_column(y)) else read_column(y)
   values <- if (is.character(y)) unique(y) else levels(y)
   blank <- values[grepl("^[ \t]*$", values, useBytes = TRUE)]
   if (length(blank) > 0L) replace(y, y %in% blank, NA) else y
@@ -88,10 +83,12 @@ settle_labels <- function(tally, declared, positive, arg, call) {
   if (is.null(declared) && tally$is_number) {
     check_not_quantity(as.numeric(tally$values), tally$counts, arg, call)
   }
-  if (is.null(declared) && length(classes) == 2L) {
-    positive <- positive %||% default_positive(classes, tally$is_text)
+  if (!is.null(positive)) {
+    check_positive(positive, classes, call)
+  } else if (length(classes) == 2L) {
+    positive <- if (is.null(declared)) default_positive(classes, tally$is_text) else classes[2L]
   }
-  list(classes = classes, positive = positive_code(positive, classes, call))
+  list(classes = classes, positive = match(label_text(positive), classes)[1L])
 }
 
 # Up to this many whole numbers are taken for classes, such as digits, grades or status codes.
@@ -126,10 +123,7 @@ default_positive <- function(classes, is_text) {
   classes[order(chartr("A-Z", "a-z", classes), swapped, method = "radix")[2L]]
 }
 
-positive_code <- function(positive, classes, call) {
-  if (is.null(positive)) {
-    return(if (length(classes) == 2L) 2L else NA_integer_)
-  }
+check_positive <- function(positive, classes, call) {
   if (length(classes) != 2L) {
     cli_abort(
       "{.arg positive} applies to two classes, but there are {length(classes)}.",
@@ -144,7 +138,6 @@ positive_code <- function(positive, classes, call) {
       call = call
     )
   }
-  match(given, classes)
 }
 
 # Refuses predictors that still hold the labels, as in perceptron(d, d$y). A number that only

@@ -24,23 +24,25 @@ as_known_levels <- function(x, levels) {
   found <- categorise(x)
   positions <- match_levels(found$values, levels)
   new <- which(is.na(positions))
-  if (!is.factor(x)) {
-    new <- new[order(found$values[new])]
+  if (length(new) > 0L) {
+    new <- if (is.factor(x)) new else new[order(found$values[new])]
+    positions[new] <- length(levels) + seq_along(new)
+    levels <- c(levels, label_text(found$values[new]))
   }
-  positions[new] <- length(levels) + seq_along(new)
-  as_classes(positions[found$codes], c(levels, label_text(found$values[new])))
+  as_classes(positions[found$codes], levels)
 }
 
-# The position of each value among `levels`, or NA. A level may come back in another spelling:
-# read.csv() makes the number 2 of "02" and TRUE of "True", a database makes 1 of TRUE, and factor()
-# writes the integer 100000 in full, but the double as "1e+05".
+# The position of each of the distinct `values` among `levels`, or NA. A level may come back in
+# another spelling: read.csv() makes the number 2 of "02" and TRUE of "True", a database makes 1 of
+# TRUE, and factor() writes the integer 100000 in full, but the double as "1e+05".
 match_levels <- function(values, levels) {
   if (is.numeric(values)) {
     numbers <- level_numbers(levels)
     return(match(values, numbers, incomparables = c(NA, numbers[duplicated(numbers)])))
   }
   text <- mark_utf8(values)
-  positions <- match(text, mark_utf8(levels))
+  # A chunk has few of a model's levels, and match() is quicker when its table is the small one.
+  positions <- match(seq_along(text), match(mark_utf8(levels), text))
   if (!anyNA(positions)) {
     return(positions)
   }

@@ -41,15 +41,13 @@ check_distinct <- function(names, arg, call) {
   }
 }
 
-locate_columns <- function(wanted, given, arg, call) {
+locate_columns <- function(wanted, given, arg, call, role = "") {
   positions <- match(wanted, given)
   if (anyNA(positions)) {
     absent <- wanted[is.na(positions)]
     cli_abort(c(
-      paste0(
-        "{.arg {arg}} lacks the {cli::qty(length(absent))}column{?s} ",
-        "{.var {first_few(absent)}}{and_more(absent)}."
-      ),
+      "{.arg {arg}} lacks the {role}{cli::qty(length(absent))}column{?s}
+       {.var {first_few(absent)}}{and_more(absent)}.",
       i = "The model was fitted on {.var {first_few(wanted)}}{and_more(wanted)}."
     ), call = call)
   }

@@ -12,28 +12,38 @@
 #
 # `per_row` holds the `y`, `weights`, `groups` and `subset` that were given.
 read_rows <- function(plan, x, per_row, na_action, arg, call) {
-  x <- rows_for(plan, x, arg, call)
+  x <- as_rows(x, plan$width, arg, call, text = if (has_text(plan)) plan$variables)
   has_response <- is.null(per_row$y) && !is.null(plan$formula)
   if (has_response) {
     x <- formula_data(x, call)
   }
-  plan <- with_new_words(plan, x)
+  # A matrix of words brings its new words into the model.
+  if (inherits(x, term_matrices) && plan$named && plan$plain && is.null(plan$formula)) {
+    plan <- widened(plan, union(plan$variables, column_names(x)))
+  }
   rows <- list(
     plan = plan, predictors = select_variables(plan, x, arg, call), dropped = 0L,
     label_columns = if (has_response) response_columns(plan, x, call), subset = per_row$subset,
-    y = if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call),
-    weights = row_values(per_row$weights, nrow(x), "weights", call),
-    groups = row_values(per_row$groups, nrow(x), "groups", call)
+    y = if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call)
   )
+  for (name in names(Filter(Negate(is.null), per_row[c("weights", "groups")]))) {
+    check_row_count(per_row[[name]], nrow(x), name, call)
+    rows[[name]] <- read_column(per_row[[name]])
+  }
   # `rows$kept` is looked at only if there is an error, so it is that of the step that failed.
   with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
     if (!is.null(rows$subset)) {
       rows <- keep_rows(rows, rows$subset)
     }
-    rows <- drop_weightless(rows)
+    # Rows of weight 0 go before anything is learnt, so that the fit is the fit without them.
+    weightless <- if (is_number_like(rows$weights)) which(rows$weights == 0)
+    if (length(weightless) > 0L) {
+      rows$weightless <- keep_rows(rows, weightless)
+      rows <- keep_rows(rows, seq_along(rows$weights)[-weightless])
+    }
     if (nrow(rows$predictors) > 0L) {
       rows <- drop_incomplete(with_inputs(rows, arg, call), na_action, arg, call)
-      rows$weights <- read_weights(rows$weights, arg, call)
+      rows$weights <- if (!is.null(rows$weights)) read_weights(rows$weights, arg, call)
     }
     if (anyNA(rows$groups)) {
       abort_in_row(which.max(is.na(rows$groups)), "has no value of `groups`.", NULL, arg, call)
@@ -42,14 +52,13 @@ read_rows <- function(plan, x, per_row, na_action, arg, call) {
   rows
 }
 
-row_values <- function(x, n_rows, arg, call) {
-  if (!is.null(x) && (!is.atomic(x) || length(x) != n_rows)) {
+check_row_count <- function(x, n_rows, arg, call) {
+  if (length(x) != n_rows) {
     cli_abort(
       "{.arg {arg}} must have one value per row: it has {length(x)} for {n_rows} row{?s}.",
       call = call
     )
   }
-  if (!is.null(x)) read_column(x)
 }
 
 # The row numbers that `subset` picks, as for glm(): a missing value picks none.
@@ -72,25 +81,20 @@ subset_rows <- function(subset, n_rows, row_names, call) {
 
 with_inputs <- function(rows, arg, call) {
   plan <- rows$plan
-  if (!is.data.frame(rows$predictors)) {
-    return(c(rows, list(inputs = rows$predictors)))
-  }
-  raw <- table_columns(rows$predictors)
-  if (is.call(plan$formula$response)) {
-    raw[names(rows$label_columns)] <- rows$label_columns
-  } else if (!is.null(rows$label_columns)) {
-    rows$y <- label_vector(rows$label_columns, nrow(rows$predictors), plan$response, call)
-  }
-  columns <- conform_columns(plan, raw, arg, call)
-  rows$records <- seen_records(plan, raw)
-  values <- list()
+  inputs <- rows$predictors
   if (length(plan$formula$computed) > 0L || is.call(plan$formula$response)) {
-    learnt <- learn_calls(rows, raw, columns, arg, call)
-    rows <- learnt$rows
-    values <- learnt$values
-    rows$records <- c(rows$records, seen_records(plan, values))
+    rows <- learn_calls(rows, arg, call)
+    inputs <- new_table(c(rows$values, inputs)[plan$inputs], nrow(inputs))
   }
-  rows$inputs <- new_table(gather_inputs(plan, values, columns, arg, call), nrow(rows$predictors))
+  if (!is.null(rows$label_columns)) {
+    rows$y <- label_vector(rows$y %||% rows$label_columns, nrow(inputs), plan$response, call)
+  }
+  if (is.data.frame(inputs) && length(recorded_columns(plan, inputs)) > 0L) {
+    columns <- table_columns(inputs)
+    rows$records <- rows$records %||% seen_records(plan, columns)
+    inputs <- new_table(conform_columns(plan, columns, arg, call), nrow(inputs))
+  }
+  rows$inputs <- inputs
   rows
 }
 
@@ -102,16 +106,6 @@ keep_rows <- function(rows, keep) {
   }
   rows$inputs <- if (is_shared) rows$predictors else slice_of(rows$inputs, keep)
   rows
-}
-
-# They go before anything is learnt, so that the fit is the fit without them.
-drop_weightless <- function(rows) {
-  weightless <- if (is_number_like(rows$weights)) which(rows$weights == 0)
-  if (length(weightless) == 0L) {
-    return(rows)
-  }
-  rows$weightless <- keep_rows(rows, weightless)
-  keep_rows(rows, seq_along(rows$weights)[-weightless])
 }
 
 # With imputation, only a missing label makes a row incomplete.

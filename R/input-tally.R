@@ -3,9 +3,6 @@
 # The records that these columns have in `plan`, or give it if it knows nothing of them yet.
 seen_records <- function(plan, columns) {
   columns <- columns[recorded_columns(plan, columns)]
-  if (length(columns) == 0L) {
-    return(list())
-  }
   Map(function(x, known, is_input) {
     if (known$type != "empty") {
       return(known)
@@ -32,12 +29,18 @@ tally_rows <- function(rows, arg, call, rows_before = 0) {
   records <- rows$records[names(rows$records) %in% plan$inputs]
   types <- vapply(records, `[[`, "", "type")
   tally <- list(
-    rows = nrow(rows$inputs), width = ncol(rows$predictors), records = rows$records,
+    rows = nrow(rows$inputs), width = ncol(rows$predictors), records = as.list(rows$records),
     calls = rows$calls, forms = rows$forms, levels = list(), words = list(), sample = NULL
   )
   if (length(records) > 0L) {
     inputs <- table_columns(rows$inputs)
-    check_input_types(inputs[names(records)[types == "other"]], arg, call)
+    other <- names(which(types == "other"))[1L]
+    if (!is.na(other)) {
+      cli_abort(c(
+        "Column {.var {other}} of {.arg {arg}} is {describe(inputs[[other]])}.",
+        i = "Predictors must be numbers, logicals, factors, text, dates or numeric matrices."
+      ), call = call)
+    }
     categories <- names(Filter(is_category, records))
     tally$levels <- lapply(inputs[categories], new_tally)
     inputs[categories] <- lapply(tally$levels, function(x) as_classes(x$codes, x$values))
@@ -57,15 +60,6 @@ tally_rows <- function(rows, arg, call, rows_before = 0) {
 
 is_category <- function(record) {
   !is.null(record$levels)
-}
-
-check_input_types <- function(others, arg, call) {
-  if (length(others) > 0L) {
-    cli_abort(c(
-      "Column {.var {names(others)[1]}} of {.arg {arg}} is {describe(others[[1]])}.",
-      i = "Predictors must be numbers, logicals, factors, text, dates or numeric matrices."
-    ), call = call)
-  }
 }
 
 # What the functions of R/text-vocabulary.R are told of an input.

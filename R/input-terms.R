@@ -62,12 +62,14 @@ summands <- function(x) {
 }
 
 # R cannot read back a call that is thousands deep, so a long sum is kept as a sum of shorter ones.
-regrouped <- function(side, most = 400L) {
-  sum <- if (length(all.names(side)) > most) summands(side)
-  if (length(sum$parts) <= most) {
+longest_sum <- 400L
+
+regrouped <- function(side) {
+  sum <- summands(side)
+  if (length(sum$parts) <= longest_sum) {
     return(side)
   }
-  starts <- c(TRUE, diff(sum$signs) != 0) | seq_along(sum$signs) %% most == 0L
+  starts <- c(TRUE, diff(sum$signs) != 0) | seq_along(sum$signs) %% longest_sum == 0L
   Reduce(init = NULL, x = split(seq_along(starts), cumsum(starts)), function(side, group) {
     inner <- call("(", Reduce(function(a, b) call("+", a, b), sum$parts[group]))
     as.call(c(as.name(if (sum$signs[group[1L]] > 0) "+" else "-"), side, inner))

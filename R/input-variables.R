@@ -2,7 +2,7 @@
 
 # A table of the variables, or features if the data is a matrix that needs no encoding.
 select_variables <- function(plan, x, arg, call) {
-  if (is_term_matrix(x)) {
+  if (inherits(x, term_matrices)) {
     x <- with_absent_words(as_features(x, arg, call), plan)
   }
   positions <- variable_positions(plan, x, arg, call)
@@ -20,22 +20,17 @@ select_columns <- function(x, positions) {
   if (is.data.frame(x)) .subset(x, positions) else lapply(positions, function(j) x[, j])
 }
 
-# A model of one text takes a list as the tokens of each document.
-rows_for <- function(plan, x, arg, call) {
-  is_tokens <- plan$width == 1L && has_text(plan) && is.list(x) && !is.data.frame(x)
-  if (is_tokens && !any(plan$variables %in% names(x))) {
-    return(new_table(list(x), length(x)))
-  }
-  as_rows(x, plan$width, arg, call)
-}
-
-# Anything with rows and columns. A bare vector is one point, unless there is one variable.
-as_rows <- function(newdata, n_variables, arg, call) {
+# Anything with rows and columns. A bare vector is one point, unless there is one variable. If that
+# is a text, named `text`, a list may hold the tokens of each document.
+as_rows <- function(newdata, n_variables, arg, call, text = NULL) {
   if (inherits(newdata, "TermDocumentMatrix")) {
     return(t(newdata))
   }
-  if (any(is.data.frame(newdata), is.matrix(newdata), is_term_matrix(newdata))) {
+  if (is.data.frame(newdata) || is.matrix(newdata) || inherits(newdata, term_matrices)) {
     return(newdata)
+  }
+  if (n_variables == 1L && is.list(newdata) && isFALSE(text %in% names(newdata))) {
+    return(new_table(list(newdata), length(newdata)))
   }
   if (rlang::is_bare_list(newdata)) {
     return(list_as_table(newdata, arg, call))
@@ -68,17 +63,7 @@ list_as_table <- function(columns, arg, call) {
 }
 
 # The matrices of tm and quanteda have a column only for the words that their documents use.
-is_term_matrix <- function(x) {
-  is.object(x) && any(class(x) %in% c("DocumentTermMatrix", "TermDocumentMatrix", "dfm"))
-}
-
-# In training, such a matrix brings its new words into the model.
-with_new_words <- function(plan, x) {
-  if (is_term_matrix(x) && plan$named && plan$plain && is.null(plan$formula)) {
-    return(widened(plan, union(plan$variables, column_names(x))))
-  }
-  plan
-}
+term_matrices <- c("DocumentTermMatrix", "TermDocumentMatrix", "dfm")
 
 with_absent_words <- function(x, blueprint) {
   absent <- if (blueprint$named) setdiff(blueprint$variables, column_names(x))

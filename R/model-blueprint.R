@@ -2,9 +2,16 @@
 migrate_blueprint <- function(old, n_rows) {
   labels <- old$formula$labels %||% old$variables
   terms <- old$design$terms
+  formula <- if (!is.null(old$formula)) {
+    kept <- old$formula
+    new_formula(
+      kept$written, kept$computed, kept$response, kept$response_variables, kept$scope,
+      isTRUE(kept$needs_all_rows)
+    )
+  }
   draft <- new_draft(
     old$variables, old$named, old$width,
-    imputes = !is.null(old$imputation), formula = migrate_formula(old$formula),
+    imputes = !is.null(old$imputation), formula = formula,
     response = old$response, inputs = labels, terms = if (any(lengths(terms) > 1L)) terms,
     zero_based = old$zero_based, positions = old$positions
   )
@@ -22,14 +29,6 @@ migrate_blueprint <- function(old, n_rows) {
   new_blueprint(
     draft, draft$records, old$design$full, imputation, old$outcome, n_rows, old$continued
   )
-}
-
-migrate_formula <- function(old) {
-  if (!is.null(old)) {
-    formula <- with(old, new_formula(written, computed, response, response_variables, scope))
-    formula$needs_all_rows <- isTRUE(old$needs_all_rows)
-    formula
-  }
 }
 
 migrate_records <- function(old, labels) {

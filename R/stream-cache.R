@@ -83,7 +83,8 @@ encode_tables <- function(cache, blueprint, report, call) {
     for (first in seq(1, n_rows, by = step)) {
       rows <- seq(first, min(first + step - 1, n_rows))
       part <- if (step < n_rows) lapply(chunk, slice_of, rows) else chunk
-      part$x <- encode_tallied(blueprint, part$x, "source", call)
+      x <- if (is.data.frame(part$x)) with_learnt_levels(blueprint, part$x, "source", call)
+      part$x <- encode_inputs(blueprint, x %||% part$x, "source", call)
       cache <- append_features(cache, part, call)
     }
     report(i / cache$tables)
