@@ -41,8 +41,7 @@ match_levels <- function(values, levels) {
     return(match(values, numbers, incomparables = c(NA, numbers[duplicated(numbers)])))
   }
   text <- mark_utf8(values)
-  # A chunk has few of a model's levels, and match() is quicker when its table is the small one.
-  positions <- match(seq_along(text), match(mark_utf8(levels), text))
+  positions <- match(text, mark_utf8(levels))
   if (!anyNA(positions)) {
     return(positions)
   }

@@ -73,23 +73,57 @@ most_encoded_cells <- 2^22
 
 # Each table goes as soon as it is encoded, so the disk holds the data only once.
 encode_tables <- function(cache, blueprint, report, call) {
+  # To encode any rows takes time for every level, so small tables are joined first.
+  n_levels <- sum(lengths(lapply(blueprint$records, `[[`, "levels")))
+  batch <- list()
+  n_rows <- 0
   for (i in seq_len(cache$tables)) {
     name <- paste0("table-", as.double(i))
-    chunk <- load_object(cache$folder, name)
+    batch[[length(batch) + 1L]] <- examples <- load_object(cache$folder, name)
     unlink(file.path(cache$folder, name), expand = FALSE)
-    n_rows <- nrow(chunk$x)
-    width <- if (blueprint$sparse) ncol(chunk$x) else feature_count(blueprint)
-    step <- if (isS4(chunk$x)) n_rows else ceiling(most_encoded_cells / width)
-    for (first in seq(1, n_rows, by = step)) {
-      rows <- seq(first, min(first + step - 1, n_rows))
-      part <- if (step < n_rows) lapply(chunk, slice_of, rows) else chunk
-      x <- if (is.data.frame(part$x)) with_learnt_levels(blueprint, part$x, "source", call)
-      part$x <- encode_inputs(blueprint, x %||% part$x, "source", call)
-      cache <- append_features(cache, part, call)
+    n_rows <- n_rows + length(examples$labels)
+    if (i == cache$tables || n_rows >= n_levels || has_text(blueprint)) {
+      cache <- encode_examples(cache, join_examples(batch), blueprint, call)
+      batch <- list()
+      n_rows <- 0
     }
     report(i / cache$tables)
   }
   cache$tables <- 0
+  cache
+}
+
+join_examples <- function(batch) {
+  if (length(batch) == 1L) {
+    return(batch[[1L]])
+  }
+  join <- function(...) {
+    if (any(vapply(list(...), is.factor, NA))) {
+      return(unlist(lapply(list(...), as.factor)))
+    }
+    do.call(rbind, lapply(list(...), function(x) do.call(cbind, number_columns(x))))
+  }
+  part <- function(name) lapply(batch, `[[`, name)
+  labels <- unlist(part("labels"))
+  weights <- lapply(batch, function(x) x$weights %||% rep(1, length(x$labels)))
+  list(
+    x = new_table(do.call(Map, c(join, part("x"))), length(labels)), labels = labels,
+    weights = if (any(lengths(part("weights")) > 0L)) unlist(weights),
+    groups = do.call(c, part("groups"))
+  )
+}
+
+encode_examples <- function(cache, examples, blueprint, call) {
+  n_rows <- nrow(examples$x)
+  width <- if (blueprint$sparse) ncol(examples$x) else feature_count(blueprint)
+  step <- if (isS4(examples$x)) n_rows else ceiling(most_encoded_cells / width)
+  for (first in seq(1, n_rows, by = step)) {
+    rows <- seq(first, min(first + step - 1, n_rows))
+    part <- if (step < n_rows) lapply(examples, slice_of, rows) else examples
+    x <- if (is.data.frame(part$x)) with_learnt_levels(blueprint, part$x, "source", call)
+    part$x <- encode_inputs(blueprint, x %||% part$x, "source", call)
+    cache <- append_features(cache, part, call)
+  }
   cache
 }
 

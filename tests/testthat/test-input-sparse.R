@@ -18,6 +18,7 @@ sparse_forms <- function(x) {
 }
 
 test_that("every sparse class gives the results of a dgCMatrix", {
+  skip_if_not_installed("nnls")
   withr::local_seed(1)
   x <- matrix(as.double(runif(60 * 12) < 0.3), 60)
   x[c(1, 30, 60), ] <- 0

@@ -30,3 +30,16 @@ test_that("groups stay with their rows", {
   expect_refusal(encode_formula(y ~ b, data, groups = 1:3), "`groups`", "3 for 60")
   expect_refusal(encode_formula(y ~ b, data, groups = data$a), "row 2", "`groups`")
 })
+
+test_that("chunks with fewer rows than there are levels give the model of one table", {
+  rows <- transform(mixed_table(300), id = rep(paste0("k", 1:100), 3), w = 1:3)
+  rows$wait <- as.difftime(rows$b, units = "hours")
+  rows$m <- cbind(u = rows$a^2, v = rows$b^2)
+  fit <- function(f, ...) coef(f(..., impute = TRUE, epochs = 2, shuffle = FALSE))
+  chunks <- split(rows, rep(1:30, each = 10))
+  chunks[[1]][c("day", "town", "wait")] <- rows[1:10, c("day", "town", "wait")] <- NA
+  expect_equal(
+    fit(perceptron_stream, do.call(source_of, unname(chunks)), y ~ . - w, weights = w),
+    fit(perceptron, y ~ . - w, rows, weights = w)
+  )
+})
