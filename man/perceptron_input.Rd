@@ -18,20 +18,24 @@ The same rules hold for \code{\link[=perceptron]{perceptron()}}, \code{\link[=pa
 }
 
 
-Any other class of numbers or text is read through its own methods. So an \code{integer64} gives its
-values, and the missing codes of an SPSS column are missing. A class that cannot be read is
-refused.
+Any other class of numbers or text is read through its own methods, or refused. So an \code{integer64}
+gives its values, and the missing codes of an SPSS column are missing. A first fit of 30 or more
+rows refuses a category in which over 80\% of them have a level of their own, such as an Id.
 
-A first fit refuses a categorical column if it has 30 or more rows and over 80\% of them have a
-level of their own. It is then an Id or free text, so nearly every new row's level would be new.
+New data is matched by column name, and a missing column is an error. Only in a document-term
+matrix from tm or quanteda does an absent word count 0. A model of a bare vector of texts takes
+strings, or a column with the name that the vector had.
 
-New data is matched by column name, and a missing column is an error. The exception is a
-document-term matrix from tm or quanteda: there a word that is absent counts 0.
+A level or a label may come back in another type, as it does from a file or a database: \code{"02"} as
+the number 2, or \code{TRUE} as 1 or \code{"T"}. Numbers are refused if no level is a number, or if two are
+the same number. The empty string is a level, not a missing value.
+}
 
-A level may come back in another type, as it does from a file or a database: \code{"02"} as the number
-2, or \code{TRUE} as 1 or \code{"T"}. Dates in place of levels are an error. So are numbers, such as a
-factor's codes, if no level is a number or if two are the same number. The empty string is a
-level, not a missing value.
+\section{Labels}{
+A blank label is missing. Over 20 different numbers are refused as a quantity, unless they look
+like numbered classes; \code{\link[=factor]{factor()}} or \code{classes} makes them classes. Of two classes the second is
+positive: for strings, the later in the alphabet. A label that starts with \code{+} is always positive
+beside one with \code{-}. An \code{x} that still holds the labels, as in \code{perceptron(d, d$y)}, is refused.
 }
 
 \section{Formulas}{
@@ -39,10 +43,10 @@ Formulas work as in \code{\link[=lm]{lm()}}, without \code{\link[=offset]{offset
 get indicators like any other. Interactions may multiply out to 50,000 terms.
 
 A row's features never depend on the rows that come with it. \code{\link[=poly]{poly()}}, \code{\link[=scale]{scale()}} and splines
-keep what they learnt in training. Other terms that look across rows, such as \code{I(x - mean(x))},
-\code{cut(x, 3)} or \code{scale(poly(x, 2))}, are refused: use fixed numbers, or make a column beforehand.
-They are found by trying each term on other sets of rows, which cannot catch every function that
-could be written. A response such as \code{x > median(x)} can be fitted in memory, but not continued.
+keep what they learnt in training. Other terms that look across rows, such as \code{I(x - mean(x))} or
+\code{cut(x, 3)}, are refused: use fixed numbers, or make a column beforehand. They are found by
+trying each term on other rows, which cannot catch every function that could be written. A
+response such as \code{x > median(x)} can be fitted in memory, but not continued.
 }
 
 \section{Missing values}{
@@ -51,14 +55,14 @@ error. In new data, a missing value or an unseen level gives \code{NA}.
 
 With \code{impute = TRUE}, only a missing label drops a row, and every new row gets a prediction.
 \itemize{
-\item A missing number becomes its column's median in the first fit. In long data, this is the
-median of a fixed sample of up to 4,000 values. If training had a
-missing value there, the model also gets an indicator, such as \code{is.na(age)}.
-\item A missing or unseen category is one more level, \code{NA}. If training had no such row, this level
-has no weight of its own, and counts as the first level does.
+\item If a column had gaps in training, they get a weight of their own. A category gets the level
+\code{NA}. A number becomes its column's median, and gets an indicator such as \code{is.na(age)}.
+\item Any other gap, and any unseen level, counts as the average training row. A message tells you if
+that happens to most of a column. A missing text counts as a text with no known word.
 }
 
-An infinite value is never imputed. It is an error in training, and gives \code{NA} in new data.
+Medians and means come from a fixed sample of up to 4,000 values, and means leave out far
+outliers. An infinite value is never imputed: it is an error in training, and later gives \code{NA}.
 }
 
 \section{Rows of weight 0}{
@@ -68,9 +72,10 @@ They are dropped before anything is learnt, so the model is the one fitted witho
 
 \section{What a saved model holds}{
 \code{\link[=saveRDS]{saveRDS()}} writes the weights, the classes, the levels and words in use, summaries of the
-columns, and the formula with the workspace's functions and values that it used: of
-\code{config$cut}, only that element. A factor response of up to 1,000 levels keeps them all, so that
-predictions can be compared with it.
+columns, and the formula with the workspace's functions and values that it used. Of \code{config$cut}
+it keeps only that element, but \strong{a list that is used in any other way is saved whole}. A term
+is refused if such a value looks like a column of the training data. Ordered factors that a term
+reads keep all their levels, and so does a factor response of up to 1,000.
 
 It writes no training rows, row names or fitted values, and no part of the call that could hold
 data or a password. A model keeps those only in the R process that made it, for \code{plot(fit)},

@@ -13,6 +13,11 @@ column_makers <- list(
   wait = function(n) as.difftime(sample(48, n, TRUE) + 0, units = "hours")
 )
 
+# Files and databases cannot hold these, so most cases go without them.
+fragile <- setdiff(names(column_makers), c(
+  "number", "count", "flag", "town", "code", "truth", "grade"
+))
+
 column_terms <- c(
   number = "I(number^2)", count = "factor(count > 4)", flag = "paste(flag)", town = "nchar(town)",
   code = "code:number", truth = "truth:count", grade = "as.integer(grade)",
@@ -22,9 +27,8 @@ column_terms <- c(
 # A model, and new rows with gaps and a new level.
 random_case <- function(seed) {
   withr::local_seed(seed)
-  # Files and databases cannot hold some times, so most cases go without them.
-  chances <- ifelse(names(column_makers) %in% c("day", "time", "wait"), 0.25, 0.6)
-  names <- union(c("number", "count"), names(column_makers)[runif(10) < chances])
+  chances <- ifelse(names(column_makers) %in% fragile, 0.25, 0.6)
+  names <- union(c("number", "count"), names(column_makers)[runif(length(chances)) < chances])
   make <- function(n, gappy) {
     rows <- as.data.frame(lapply(column_makers[names], function(make) make(n)))
     rows[gappy] <- lapply(rows[gappy], function(x) replace(x, sample(n, 3), NA))
@@ -48,7 +52,7 @@ expect_same_by_route <- function(travel) {
     }
     found <- tryCatch(results(function() travel(case$new)), error = conditionMessage)
     if (is.character(found)) {
-      expect_match(found, "`(day|time|wait)`", info = seed)
+      expect_match(found, paste0("`", fragile, "`", collapse = "|"), info = seed)
     } else {
       expect_equal(found, results(function() case$new), info = seed)
     }
