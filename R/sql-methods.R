@@ -1,39 +1,42 @@
 #' Predict in a database
 #'
-#' A linear perceptron is a short formula, so a database can compute it without R. The package
-#' dbplyr writes the SQL, and quotes names and levels for your database.
-#'
-#' `tidypredict::tidypredict_fit(fit)` gives the formula as an R expression, so
-#' `tidypredict::tidypredict_sql()` and `tidypredict::tidypredict_to_column()` work too:
-#'
-#' | | Two classes | More classes |
-#' |---|---|---|
-#' | With `probability = TRUE` | The positive class's probability | A list, by class |
-#' | Without | The score, above 0 for the positive class | A list, by class |
-#'
+#' A linear perceptron is a short formula, so a database can compute it without R.
 #' [augment()][augment.perceptron] takes a table from `dplyr::tbl()`, and returns a query that adds
-#' the class, the scores and the probabilities. `dplyr::show_query()` prints its SQL. For many
-#' classes this is much shorter, because it computes each score once.
+#' the class, the scores and the probabilities. `dplyr::show_query()` prints its SQL. Filter the
+#' table first, because the query scores every row that it is given.
 #'
-#' The results are those of [predict()][predict.perceptron], whose help has the formulas, except
-#' that dbplyr rounds weights to 15 digits. Where `predict()` gives `NA`, the database gives `NULL`;
-#' only tidypredict's bare score stays infinite for an infinite value. With `impute = TRUE` the
-#' database fills in missing values and unseen levels as R does, and also a value that SQL cannot
-#' compute, such as `log(0)`.
+#' On **SQLite** (also the `sqlite3` program), **DuckDB**, **PostgreSQL** and **MariaDB**, tests
+#' show that the results are those of [predict()][predict.perceptron], with `NULL` for `NA`. MySQL
+#' gets the SQL of MariaDB, but is not tested.
+#'
+#' * A score within rounding error of a tie can get the other class.
+#' * A product that is too large or too small for a double can stop the query with an error.
+#' * In SQLite, text among numbers is missing. A date is `"2024-01-31"`, or days since 1970.
+#' * Only PostgreSQL tells `.pred_yes` from `.pred_Yes`. Elsewhere the second is `.pred_Yes_1`.
 #'
 #' # What can be translated
 #'
-#' Numbers, logicals, factors, their interactions, and terms made with `poly()` of one variable,
-#' `scale()`, `factor()`, `cut()`, `ifelse()`, `%in%`, `nchar()`, `substr()`, arithmetic, logic,
-#' comparisons and the common mathematical functions.
-#' Where SQL's meaning is not R's, as in the division of integers, the SQL is written to give R's.
+#' Numbers, logicals, factors, dates, their interactions, and terms made with `poly()` of one
+#' variable, `scale()`, `factor()`, `cut()`, `ifelse()`, `%in%`, `nchar()`, `substr()`, arithmetic,
+#' logic, comparisons and the common mathematical functions.
 #'
-#' Kernel and voted models, text, splines, your own functions, and columns of dates or times are
-#' refused. So is what databases do in their own ways: `paste()`, `tolower()`, `<` between strings,
-#' and turning strings into numbers. Make plain columns from these first.
+#' An error names any other term: text, splines, times, your own functions, `%%` by a column, and
+#' what databases do in their own ways, such as `paste()`, `tolower()` and `<` between strings.
+#' MariaDB has no infinity, so it also refuses terms such as `1 / (1 + exp(x))`. Make plain columns
+#' from these first. Kernel and voted models have no SQL.
 #'
 #' tidymodels and caret turn factors into indicator columns before the model sees them, so the SQL
 #' of such a fit needs those columns. To use the table as it is, fit again with [perceptron()].
+#'
+#' # tidypredict, and other databases
+#'
+#' `tidypredict::tidypredict_fit(fit)` gives the formula as an R expression, so `tidypredict_sql()`
+#' and `tidypredict_to_column()` work too. It gives the positive class's probability if you asked
+#' for `probability = TRUE`, and otherwise the score. With more classes it gives a list, by class.
+#'
+#' dbplyr translates that expression, and so it does for `augment()` on any other database. Dates
+#' are then refused, `log(0)` is missing, and the database's own rules hold for comparing text, for
+#' backslashes, for `NaN` and for the precision of numbers. Prefer `augment()` on the four above.
 #'
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
 #' fit <- perceptron(am ~ log(wt) + factor(cyl), mtcars, probability = TRUE)
@@ -49,26 +52,12 @@ NULL
 #' @exportS3Method tidypredict::tidypredict_fit
 tidypredict_fit.perceptron <- function(model) {
   fit <- open_model(model)
-  scores <- score_expressions(fit, current_env())
-  if (is.null(fit$calibration)) {
-    return(if (is.null(fit$positive)) scores else scores[[1L]])
+  # dbplyr writes 15 digits of a number, which is enough for a weight.
+  fit$coefficients[] <- as.double(sprintf("%.15g", fit$coefficients))
+  results <- score_expressions(fit, current_env())
+  if (isTRUE(fit$settings$probability)) {
+    results <- probability_expressions(fit, results)
   }
-  probabilities <- probability_expressions(fit, scores)
-  if (is.null(fit$positive)) probabilities else probabilities[[positive_of(fit)]]
-}
-
-# augment() for a table in a database. Later columns refer to the scores by name.
-augment_query <- function(fit, table, threshold, call) {
-  scores <- score_expressions(fit, call)
-  locate_columns(variable_names(fit$blueprint), colnames(table), "data", call)
-  names(scores) <- if (is.null(fit$positive)) paste0(".score_", fit$classes) else ".score"
-  columns <- rlang::syms(names(scores))
-  probabilities <- if (!is.null(fit$calibration)) {
-    stats::setNames(probability_expressions(fit, columns), paste0(".pred_", fit$classes))
-  }
-  finite <- lapply(columns, function(score) first_true(list(sql_is_finite(score)), list(score)))
-  query <- dplyr::mutate(table, !!!scores)
-  query <- dplyr::mutate(query, !!!stats::setNames(finite, names(scores)), !!!probabilities)
-  class <- class_expression(fit, columns, threshold)
-  dplyr::mutate(query, .pred_class = !!class, .before = !!columns[[1L]])
+  results <- lapply(results, plain_r)
+  if (is.null(fit$positive)) results else results[[min(positive_of(fit), length(results))]]
 }

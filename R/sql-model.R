@@ -1,12 +1,13 @@
-# A linear model as R expressions that dbplyr can translate, and that R can evaluate too.
+# A linear model as expressions: see write_sql() and plain_r() for what becomes of them.
 
-# The score of each column of the coefficients.
-score_expressions <- function(fit, call) {
+# The score of each column of the coefficients. `once(expression, step)` may have a subquery compute
+# an expression, and give its name.
+score_expressions <- function(fit, call, table = NULL, dialect = NULL, once = function(x, step) x) {
   check_linear(fit, "SQL formulas", call)
   blueprint <- fit$blueprint
-  inputs <- sql_inputs(blueprint, call)
-  coded <- lapply(seq_along(term_inputs(blueprint)), term_positions, blueprint = blueprint)
-  widths <- vapply(coded, function(positions) prod(lengths(positions)), 1)
+  inputs <- sql_inputs(blueprint, table, dialect, once, call)
+  widths <- term_widths(blueprint)
+  coded <- lapply(seq_along(widths), term_positions, blueprint = blueprint)
   features <- split(seq_len(sum(widths)) + 1L, rep(seq_along(widths), widths))
   indicators <- sql_indicators(inputs, number_gaps(blueprint))
   inputs <- sql_imputed(inputs, number_gaps(blueprint))
@@ -15,8 +16,8 @@ score_expressions <- function(fit, call) {
     terms <- Map(function(term, coded, features) {
       term_expression(inputs[term], coded, weights[features])
     }, term_inputs(blueprint), coded, features)
-    missing <- Map(sql_product, weights[-seq_len(sum(widths) + 1L)], indicators)
-    sum_expression(c(weights[1L], terms, missing))
+    missing <- Map(same_in_sql("*"), weights[-seq_len(sum(widths) + 1L)], indicators)
+    once(sum_expression(c(weights[1L], terms, missing)), "score")
   })
   stats::setNames(scores, colnames(fit$coefficients))
 }
@@ -35,15 +36,13 @@ term_expression <- function(inputs, coded, weights) {
   rest <- function(run) term_expression(inputs[-last], coded[-last], run)
   parts <- lapply(seq_along(input$conditions %||% input$columns), function(k) rest(runs[, k]))
   if (is.null(input$conditions)) {
-    products <- Map(sql_product, parts, input$columns)
+    products <- Map(same_in_sql("*"), parts, input$columns)
     return(if (length(products) == 1L) products[[1L]] else call("(", sum_expression(products)))
   }
   other <- if (!is.null(input$shares)) rest(drop(runs %*% c(input$shares, 0)[seq_len(ncol(runs))]))
   # DuckDB reads dbplyr's 0.25 as a decimal of fixed size, whose sums can overflow.
   call("as.numeric", first_true(c(input$conditions, if (!is.null(other)) TRUE), c(parts, other)))
 }
-
-sql_product <- function(a, b) call("*", a, b)
 
 # R and SQLite limit how deeply an expression may nest, so a long sum is made of shorter ones.
 sum_expression <- function(addends, most = 20L) {
@@ -56,15 +55,9 @@ sum_expression <- function(addends, most = 20L) {
   Reduce(function(a, b) call("+", a, b), addends)
 }
 
-# The value of the first true condition, or a missing value if there is none.
-first_true <- function(conditions, values) {
-  cases <- Map(function(condition, value) call("~", condition, value), conditions, values)
-  rlang::call2("case_when", !!!unname(cases), .ns = "dplyr")
-}
-
-# SQL has no is.finite(), but only a finite number times 0 is 0.
-sql_is_finite <- function(x) {
-  rlang::expr(!!call("(", x) * 0 == 0)
+# A row with an infinite value has no prediction.
+where_finite <- function(value, score) {
+  spliced(dplyr::case_when(abs(score) < Inf ~ value))
 }
 
 # The probability of each class, as 1 / (1 + the sum of the odds of each other class against it).
@@ -78,12 +71,17 @@ probability_expressions <- function(fit, scores) {
       gap <- call("-", call("(", scores[[j]]), call("(", scores[[k]]))
       log_odds <- call("+", offsets[j] - offsets[k], call("*", slope, call("(", gap)))
       # Some databases stop with an error when exp() overflows or underflows.
-      rlang::expr(exp(pmin(pmax(!!log_odds, -600, na.rm = TRUE), 600, na.rm = TRUE)))
+      call("exp", sql_clamp(log_odds, -600, 600))
     })
     total <- call("(", sum_expression(c(1, odds)))
-    first_true(list(sql_is_finite(any_score)), list(call("/", 1, total)))
+    where_finite(call("/", 1, total), any_score)
   })
   stats::setNames(probabilities, fit$classes)
+}
+
+# For a value that is not missing: only some databases would keep it so.
+sql_clamp <- function(x, lowest, highest) {
+  spliced(pmin(pmax(x, lowest), highest))
 }
 
 # With two classes, the negative class scores 0.
@@ -92,17 +90,17 @@ by_class <- function(fit, scores) {
 }
 
 # The predicted label, from the names of the score columns.
-class_expression <- function(fit, scores, threshold) {
+class_expression <- function(fit, scores, probabilities, threshold) {
   classes <- fit$classes
   if (!is.null(fit$positive)) {
     is_positive <- if (is.null(threshold)) {
       call(if (zero_is_positive(fit)) ">=" else ">", scores[[1L]], 0)
     } else {
-      call(">=", as.name(paste0(".pred_", fit$positive)), threshold)
+      call(">=", probabilities[[positive_of(fit)]], threshold)
     }
     return(call("ifelse", is_positive, fit$positive, setdiff(classes, fit$positive)))
   }
   # SQL cannot say which column is largest, and a tie goes to the first class.
-  best <- rlang::expr(pmax(!!!scores, na.rm = TRUE))
+  best <- as.call(c(quote(pmax), unname(scores)))
   first_true(lapply(scores, function(score) call("==", score, best)), classes)
 }

@@ -4,40 +4,44 @@
 \alias{perceptron_sql}
 \title{Predict in a database}
 \description{
-A linear perceptron is a short formula, so a database can compute it without R. The package
-dbplyr writes the SQL, and quotes names and levels for your database.
+A linear perceptron is a short formula, so a database can compute it without R.
+\link[=augment.perceptron]{augment()} takes a table from \code{dplyr::tbl()}, and returns a query that adds
+the class, the scores and the probabilities. \code{dplyr::show_query()} prints its SQL. Filter the
+table first, because the query scores every row that it is given.
 }
 \details{
-\code{tidypredict::tidypredict_fit(fit)} gives the formula as an R expression, so
-\code{tidypredict::tidypredict_sql()} and \code{tidypredict::tidypredict_to_column()} work too:\tabular{lll}{
-    \tab Two classes \tab More classes \cr
-   With \code{probability = TRUE} \tab The positive class's probability \tab A list, by class \cr
-   Without \tab The score, above 0 for the positive class \tab A list, by class \cr
+On \strong{SQLite} (also the \code{sqlite3} program), \strong{DuckDB}, \strong{PostgreSQL} and \strong{MariaDB}, tests
+show that the results are those of \link[=predict.perceptron]{predict()}, with \code{NULL} for \code{NA}. MySQL
+gets the SQL of MariaDB, but is not tested.
+\itemize{
+\item A score within rounding error of a tie can get the other class.
+\item A product that is too large or too small for a double can stop the query with an error.
+\item In SQLite, text among numbers is missing. A date is \code{"2024-01-31"}, or days since 1970.
+\item Only PostgreSQL tells \code{.pred_yes} from \code{.pred_Yes}. Elsewhere the second is \code{.pred_Yes_1}.
 }
-
-
-\link[=augment.perceptron]{augment()} takes a table from \code{dplyr::tbl()}, and returns a query that adds
-the class, the scores and the probabilities. \code{dplyr::show_query()} prints its SQL. For many
-classes this is much shorter, because it computes each score once.
-
-The results are those of \link[=predict.perceptron]{predict()}, whose help has the formulas, except
-that dbplyr rounds weights to 15 digits. Where \code{predict()} gives \code{NA}, the database gives \code{NULL};
-only tidypredict's bare score stays infinite for an infinite value. With \code{impute = TRUE} the
-database fills in missing values and unseen levels as R does, and also a value that SQL cannot
-compute, such as \code{log(0)}.
 }
 \section{What can be translated}{
-Numbers, logicals, factors, their interactions, and terms made with \code{poly()} of one variable,
-\code{scale()}, \code{factor()}, \code{cut()}, \code{ifelse()}, \code{\%in\%}, \code{nchar()}, \code{substr()}, arithmetic, logic,
-comparisons and the common mathematical functions.
-Where SQL's meaning is not R's, as in the division of integers, the SQL is written to give R's.
+Numbers, logicals, factors, dates, their interactions, and terms made with \code{poly()} of one
+variable, \code{scale()}, \code{factor()}, \code{cut()}, \code{ifelse()}, \code{\%in\%}, \code{nchar()}, \code{substr()}, arithmetic,
+logic, comparisons and the common mathematical functions.
 
-Kernel and voted models, text, splines, your own functions, and columns of dates or times are
-refused. So is what databases do in their own ways: \code{paste()}, \code{tolower()}, \code{<} between strings,
-and turning strings into numbers. Make plain columns from these first.
+An error names any other term: text, splines, times, your own functions, \code{\%\%} by a column, and
+what databases do in their own ways, such as \code{paste()}, \code{tolower()} and \code{<} between strings.
+MariaDB has no infinity, so it also refuses terms such as \code{1 / (1 + exp(x))}. Make plain columns
+from these first. Kernel and voted models have no SQL.
 
 tidymodels and caret turn factors into indicator columns before the model sees them, so the SQL
 of such a fit needs those columns. To use the table as it is, fit again with \code{\link[=perceptron]{perceptron()}}.
+}
+
+\section{tidypredict, and other databases}{
+\code{tidypredict::tidypredict_fit(fit)} gives the formula as an R expression, so \code{tidypredict_sql()}
+and \code{tidypredict_to_column()} work too. It gives the positive class's probability if you asked
+for \code{probability = TRUE}, and otherwise the score. With more classes it gives a list, by class.
+
+dbplyr translates that expression, and so it does for \code{augment()} on any other database. Dates
+are then refused, \code{log(0)} is missing, and the database's own rules hold for comparing text, for
+backslashes, for \code{NaN} and for the precision of numbers. Prefer \code{augment()} on the four above.
 }
 
 \examples{

@@ -7,13 +7,13 @@
 source "$(dirname "$0")/common.sh"
 prefix=${MYPERCEPTRON_CURRENT_R:-$cache/current-r}
 
-# conda-forge lacks these packages for this R. They build quickly, so they come from CRAN below.
-from_cran=(nanoarrow tidypredict)
+# conda-forge lacks these packages for this R. They come from CRAN below; RPostgres needs libpq.
+from_cran=(nanoarrow RPostgres tidypredict)
 
 missing=()
 from_conda=$(declared_packages Imports LinkingTo Suggests |
   grep -vxFf <(printf '%s\n' "${from_cran[@]}") | tr '[:upper:]' '[:lower:]' | sed 's/^/r-/')
-for name in actionlint r-base r-lintr r-remotes $from_conda; do
+for name in actionlint libpq r-base r-lintr r-remotes $from_conda; do
   compgen -G "$prefix/conda-meta/$name-[0-9]*" > /dev/null || missing+=("$name")
 done
 if ((${#missing[@]} > 0)); then

@@ -1,27 +1,3 @@
-skip_if_not_installed("dbplyr")
-
-# Calls `check` with the data as a table in each database that is installed.
-for_each_database <- function(data, check) {
-  drivers <- list(RSQLite = function() RSQLite::SQLite(), duckdb = function() duckdb::duckdb())
-  installed <- Filter(rlang::is_installed, names(drivers))
-  skip_if(length(installed) == 0, "No database is installed")
-  for (driver in drivers[installed]) {
-    database <- withr::local_db_connection(DBI::dbConnect(driver()))
-    DBI::dbWriteTable(database, "rows", data)
-    check(dplyr::tbl(database, "rows"), database)
-  }
-}
-
-expect_same_in_sql <- function(fit, data, table, ...) {
-  expected <- suppressWarnings(augment(fit, data, ...))
-  found <- dplyr::collect(augment(fit, table, ...))
-  expect_named(found, names(expected))
-  expect_identical(as.character(found$.pred_class), as.character(expected$.pred_class))
-  numbers <- setdiff(names(expected), c(names(data), ".pred_class"))
-  expect_identical(is.na(as.matrix(found[numbers])), is.na(as.matrix(expected[numbers])))
-  expect_lt(max(abs(found[numbers] - expected[numbers]), na.rm = TRUE), 1e-9)
-}
-
 awkward_table <- function() {
   data <- mixed_table(80)[-9]
   levels(data$colour) <- c("it's \"red\"", "\u7dd1", "'); DROP TABLE rows; -- {x} \\")
@@ -40,8 +16,7 @@ spoil <- function(data) {
   data
 }
 
-test_that("a database gives predict()'s results, with quotes and Japanese in names and levels", {
-  withr::local_seed(1)
+test_on_engines("names and levels may have quotes and Japanese", function(engine) {
   data <- awkward_table()
   newdata <- spoil(data)
   fits <- list(
@@ -51,15 +26,16 @@ test_that("a database gives predict()'s results, with quotes and Japanese in nam
     perceptron(y ~ a * count * colour, data, probability = TRUE, positive = "no"),
     perceptron(data[c("a", "flag", "count")], data$town)
   )
-  for_each_database(newdata, function(table, database) {
-    for (fit in fits) expect_same_in_sql(fit, newdata, table)
-    expect_same_in_sql(fits[[4]], newdata, table, threshold = 0.45)
-    expect_error(augment(fits[[1]], dplyr::select(table, -a)), "lacks the column `a`")
-  })
+  table <- table_in(engine, newdata)
+  for (fit in fits) expect_same_in_sql(engine, fit, newdata, table)
+  expect_same_in_sql(engine, fits[[4]], newdata, table, threshold = 0.45)
+  expect_named(dplyr::collect(augment(fits[[2]], table)), c(
+    colnames(table), setdiff(names(augment(fits[[2]], data)), names(data))
+  ))
+  expect_error(augment(fits[[1]], dplyr::select(table, -a)), "lacks the column `a`")
 })
 
-test_that("computed terms keep R's meaning in SQL", {
-  withr::local_seed(1)
+test_on_engines("computed terms keep R's meaning in SQL", function(engine) {
   data <- awkward_table()
   newdata <- spoil(data)[-(21:22), ]
   newdata$count[30:31] <- c(-2L, -3L)
@@ -74,13 +50,11 @@ test_that("computed terms keep R's meaning in SQL", {
     y ~ ifelse(is.na(a), 0, a) + I(colour != "\u7dd1") + nchar(town) + relevel(grade, "mid")
   )
   fits <- lapply(formulas, perceptron, data = data)
-  for_each_database(newdata, function(table, database) {
-    for (fit in fits) expect_same_in_sql(fit, newdata, table)
-  })
+  table <- table_in(engine, newdata)
+  for (fit in fits) expect_same_in_sql(engine, fit, newdata, table)
 })
 
-test_that("a database fills in missing values and unseen levels as the model does", {
-  withr::local_seed(1)
+test_on_engines("missing values and unseen levels are filled in as in R", function(engine) {
   data <- awkward_table()
   gappy <- data
   gappy$a[1:6] <- gappy$colour[5:12] <- gappy$flag[20:24] <- NA
@@ -90,17 +64,16 @@ test_that("a database fills in missing values and unseen levels as the model doe
     perceptron(town ~ poly(a, 2) + count:colour + flag * grade + whole, gappy, impute = TRUE),
     perceptron(gappy[c("count", "a")], gappy$y, impute = TRUE)
   )
-  for_each_database(newdata, function(table, database) {
-    for (fit in fits) expect_same_in_sql(fit, newdata, table)
-  })
+  table <- table_in(engine, newdata)
+  for (fit in fits) expect_same_in_sql(engine, fit, newdata, table)
 })
 
 test_that("a model of many columns does not nest too deeply", {
   withr::local_seed(1)
   data <- as.data.frame(matrix(rnorm(20 * 1100), 20))
-  fit <- perceptron(data, rep(1:2, 10))
+  fit <- perceptron(data, rep(1:2, 10), epochs = 1)
   depth <- function(x) if (is.call(x)) 1 + max(vapply(as.list(x), depth, 0)) else 0
-  score <- score_expressions(fit, NULL)[[1]]
+  score <- tidypredict_fit.perceptron(fit)
   expect_lt(depth(score), 60)
   expect_equal(eval(score, data), predict(fit, data, type = "score"))
 })
@@ -111,7 +84,7 @@ test_that("what SQL cannot compute is refused by name", {
   refusal <- function(formula, ...) score_expressions(perceptron(formula, data, ...), NULL)
   expect_error(refusal(y ~ a, kernel = kernel_rbf()), "kernel perceptron has no SQL")
   expect_error(refusal(y ~ a + day), "`day` cannot be written in SQL")
-  expect_error(refusal(y ~ as.numeric(day)), "dates or times")
+  expect_error(refusal(y ~ as.numeric(day)), "Date column")
   expect_error(refusal(y ~ bag_of_words(town)), "It is a text column")
   expect_error(refusal(y ~ own(a)), "sure to match `own\\(\\)`")
   expect_error(refusal(y ~ splines::ns(a, 3)), "matrix of 3 columns")
@@ -121,10 +94,11 @@ test_that("what SQL cannot compute is refused by name", {
   expect_error(refusal(y ~ factor(flag, labels = c("off", "on"))), "sure to match `factor")
 })
 
-test_that("tidypredict gives the probability or the score, in R and in SQL", {
+test_on_engines("tidypredict gives the probability or the score", function(engine) {
   skip_if_not_installed("tidypredict")
-  withr::local_seed(1)
   data <- awkward_table()
+  # dbplyr does not escape a backslash for MariaDB.
+  if (engine$name == "MariaDB") levels(data$colour)[3] <- "blue"
   newdata <- spoil(data)
   for (probability in c(TRUE, FALSE)) {
     type <- if (probability) "prob" else "score"
@@ -135,26 +109,25 @@ test_that("tidypredict gives the probability or the score, in R and in SQL", {
     ))
     expect_equal(tidypredict::tidypredict_to_column(newdata, two)$fit, expected$two)
     expect_equal(sapply(tidypredict::tidypredict_fit(many), eval, newdata), expected$many)
-    for_each_database(newdata, function(table, database) {
-      run <- function(sql) DBI::dbGetQuery(database, paste("SELECT", sql, "FROM rows"))[[1]]
-      expect_equal(run(tidypredict::tidypredict_sql(two, database)), expected$two, tolerance = 1e-9)
-      found <- sapply(tidypredict::tidypredict_sql(many, database), run)
-      expect_equal(found, expected$many, tolerance = 1e-9)
-    })
+    table <- table_in(engine, newdata)
+    run <- function(sql) run_query(engine, dplyr::mutate(table, fit = !!sql))$fit
+    found <- run(tidypredict::tidypredict_sql(two, engine$connection))
+    expect_equal(found, expected$two, tolerance = 1e-9)
+    found <- sapply(tidypredict::tidypredict_sql(many, engine$connection), run)
+    expect_equal(found, expected$many, tolerance = 1e-9)
   }
 })
 
-test_that("an infinite value gives no prediction in a database", {
-  withr::local_seed(1)
+has_infinity <- setdiff(engines, "MariaDB")
+test_on_engines("an infinite value gives no prediction", on = has_infinity, function(engine) {
   data <- awkward_table()
   newdata <- transform(data[c("a", "count")], a = replace(a, 1:2, c(Inf, -Inf)))
   fits <- list(
     perceptron(y ~ a + count, data, probability = TRUE, impute = TRUE),
     perceptron(town ~ a + count, data, probability = TRUE)
   )
-  for_each_database(newdata, function(table, database) {
-    for (fit in fits) expect_same_in_sql(fit, newdata, table)
-  })
+  table <- table_in(engine, newdata)
+  for (fit in fits) expect_same_in_sql(engine, fit, newdata, table)
 })
 
 test_that("what a database does to text in its own way is refused", {
@@ -168,13 +141,11 @@ test_that("what a database does to text in its own way is refused", {
   }
 })
 
-test_that("logic and powers keep R's meaning in SQL", {
-  withr::local_seed(1)
+test_on_engines("logic and powers keep R's meaning in SQL", function(engine) {
   data <- awkward_table()
   fit <- perceptron(
     y ~ xor(flag, a > 0) + as.logical(whole) + I(a^(count / 2)) + nchar(town), data,
     impute = TRUE, l1 = 0
   )
-  newdata <- spoil(data)[-(21:22), ]
-  for_each_database(newdata, function(table, database) expect_same_in_sql(fit, newdata, table))
+  expect_same_in_sql(engine, fit, spoil(data)[-(21:22), ])
 })
