@@ -32,6 +32,7 @@
 #' the scores, once they are multiplied by any `fit$settings$divisor`.
 #'
 #' @inheritParams perceptron
+#' @param subset A logical vector, or row numbers or names: the rows to use, as in [glm()].
 #' @param ... Any other arguments of [perceptron()], by name. They override the settings above. Also
 #'   `exact = FALSE`, for ordinary floating-point numbers, with their rounding.
 #' @return A model of the same kind as [perceptron()] returns.
@@ -61,9 +62,12 @@ textbook_perceptron.default <- function(x, y, ...) {
 #' @rdname textbook_perceptron
 #' @export
 textbook_perceptron.formula <- function(formula, data = NULL, ..., weights = NULL,
-                                        na.action = stats::na.omit) {
+                                        subset = NULL, na.action = stats::na.omit) {
   options <- textbook_options(...)
-  fit <- fit_formula(formula, data, rlang::enquo(weights), na.action, options)
+  fit <- fit_formula(
+    formula, data, rlang::enquo(weights), na.action, options,
+    subset = rlang::enquo(subset)
+  )
   with_call(fit, match.call(), "textbook_perceptron")
 }
 

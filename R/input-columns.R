@@ -53,7 +53,8 @@ conform_columns <- function(plan, columns, arg, call, which = recorded_columns(p
 
 # Gives `x` in the type, unit and zone of its record, or refuses it. A category becomes a factor.
 conform_column <- function(x, record, label, arg, call) {
-  if (record$type %in% c("other", "text")) {
+  is_ready <- is.factor(x) && identical(levels(x), record$levels)
+  if (is_ready || record$type %in% c("other", "text")) {
     return(x)
   }
   values <- withCallingHandlers(read_column(x), error = function(error) {

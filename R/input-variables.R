@@ -30,7 +30,7 @@ as_rows <- function(newdata, n_variables, arg, call, text = NULL) {
     return(newdata)
   }
   if (n_variables == 1L && is.list(newdata) && isFALSE(text %in% names(newdata))) {
-    return(new_table(list(newdata), length(newdata)))
+    return(new_table(list(as.list(newdata)), length(newdata)))
   }
   if (rlang::is_bare_list(newdata)) {
     return(list_as_table(newdata, arg, call))

@@ -43,3 +43,12 @@ test_that("chunks with fewer rows than there are levels give the model of one ta
     fit(perceptron, y ~ . - w, rows, weights = w)
   )
 })
+
+test_that("a subset is found in the data, and fitted values cover its rows as for lm()", {
+  fit <- textbook_perceptron(y ~ a, data, subset = b > 1.3, na.action = na.exclude, epochs = 3)
+  rows <- data[data$b > 1.3, ]
+  expect_identical(coef(fit), coef(textbook_perceptron(y ~ a, rows, epochs = 3)))
+  expect_identical(fitted(fit), predict(fit, rows))
+  expect_identical(augment(fit, data)$b, data$b)
+  expect_identical(nobs(update(fit, epochs = 2)), nobs(fit))
+})
