@@ -102,8 +102,7 @@ check_response <- function(rows, call) {
 
 # Rows to predict: none is dropped, and nothing is learnt.
 encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env()) {
-  text <- if (has_text(blueprint)) blueprint$variables
-  x <- select_variables(blueprint, as_rows(newdata, blueprint$width, arg, call, text), arg, call)
+  x <- select_variables(blueprint, rows_for(blueprint, newdata, arg, call), arg, call)
   if (is.data.frame(x)) {
     inputs <- table_columns(x)
     calls <- blueprint$formula$computed

@@ -12,7 +12,7 @@
 #
 # `per_row` holds the `y`, `weights`, `groups` and `subset` that were given.
 read_rows <- function(plan, x, per_row, na_action, arg, call) {
-  x <- as_rows(x, plan$width, arg, call, text = if (has_text(plan)) plan$variables)
+  x <- rows_for(plan, x, arg, call)
   has_response <- is.null(per_row$y) && !is.null(plan$formula)
   if (has_response) {
     x <- formula_data(x, call)

@@ -20,17 +20,22 @@ select_columns <- function(x, positions) {
   if (is.data.frame(x)) .subset(x, positions) else lapply(positions, function(j) x[, j])
 }
 
-# Anything with rows and columns. A bare vector is one point, unless there is one variable. If that
-# is a text, named `text`, a list may hold the tokens of each document.
-as_rows <- function(newdata, n_variables, arg, call, text = NULL) {
+# A model of one text takes a list as the tokens of each document.
+rows_for <- function(plan, x, arg, call) {
+  is_tokens <- plan$width == 1L && has_text(plan) && is.list(x) && !is.data.frame(x)
+  if (is_tokens && !any(plan$variables %in% names(x))) {
+    return(new_table(list(as.list(x)), length(x)))
+  }
+  as_rows(x, plan$width, arg, call)
+}
+
+# Anything with rows and columns. A bare vector is one point, unless there is one variable.
+as_rows <- function(newdata, n_variables, arg, call) {
   if (inherits(newdata, "TermDocumentMatrix")) {
     return(t(newdata))
   }
   if (is.data.frame(newdata) || is.matrix(newdata) || inherits(newdata, term_matrices)) {
     return(newdata)
-  }
-  if (n_variables == 1L && is.list(newdata) && isFALSE(text %in% names(newdata))) {
-    return(new_table(list(as.list(newdata)), length(newdata)))
   }
   if (rlang::is_bare_list(newdata)) {
     return(list_as_table(newdata, arg, call))

@@ -15,6 +15,7 @@ textbook_perceptron(x, ...)
   data = NULL,
   ...,
   weights = NULL,
+  subset = NULL,
   na.action = stats::na.omit
 )
 }
@@ -34,6 +35,8 @@ package, with one row per example. \link{perceptron_input} says how each column 
 \item{weights}{A numeric vector with a weight per row, which multiplies its step, or \code{NULL}.
 With a formula it may name a column of \code{data}. Rows of weight 0 are left out. Whole numbers in
 a table of counts, such as \code{as.data.frame(Titanic)}, act as repeated rows. So do its shares.}
+
+\item{subset}{A logical vector, or row numbers or names: the rows to use, as in \code{\link[=glm]{glm()}}.}
 
 \item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values. It gets
 a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.}
