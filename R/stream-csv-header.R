@@ -12,12 +12,13 @@ separators <- c("\t", ";", "|", ",", " ")
 read_header <- function(file) {
   source <- file$source
   buffer <- file$text$buffer
-  while ((waiting <- file$text$fill())$records > 0 && waiting$line <= source$skip) {
-    record_buffer_consume(buffer, min(waiting$records, source$skip - waiting$line + 1))
-  }
-  text <- record_buffer_text(buffer, 100, "")
-  if (!has_match("[^ \n]", text)) {
-    return(FALSE)
+  repeat {
+    waiting <- file$text$fill()
+    text <- record_buffer_text(buffer, 100, "")
+    passed <- max(source$skip - waiting$line + 1, if (has_match("[^ \n]", text)) 0 else 100)
+    if (passed == 0) break
+    if (waiting$records == 0) return(FALSE)
+    record_buffer_consume(buffer, min(waiting$records, passed))
   }
   check_utf8(cut_rows(text, any_line), waiting$line + 0:99, file)
   quote <- if (source$quote == "auto") "\"" else source$quote

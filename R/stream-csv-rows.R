@@ -67,22 +67,25 @@ read_block <- function(file, bytes = text_block_bytes / 2) {
   lead <- paste0(paste(rep(lead_cell, length(file$names)), collapse = file$sep), "\n")
   text <- record_buffer_text(file$text$buffer, waiting$records, strrep(lead, lead_rows))
   text <- standard_text(text, file)
-  lines <- waiting$line - 1 + seq_len(waiting$records)
+  lines <- seq.int(waiting$line, length.out = waiting$records)
   if (is_row_a_line(text, file)) {
     record_buffer_consume(file$text$buffer, waiting$records)
     return(list(text = text, lines = lines))
   }
-  rows <- cut_rows(text, row_pattern(file))
+  pattern <- row_pattern(file)
+  rows <- cut_rows(text, pattern)
   heights <- count_lines(rows[-seq_len(lead_rows)])
-  if (file$may_lack_quotes && lacks_quotes(text, heights, waiting, file)) {
+  # A quote that is open at the end of the text may yet close in the next block.
+  is_open <- function() length(cut_rows(paste0(text, file$quote, "\n"), pattern)) > length(rows)
+  is_last <- waiting$at_end || waiting$bytes > longest_record_bytes
+  is_stray <- sum(heights) < waiting$records && (is_last || !is_open())
+  if (lacks_quotes(text, lines, heights, is_stray, file)) {
     file$quote <- ""
     return(read_block(file, bytes))
   }
   if (length(heights) == 0) {
-    if (waiting$at_end || waiting$bytes > longest_record_bytes) {
-      problem <- "starts a row in which a quote is not closed, or is closed before its cell ends."
-      abort_line(file$path, waiting$line, problem, quote_hint, file$call)
-    }
+    problem <- "starts a row in which a quote is not closed, or is closed before its cell ends."
+    if (is_stray) abort_line(file$path, lines[1], problem, quote_hint, file$call)
     return(read_block(file, 2 * waiting$bytes))
   }
   record_buffer_consume(file$text$buffer, sum(heights))
@@ -92,27 +95,26 @@ read_block <- function(file, bytes = text_block_bytes / 2) {
   list(text = paste0(rows[is_kept], "\n", collapse = ""), lines = lines[starts])
 }
 
-block_rows <- function(block, file) {
-  cut_rows(block$text, row_pattern(file))[-seq_len(lead_rows)]
-}
+block_rows <- function(block, file) cut_rows(block$text, row_pattern(file))[-seq_len(lead_rows)]
 
 quote_hint <- "If quotes in this file are ordinary text, set `quote = \"\"`."
 
-# Tab-separated texts often have no quoting. It shows when every line is as wide as a row, and yet
-# a quote does not enclose a cell. `heights` are the numbers of lines in the rows before that quote.
-lacks_quotes <- function(text, heights, waiting, file) {
-  lines <- cut_rows(text, any_line)
-  widths <- lengths(split_cells(lines[has_match("[^ ]", lines)], file$sep, ""))
+# Tab-separated texts often have no quoting. It shows when a quote `is_stray`, and yet every line is
+# as wide as a row. `heights` are the numbers of lines in the rows before that quote.
+lacks_quotes <- function(text, lines, heights, is_stray, file) {
+  is_likely <- is_stray && file$sep %in% c("\t", "|")
+  if (!file$may_lack_quotes || !is_likely && all(heights == 1)) {
+    return(FALSE)
+  }
+  rows <- cut_rows(text, any_line)
+  widths <- lengths(split_cells(rows[has_match("[^ ]", rows)], file$sep, ""))
   file$may_lack_quotes <- all(widths == length(file$names))
-  # A quote on the last line may yet close in the next block.
-  has_stray_quote <- sum(heights) < waiting$records - !waiting$at_end
-  lacks <- file$may_lack_quotes && has_stray_quote && file$sep %in% c("\t", "|")
-  if (file$may_lack_quotes && !lacks && any(heights > 1)) {
+  if (file$may_lack_quotes && !is_likely) {
     problem <- "opens a quote that a later line closes, but those lines could also be rows."
     hint <- paste(quote_hint, "If they enclose cells, set `quote = '\"'`.")
-    abort_line(file$path, waiting$line + which.max(heights > 1) - 1, problem, hint, file$call)
+    abort_line(file$path, lines[which.max(heights > 1)], problem, hint, file$call)
   }
-  lacks
+  file$may_lack_quotes
 }
 
 # A block's columns at `positions`, as text. Those in `parsed` are numbers or times in UTC, as the
@@ -124,21 +126,24 @@ read_cells <- function(block, file, positions, parsed = NULL, n_rows = Inf) {
   # fread() refuses some marks for a missing value, which type_columns() then applies.
   marks <- file$source$na[is.na(as.logical(file$source$na)) & has_match("^\\D", file$source$na)]
   if (length(parsed) == 0) marks <- NULL
+  n_rows <- min(n_rows, length(block$lines))
   complaint <- NULL
   rlang::local_options(warn = 0)
+  # Told the number of rows, it does not sample them first. A second thread would hang after a fork.
   columns <- withCallingHandlers(
     data.table::fread(
       text = block$text, sep = file$sep, quote = quote, header = FALSE, nrows = lead_rows + n_rows,
       select = positions, colClasses = classes, na.strings = c(lead_cell, marks),
       dec = if (length(parsed) > 0) decimal_mark(file) else ".", encoding = "UTF-8", tz = "UTC",
-      showProgress = FALSE, nThread = file$threads
+      showProgress = FALSE, nThread = 1
     ),
     warning = function(warning) {
       complaint <<- warning
       invokeRestart("muffleWarning")
     }
   )
-  columns <- lapply(unname(as.list(columns)), `[`, -seq_len(lead_rows))
+  is_short <- nrow(columns) != lead_rows + n_rows
+  columns <- lapply(unname(as.list(columns)), `[`, seq.int(lead_rows + 1, length.out = n_rows))
   found <- vapply(columns, function(column) class(column)[1], "")
   is_sound <- found == ifelse(is_time[positions], "POSIXct", "numeric")
   # It also takes a spreadsheet's errors, such as #DIV/0!, for missing numbers.
@@ -147,9 +152,7 @@ read_cells <- function(block, file, positions, parsed = NULL, n_rows = Inf) {
   if (!all(parsed %in% positions[is_sound])) {
     return(read_cells(block, file, positions, positions[is_sound], n_rows))
   }
-  if (!is.null(complaint) || length(columns[[1]]) != min(n_rows, length(block$lines))) {
-    abort_block(block, file, complaint)
-  }
+  if (is_short || !is.null(complaint)) abort_block(block, file, complaint)
   replace(columns, !is_sound, lapply(columns[!is_sound], undouble, quote))
 }
 
@@ -167,9 +170,7 @@ abort_block <- function(block, file, cause) {
   abort_line(file$path, block$lines[row], problem, hint, file$call)
 }
 
-count_lines <- function(rows) {
-  1 + nchar(rows, "bytes") - nchar(replace_bytes("\n", "", rows), "bytes")
-}
+count_lines <- function(rows) 1 + nchar(replace_bytes("[^\n]++", "", rows), "bytes")
 
 # Working on bytes is quick, and does not depend on the locale.
 has_match <- function(pattern, text) grepl(pattern, text, perl = TRUE, useBytes = TRUE)

@@ -13,18 +13,21 @@ type_columns <- function(block, file) {
   if (length(used) == 0) used <- 1
   file$plain <- file$plain %||% plain_positions(block, file, used)
   columns[used] <- read_plain_cells(block, file, used)
+  column_at <- function(j) {
+    list(cells = columns[[j]], name = file$names[j], lines = block$lines, file = file)
+  }
   texts <- which(vapply(columns, is.character, NA))
   for (j in texts) {
     check_utf8(columns[[j]], block$lines, file)
     # For bag_of_words(), an empty cell is a text with no words, so its row is kept.
     marks <- setdiff(file$source$na, if (file$names[j] %in% file$wanted$texts) "")
     columns[[j]][data.table::`%chin%`(columns[[j]], marks)] <- NA
-    settle_type(file_column(columns, j, block, file))
+    settle_type(column_at(j))
   }
   types <- file$known$types[file$names]
   find_decimal_mark(columns[texts[types[texts] %in% "numeric"]], file)
   for (j in texts[!types[texts] %in% c("character", "word")]) {
-    column <- file_column(columns, j, block, file)
+    column <- column_at(j)
     columns[[j]] <- switch(types[[j]],
       numeric = as_numbers(column, j %in% file$plain),
       logical = check_cells(as_flags(column$cells), column, "TRUE and FALSE"),
@@ -37,10 +40,6 @@ type_columns <- function(block, file) {
     for (j in which(types == "numeric")) columns[[j]][columns[[j]] %in% codes] <- NA
   }
   stats::setNames(columns, file$names)[nzchar(file$names)]
-}
-
-file_column <- function(columns, j, block, file) {
-  list(cells = columns[[j]], name = file$names[j], lines = block$lines, file = file)
 }
 
 # fread() parses a cell ten times as fast as it makes a string of it. A few rows show which columns
@@ -119,9 +118,7 @@ are_padded_codes <- function(values) {
   any(has_match("^0\\d+$", values)) && !any(has_match("\\d[.,]\\d", values))
 }
 
-decimal_mark <- function(file) {
-  file$dec %||% if (file$sep == ";") "," else "."
-}
+decimal_mark <- function(file) file$dec %||% if (file$sep == ";") "," else "."
 
 # A comma is a decimal mark beside semicolons, or where it could not separate thousands. Beside
 # semicolons it is the point that may separate thousands, so 1.200 settles nothing.

@@ -119,18 +119,11 @@ iconv_name <- function(encoding, call = caller_env()) {
   name
 }
 
-open_csv_files <- function(source, wanted, threads, call) {
-  threads <- thread_count(threads)
-  given <- c(source$types, wanted$types)
-  known <- rlang::env(types = given, given = names(given))
-  read_files(source$paths, function(path) open_csv(path, source, wanted, known, threads, call))
-}
-
 # Blocks of text are parsed and typed whole, and a fit takes them whole, so `rows` cannot change a
 # type, a model or a refusal. A file with only a header gives one chunk with no rows.
-open_csv <- function(path, source, wanted, known, threads, call) {
+open_csv <- function(path, source, wanted, known, call) {
   file <- rlang::env(
-    path = path, source = source, wanted = wanted, known = known, threads = threads, call = call,
+    path = path, source = source, wanted = wanted, known = known, call = call,
     dec = if (source$dec != "auto") source$dec, text = open_text(path, source$encoding, call)
   )
   block <- NULL
@@ -147,7 +140,7 @@ open_csv <- function(path, source, wanted, known, threads, call) {
       if (isTRUE(wanted$written)) block$rows <<- block_rows(block, file)
       done <<- 0
     }
-    rows <- done + seq_len(min(length(block$lines) - done, most_rows))
+    rows <- seq.int(done + 1, length.out = min(length(block$lines) - done, most_rows))
     done <<- done + length(rows)
     columns <- block$columns
     if (length(rows) < length(block$lines)) columns <- take_rows(columns, rows)

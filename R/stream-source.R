@@ -5,15 +5,17 @@
 #   y        the labels, when they are not a column of `x`
 #   weights  the row weights, likewise
 #   place    a function that says where a row came from, for messages
-#   written  if wanted, a delimited file's `rows` as text, and the `file` that they came from
+#   written  if wanted, a delimited file's `rows` as text, their `cells()`, and the `file` itself
 #   ragged   TRUE when `x` is only as wide as its last entry; the next chunk overwrites it
 #
 # `wanted` says which columns to read, and as what: see stream-wanted.R.
 open_source <- function(source, wanted, threads, call) {
   check_files_exist(as.character(source$paths), call)
+  types <- c(source$types, wanted$types)
+  known <- rlang::env(types = types, given = names(types))
   switch(source$kind,
-    csv = open_csv_files(source, wanted, threads, call),
-    libsvm = read_files(source$paths, function(path) open_libsvm(path, source, threads, call)),
+    csv = read_files(source$paths, open_csv, source, wanted, known, call),
+    libsvm = read_files(source$paths, open_libsvm, source, threads, call),
     "function" = open_user_function(source$next_chunk, call),
     engine = open_engine(source, wanted, call)
   )
@@ -74,7 +76,7 @@ is_wanted <- function(names, wanted) {
 }
 
 # One file is open at a time.
-read_files <- function(paths, open_file) {
+read_files <- function(paths, open_file, ...) {
   reader <- NULL
   close_file <- function() {
     if (!is.null(reader)) reader$close()
@@ -82,7 +84,7 @@ read_files <- function(paths, open_file) {
   }
   next_chunk <- function() {
     while (length(paths) > 0) {
-      reader <<- reader %||% open_file(paths[1])
+      reader <<- reader %||% open_file(paths[1], ...)
       chunk <- reader$next_chunk()
       if (!is.null(chunk)) {
         return(chunk)

@@ -21,7 +21,7 @@ write_whole <- function(path, write, call) {
     checked(writeBin(bytes, connection))
     size <<- size + length(bytes)
   }
-  tryCatch(write(put), finally = suppressWarnings(close(connection)))
+  tryCatch(write(put), finally = try(suppressWarnings(close(connection)), silent = TRUE))
   # The last bytes are written on closing, and a compressor does not say if that fails. So the
   # proof is the size of what the file now holds.
   stored <- if (is.null(kind)) {

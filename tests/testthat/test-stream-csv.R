@@ -24,7 +24,7 @@ test_that("a file as people save it gives the clean file's rows", {
     short_header = c(lines[1], paste0("row", seq_len(130), ",", lines[-1])),
     trailing_separator = paste0(lines, ","), aligned = paste0(" ", as_lines(sep = "   ")),
     padded_quotes = as_lines(sep = ", ", quote = "\""), excel_line = c("sep=,", lines),
-    longer_header = c(paste0(lines[1], ","), lines[-1])
+    far_down = c(character(150), lines), longer_header = c(paste0(lines[1], ","), lines[-1])
   )
   for (form in names(forms)) {
     source <- csv_chunks(local_text_file(forms[[form]]), rows = 43)
@@ -204,6 +204,24 @@ test_that("quotes that could enclose a cell or start a text need `quote`", {
   path <- local_text_file(c("'y','text'", "a,'it''s, \"so'"))
   expect_identical(read_table(csv_chunks(path, quote = "'"))$text, "it's, \"so")
   expect_refusal(csv_chunks(path, quote = "`"), "`quote` must be")
+})
+
+test_that("a block that ends within a quoted text does not show a lack of quoting", {
+  local_small_blocks()
+  path <- local_text_file(c("text", "a", paste0("\"", strrep("line\n", 300), "\""), "b"))
+  expect_refusal(read_table(csv_chunks(path)), "Line 3 of", "could also be rows")
+  expect_identical(nrow(read_table(csv_chunks(path, quote = "\""))), 3L)
+})
+
+test_that("a forked process can read a file after its parent has", {
+  skip_on_os("windows")
+  skip_on_cran()
+  source <- csv_chunks(local_text_file(c("x,y", strrep("1.2345678,2.3456789\n", 2e5), "1,2")))
+  n_rows <- nrow(read_table(source))
+  job <- parallel::mcparallel(nrow(read_table(source)))
+  found <- parallel::mccollect(job, wait = FALSE, timeout = 60)
+  if (is.null(found)) tools::pskill(job$pid, tools::SIGKILL)
+  expect_identical(found[[1]], n_rows)
 })
 
 test_that("random cells are read back, and a row of another width is refused by its line", {
