@@ -9,7 +9,8 @@ find_regions <- function(fit, slice, resolution, call) {
   }
   planes <- slice_planes(fit, slice, call)
   if (is.null(planes)) {
-    return(sampled_regions(fit, slice, resolution %||% affordable_resolution(fit)))
+    affordable <- max(40, min(250, floor(sqrt(1e10 / scoring_work(fit)))))
+    return(sampled_regions(fit, slice, resolution %||% affordable))
   }
   exact_regions(planes, contest_order(fit), slice)
 }
@@ -51,10 +52,6 @@ is_linear_slice <- function(fit, slice) {
   transformed <- axes %in% unlist(lapply(input_calls(blueprint), all.vars))
   categorical <- lengths(lapply(slice$axes, `[[`, "levels")) > 0
   !is.null(fit$coefficients) && !any(multiplied, transformed, categorical)
-}
-
-affordable_resolution <- function(fit) {
-  max(40, min(250, floor(sqrt(1e10 / scoring_work(fit)))))
 }
 
 slice_grid <- function(slice, resolution) {

@@ -2,10 +2,6 @@
 # only on the differences between scores, so those go on the axes: two for three classes, and one
 # for two classes, where the other axis shows what varies most in the rest of the data.
 
-is_projectable <- function(fit, rows) {
-  !is.null(rows) && !is.null(fit$coefficients) && length(fit$classes) <= 3
-}
-
 # Has the fields of a slice (see new_slice()) that regions_picture() needs, and its `planes`.
 new_projection <- function(fit, rows, xlim, ylim, call) {
   predictors <- rows$predictors

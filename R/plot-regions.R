@@ -3,7 +3,8 @@
 regions_picture <- function(fit, view, call) {
   rows <- labelled_rows(fit, view$data, view$y, call)
   is_default <- is.null(view$features) && is.null(view$at) && !isTRUE(view$arrows)
-  slice <- if (is_default && is_projectable(fit, rows) && needs_projection(fit, rows)) {
+  is_projectable <- !is.null(rows) && !is.null(fit$coefficients) && length(fit$classes) <= 3
+  slice <- if (is_default && is_projectable && needs_projection(fit, rows)) {
     new_projection(fit, rows, view$xlim, view$ylim, call)
   } else {
     new_slice(fit, rows, view$features, view$at, view$xlim, view$ylim, call)
