@@ -1,6 +1,7 @@
 # Finds a delimited file's separator and header, and so its columns.
 
-# In order of preference: a comma can also be a decimal mark, and a space is in most text.
+# In order of preference: a comma can also be a decimal mark, and a space is in most text. A file
+# of one column gets the first.
 separators <- c("\t", ";", "|", ",", " ")
 
 # Consumes the title and the header, and returns FALSE for a file with no text. It adds to `file`:
@@ -22,7 +23,8 @@ read_header <- function(file) {
   }
   check_utf8(cut_rows(text, any_line), waiting$line + 0:99, file)
   quote <- if (source$quote == "auto") "\"" else source$quote
-  seps <- if (source$sep == "auto") separators else source$sep
+  present <- Filter(function(sep) has_match(sprintf("[%s]", sep), text), separators)
+  seps <- if (source$sep == "auto") union(separators[1], present) else source$sep
   find <- function(sep, joins_times = FALSE) {
     find_table(list(sep = sep, quote = quote, joins_times = joins_times), text, file)
   }

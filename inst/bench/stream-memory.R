@@ -1,14 +1,17 @@
 # Measures what streams and shards promise: memory that does not grow with a file, time that grows
 # in step with it, and accuracy and speed from several workers. Fails if a promise is broken.
 #
-#   Rscript inst/bench/stream-memory.R [--gigabytes=2] [--only=memory,sorted,workers] [--folder=DIR]
+#   Rscript inst/bench/stream-memory.R [--gigabytes=2] [--folder=DIR]
+#     [--only=memory,reading,sorted,workers]
 #
-# Needs callr, data.table and future, Linux for the memory figures, and disk space of about 2.5
-# times `--gigabytes` in `--folder`.
+# Needs callr, data.table, future and readr, Linux for the memory figures, and disk space of about
+# 2.5 times `--gigabytes` in `--folder`.
 library(myPerceptron)
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 for (part in c("data", "measure", "options")) source(file.path(here, "lib", paste0(part, ".R")))
-options <- parse_options(list(gigabytes = 2, only = "memory,sorted,workers", folder = tempdir()))
+options <- parse_options(
+  list(gigabytes = 2, only = "memory,reading,sorted,workers", folder = tempdir())
+)
 memory_cap <- 500e6
 
 # Twenty numbers, a factor and a label that a fixed plane gives, with 5% of them flipped.
@@ -65,6 +68,19 @@ check_memory <- function(folder) {
   )
 }
 
+# Predicting is one pass that reads and encodes the rows, as a fit's first pass does.
+check_reading <- function(folder) {
+  rows <- table_rows(2e5, 1)
+  path <- write_table(rows, file.path(folder, "rows.csv"))
+  fit <- perceptron(y ~ ., rows[1:1000, ])
+  seconds <- replicate(7, c(
+    time_call(function() predict(fit, csv_chunks(path)))$seconds,
+    time_call(function() readr::read_csv(path, show_col_types = FALSE, progress = FALSE))$seconds
+  ))
+  ratio <- stats::median(seconds[1, ] / seconds[2, ])
+  report("One pass, against readr::read_csv()", ratio, "at most 1.5", ratio <= 1.5)
+}
+
 check_sorted <- function(folder) {
   training <- table_rows(1e6, 1)
   test <- table_rows(1e5, 2)
@@ -115,7 +131,9 @@ run_check <- function(check) {
   check(folder)
 }
 
-checks <- list(memory = check_memory, sorted = check_sorted, workers = check_workers)
+checks <- list(
+  memory = check_memory, reading = check_reading, sorted = check_sorted, workers = check_workers
+)
 chosen <- match.arg(strsplit(options$only, ",")[[1]], names(checks), several.ok = TRUE)
 cat(describe_machine(), "\n")
 quit(status = as.integer(!all(unlist(lapply(checks[chosen], run_check)))))
