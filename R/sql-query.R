@@ -10,7 +10,7 @@ augment_query <- function(fit, table, threshold, call) {
   }
   steps <- list(column = list(), input = list(), score = list())
   once <- function(expression, step) {
-    is_full <- step != "score" && length(columns) + sum(lengths(steps)) >= most_sql_columns
+    is_full <- step != "score" && length(steps[[step]]) >= most_sql_columns
     if (is.name(expression) || is_full) {
       return(expression)
     }
@@ -31,8 +31,9 @@ augment_query <- function(fit, table, threshold, call) {
   dplyr::select(table, !dplyr::all_of(unlist(lapply(steps, names), use.names = FALSE)))
 }
 
-# PostgreSQL allows 1,664 columns in a query, and the results need some of them.
-most_sql_columns <- 1200L
+# Further columns and inputs are computed where they are used. Databases limit a query's columns,
+# and dbplyr's time grows with the square of those that it adds.
+most_sql_columns <- 50L
 
 result_expressions <- function(fit, scores, threshold, dialect, call) {
   probabilities <- if (!is.null(fit$calibration)) probability_expressions(fit, scores)

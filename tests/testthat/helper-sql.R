@@ -106,4 +106,6 @@ with_random_weights <- function(fit) {
   fit
 }
 
-sql_fit <- function(...) with_random_weights(suppressWarnings(perceptron(..., epochs = 1)))
+sql_fit <- function(...) {
+  with_random_weights(suppressWarnings(perceptron(..., rule = rule_online(), epochs = 1)))
+}

@@ -126,6 +126,12 @@ test_on_engines("each score is computed once, in doubles", on = "PostgreSQL", fu
   expect_identical(max(lengths(regmatches(plan, gregexpr("0.123046875", plan)))), 1L)
 })
 
+test_on_engines("a model may have more columns than a subquery computes", function(engine) {
+  rows <- data.frame(plain_rows(), matrix(rnorm(40 * (most_sql_columns + 5)), 40))
+  rows[1, ncol(rows)] <- NA
+  expect_same_in_sql(engine, sql_fit(y ~ ., rows, impute = TRUE), rows)
+})
+
 test_that("a database that is not tested gets dbplyr's own translation", {
   skip_if_not_installed("dbplyr")
   withr::local_seed(1)
