@@ -21,16 +21,16 @@ core_read_load <- function(r_load, r_runs, layout, wants_ranks, runtime) {
     .Call(`_myPerceptron_core_read_load`, r_load, r_runs, layout, wants_ranks, runtime)
 }
 
-core_probabilities <- function(scores, parameters, runtime) {
-    .Call(`_myPerceptron_core_probabilities`, scores, parameters, runtime)
+core_probabilities <- function(r_scores, r_parameters, runtime) {
+    .Call(`_myPerceptron_core_probabilities`, r_scores, r_parameters, runtime)
 }
 
-core_log_partition <- function(r_scores, r_weights, parameters, runtime) {
-    .Call(`_myPerceptron_core_log_partition`, r_scores, r_weights, parameters, runtime)
+core_calibrate <- function(scored, past, past_cases, has_offsets) {
+    .Call(`_myPerceptron_core_calibrate`, scored, past, past_cases, has_offsets)
 }
 
-core_curvature <- function(r_scores, r_weights, parameters, runtime) {
-    .Call(`_myPerceptron_core_curvature`, r_scores, r_weights, parameters, runtime)
+core_areas_under_curve <- function(scored, classes, runtime) {
+    .Call(`_myPerceptron_core_areas_under_curve`, scored, classes, runtime)
 }
 
 core_term_values <- function(r_x, r_explanation, units, runtime) {
@@ -165,8 +165,8 @@ core_convert_state <- function(r_state, settings, from, to, r_positions, columns
     .Call(`_myPerceptron_core_convert_state`, r_state, settings, from, to, r_positions, columns)
 }
 
-core_forget <- function(state, settings, rows) {
-    .Call(`_myPerceptron_core_forget`, state, settings, rows)
+core_forget <- function(state, settings, share) {
+    .Call(`_myPerceptron_core_forget`, state, settings, share)
 }
 
 core_summarise_columns <- function(x, runtime) {
@@ -185,8 +185,16 @@ core_outlier_weights <- function(r_x, scaling, runtime) {
     .Call(`_myPerceptron_core_outlier_weights`, r_x, scaling, runtime)
 }
 
-core_ranking_error <- function(scored, positive) {
-    .Call(`_myPerceptron_core_ranking_error`, scored, positive)
+core_row_keys <- function(r_x, runtime) {
+    .Call(`_myPerceptron_core_row_keys`, r_x, runtime)
+}
+
+core_lots <- function(keys, seed) {
+    .Call(`_myPerceptron_core_lots`, keys, seed)
+}
+
+core_text_keys <- function(texts) {
+    .Call(`_myPerceptron_core_text_keys`, texts)
 }
 
 core_are_ascii <- function(x) {
@@ -237,7 +245,7 @@ core_class_ranks <- function(codes, r_counts) {
     .Call(`_myPerceptron_core_class_ranks`, codes, r_counts)
 }
 
-core_split_rows <- function(codes, r_ranks, x) {
-    .Call(`_myPerceptron_core_split_rows`, codes, r_ranks, x)
+core_held_out_rows <- function(codes, r_ranks, x) {
+    .Call(`_myPerceptron_core_held_out_rows`, codes, r_ranks, x)
 }
 

@@ -1,147 +1,100 @@
-# Probabilities, by Platt scaling: softmax(slope * scores + offsets).
+# Probabilities, as softmax(slope * scores + offsets): see src/core/train/calibration.h.
 #
-# A model's `calibration` holds those `parameters`, and what partial_fit() needs to go on, its
-# `memory`. The offsets are then moved into the model's intercepts, as its `shift`, so that the
-# class with the top score is the most probable one.
+# The slope and offsets for the scores of training's own weights are a calibration's `memory`, with
+# what partial_fit() needs to go on. They are then moved into the model as far as they can be, and
+# what is left of them is the calibration's `parameters`.
 
-# A model is too sure of the rows that it trained on, so calibration needs scores from models that
-# left rows out. This gives the jobs for them: up to five, each without a `share` of the rows.
-calibration_jobs <- function(data, job) {
-  has_scores <- !is.null(job$scored) || !is.null(job$scorer)
-  if (!job$settings$probability || has_scores || trusts_training_scores(data, job)) {
-    return(list())
-  }
-  n_rows <- sum(data$counts)
-  wanted <- calibration_share(data$counts)
-  share <- min(max(20000 / n_rows, wanted), 0.2)
-  count <- min(max(round(min(wanted, 5000 / n_rows) / share), 1), 5)
-  lapply(seq_len(count), without_fold, job, floor(1 / share))
+wants_calibration <- function(settings) {
+  settings$probability || is_default(settings)
 }
 
-# The share of the rows that holds enough of those outside the largest class.
-calibration_share <- function(counts) {
-  max(500, 20 * length(counts)) / max(sum(counts) - max(counts), 1)
-}
-
-# A linear model cannot overfit tall data. The last or best weights of another run say little about
-# this one's, so they need fewer rows. Tiny tables and tables of counts have no row to spare.
-trusts_training_scores <- function(data, job) {
-  settings <- job$settings
-  is_linear <- is.null(settings$kernel) && settings$combine != "vote"
-  sum(data$counts) < 10 || job$weighting$are_counts ||
-    is_linear && is_tall(data, job, if (settings$combine == "average") 30 else 5)
-}
-
-# Calibrates a model that `job` has trained. `results` are those of its calibration_jobs().
-# A job that brings the `scored` rows of a trial takes the shift even without probabilities.
-with_calibration <- function(fit, data, job, results, call) {
-  if (!job$settings$probability && is.null(job$scored)) {
-    return(if (is.null(job$shift)) fit else with_shift(fit, job$shift))
-  }
-  scored <- Reduce(bind_scored, lapply(results, `[[`, "scored")) %||%
-    score_sample(job$scorer %||% fit, data, job, call)
-  if (!is.null(job$scored)) {
-    # A short trial has the model's slopes, roughly, but not its intercepts.
-    mean_scores <- function(rows) drop(rows$weights %*% rows$scores) / sum(rows$weights)
-    gaps <- mean_scores(scored) - mean_scores(job$scored)
-    scored <- job$scored
-    scored$scores <- scored$scores + rep(gaps, each = length(scored$codes))
-  }
-  calibrate(fit, scored, data, job, call)
-}
-
-# Adds to the job that carries `fit` on to `data` what it needs to redo the calibration and the
-# shift. The model's own columns are at `positions`, and the share `forget` of its past is let go.
-follow_calibration <- function(job, fit, data, positions, forget) {
-  past_share <- job$state$rows / (job$state$rows + job$epochs * sum(data$counts))
-  if (is.null(fit$calibration)) {
-    job$shift <- if (!is.null(fit$shift)) past_share * fit$shift
-    return(job)
-  }
-  job$weighting <- list(are_counts = FALSE)
-  remembered <- 1 - forget
-  if (past_share < 0.75) {
-    # These rows will change the model much, so what was learnt about the old one counts for less.
-    remembered <- remembered * past_share
-  } else {
-    # The model will hardly change, and as it has not trained on these rows it can score them.
-    job$scorer <- carried_model(fit, job, data$blueprint, positions)
-  }
-  job$memory <- fit$calibration$memory
-  remembered <- share_kept(sum(job$memory$counts), sum(data$counts), 1 - remembered)
-  job$memory$counts <- remembered * job$memory$counts
-  job$memory$curvature <- remembered * job$memory$curvature
-  job
-}
-
-# The model that `job` starts from, on the features of `blueprint` and without a shift. It differs
-# from `fit` where a column has begun to vary far more: see carry_over().
-carried_model <- function(fit, job, blueprint, positions) {
-  fit$shift <- NULL
-  fit$blueprint <- blueprint
-  if (is.null(fit$expansion)) {
-    fit$coefficients <- state_coefficients(job$state, job$settings, job$scaling)
-  } else {
-    fit$expansion <- grow_expansion(fit$expansion, positions, feature_count(blueprint))
-  }
-  fit
-}
-
-score_sample <- function(fit, data, job, call) {
-  fit$scaling <- job$scaling
-  examples <- sample_examples(data, max(20000, calibration_share(data$counts) * sum(data$counts)))
-  examples$weights <- resistant_weights(examples, job, call)
-  scores <- predict_scores(fit, examples$x, job$settings$threads, call)
-  new_scored(scores, examples, seq_along(examples$codes), fit$state$units)
-}
-
-# The `scored` rows stand for all of `data`, and the job's `memory` for any earlier rows.
-calibrate <- function(fit, scored, data, job, call) {
+# The `scored` rows stand for all of `data`, and the `past` memory for any earlier rows.
+calibrate <- function(scored, data, job, past, call, has_offsets = job$settings$intercept) {
   if (!all(is.finite(scored$scores))) {
     abort_overflow(call)
   }
-  scores <- class_columns(scored$scores, positive_of(fit))
-  # Outliers have tiny weights, which only other rows can outweigh. Alone, they teach nothing.
-  are_all_outliers <- max(scored$weights, 0) < 0.01 * sum(data$weights) / sum(data$counts)
-  memory <- if (are_all_outliers && !is.null(job$memory)) {
-    job$memory
+  counts <- tabulate(scored$codes, length(data$counts))
+  totals <- class_totals(scored$own_weights, scored$codes, counts)
+  rows_each <- unname(data$weights) / totals
+  scored$weights <- scored$weights * rows_each[scored$codes]
+  if (!is.null(past) && sum(scored$weights) == 0) {
+    return(past)
+  }
+  past_cases <- sum(past$counts) - max(past$counts, 0)
+  best <- with_core_errors(
+    core_calibrate(scored, as.list(past), past_cases, has_offsets),
+    call = call
+  )
+  if (has_offsets && is.null(past) && sum(counts) < sum(data$counts)) {
+    best$parameters[-1L] <- steady_offsets(best, data$weights, mean(scored$weights))
+  }
+  c(best[c("parameters", "curvature")], list(counts = unname(data$counts) + (past$counts %||% 0)))
+}
+
+# A sample has few rows of each of many classes, so chance can be most of what tells their offsets
+# apart. Each is moved towards what its class's total predicts, by as much as chance explains.
+steady_offsets <- function(best, totals, row_weight) {
+  offsets <- best$parameters[-1L]
+  if (length(offsets) < 4L || any(totals == 0)) {
+    return(offsets)
+  }
+  noise <- 2 * row_weight / pmax(utils::tail(best$curvature, length(offsets)), 1e-6 * row_weight)
+  line <- stats::lm.wfit(cbind(1, log(totals)), offsets, 1 / noise)
+  signal <- max(stats::weighted.mean(line$residuals^2 - noise, 1 / noise), 0)
+  unname(offsets - line$residuals * noise / (signal + noise))
+}
+
+# The memory with which a model goes on to `n_rows` more rows, keeping a share of its past.
+fade_memory <- function(memory, n_rows, share) {
+  share <- share_kept(sum(memory$counts), n_rows, 1 - share)
+  memory[c("counts", "curvature")] <- lapply(memory[c("counts", "curvature")], `*`, share)
+  memory
+}
+
+# How `parameters` go into a model: its scores are multiplied by a `gain`, each class's is moved by
+# one of the `shifts`, and the `parameters` that are returned then give the same probabilities.
+#
+# A default fit's scores become log-odds, and its class weights are the costs of mistakes. With any
+# other rule, the top score becomes the most probable class, unless class weights asked otherwise.
+fold_in <- function(parameters, settings) {
+  slope <- parameters[1L]
+  offsets <- parameters[-1L]
+  if (is_default(settings)) {
+    costs <- log(pmax(unname(settings$class_weights) %||% 1, .Machine$double.xmin)) + 0 * offsets
+    list(gain = slope, shifts = offsets + costs, parameters = c(1, mean(costs) - costs))
+  } else if (settings$intercept && is.null(settings$class_weights)) {
+    list(gain = 1, shifts = offsets / slope, parameters = c(slope, 0 * offsets))
   } else {
-    fit_softmax(
-      scores, scored$codes, scored$weights, sum(data$weights), unname(cases_of(data, job)),
-      job$memory, fit$settings$intercept, new_runtime(job$settings$threads)
-    )
+    list(gain = 1, shifts = NULL, parameters = parameters)
   }
-  parameters <- memory$parameters
-  # Class weights ask for another boundary than that of the most probable class.
-  if (fit$settings$intercept && is.null(fit$settings$class_weights)) {
-    shifts <- parameters[-1L] / parameters[1L]
-    positive <- positive_of(fit)
-    shift <- if (is.na(positive)) shifts - mean(shifts) else shifts[positive] - shifts[-positive]
-    fit <- with_shift(fit, shift)
-    parameters[-1L] <- 0
-  }
-  if (fit$settings$probability) {
-    fit$calibration <- list(parameters = parameters, memory = memory)
-  }
-  fit
 }
 
-with_shift <- function(fit, shift) {
-  fit$shift <- shift
-  if (!is.null(fit$coefficients)) {
+with_calibration <- function(fit, memory) {
+  folded <- fold_in(memory$parameters, fit$settings)
+  fit$calibration <- list(parameters = folded$parameters, memory = memory)
+  shifts <- folded$shifts
+  if (is.null(shifts)) {
+    return(fit)
+  }
+  positive <- positive_of(fit)
+  fit$shift <- if (is.na(positive)) shifts - mean(shifts) else shifts[positive] - shifts[-positive]
+  if (is.null(fit$expansion)) {
+    fit$coefficients <- folded$gain * fit$coefficients
     fit$coefficients[1L, ] <- fit$coefficients[1L, ] + fit$shift
+  } else {
+    fit$expansion$moves$step <- folded$gain * fit$expansion$moves$step
+    fit$expansion$biases <- folded$gain * fit$expansion$biases
   }
   fit
 }
 
-# A column per class. With two, the negative class scores 0.
-class_columns <- function(scores, positive) {
-  if (is.na(positive)) {
-    return(unname(scores))
-  }
-  columns <- matrix(0, length(scores), 2L)
-  columns[, positive] <- scores
-  columns
+# Whether a model with a rule of the user's own has too many rows for each weight to overfit them.
+# Its scores of those rows then calibrate it better than another run's, whose last or best weights
+# can be far from its own. Only the rows outside the largest class count.
+trusts_training_scores <- function(fit, counts) {
+  rows_per_weight <- 10
+  !is.null(fit$coefficients) &&
+    sum(counts) - max(counts) >= rows_per_weight * length(fit$coefficients)
 }
 
 calibrated_probabilities <- function(scores, fit, threads, call) {

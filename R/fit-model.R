@@ -1,18 +1,30 @@
 # A model from the `result` of a `job` on `data`: see R/fit-train.R.
 new_perceptron <- function(result, data, job, call = caller_env()) {
   settings <- job$settings
+  if (!is.null(settings$path)) {
+    settings <- end_path(settings, result$epochs)
+  }
+  if (job$stops_early) {
+    result$kept_epoch <- result$epochs
+  }
+  for (part in c("weights", "correction")) {
+    result$state[part] <- list(unrotate(result$state[[part]], job$rotation))
+  }
   classes <- data$labels$classes
   positive <- if (!is.na(data$labels$positive)) classes[data$labels$positive]
   expansion <- coefficients <- NULL
   if (is.null(result$moves)) {
-    terms <- if (!is.null(data$blueprint$columns)) c("(Intercept)", feature_names(data$blueprint))
+    terms <- if (has_feature_names(data$blueprint)) c("(Intercept)", feature_names(data$blueprint))
     names <- list(terms, positive %||% classes)
     coefficients <- state_coefficients(result$state, settings, job$scaling, call, names)
   } else {
     expansion <- new_expansion(result, job$state, settings, job$earlier)
   }
   history <- c(list(epoch = seq_along(result$mistakes)), result[c("mistakes", "loss")])
-  history$validation_error <- if (length(result$validation_error) > 0L) result$validation_error
+  if (length(result$validation_error) > 0L) {
+    name <- if (job$split$held_out > 0) "validation_error" else "held_out_log_loss"
+    history[[name]] <- result$validation_error
+  }
   # How a model was computed is no part of it.
   settings$threads <- NULL
   settings$decimals <- result$decimals
@@ -24,8 +36,8 @@ new_perceptron <- function(result, data, job, call = caller_env()) {
       coefficients = coefficients, expansion = expansion, stopped = result$stopped,
       epochs = result$epochs, kept_epoch = result$kept_epoch, updates = result$state$updates,
       history = new_table(history, length(result$mistakes)), nobs = sum(data$counts),
-      dropped = data$dropped, confusion = NULL, calibration = NULL, training = NULL,
-      trace = NULL
+      dropped = data$dropped, confusion = NULL, calibration = NULL, report = NULL,
+      held_out = NULL, training = NULL, trace = NULL
     ),
     class = "perceptron"
   )
@@ -44,26 +56,31 @@ count_cells <- function(x) {
   if (isS4(x)) as.double(x@p[length(x@p)]) + nrow(x) else as.double(nrow(x)) * ncol(x)
 }
 
-confusion_table <- function(truth, predicted, classes) {
+# Rows count by their `weights`, which are NULL if all are 1.
+confusion_table <- function(truth, predicted, weights, classes) {
   n <- length(classes)
   names <- list(truth = classes, predicted = classes)
   # A full table grows with the square of the classes, and would soon be most of the model.
   if (n > 300L) {
-    return(Matrix::sparseMatrix(truth, predicted, x = 1, dims = c(n, n), dimnames = names))
+    weights <- weights %||% 1
+    return(Matrix::sparseMatrix(truth, predicted, x = weights, dims = c(n, n), dimnames = names))
   }
-  structure(
-    tabulate(truth + n * (predicted - 1L), n * n),
-    dim = c(n, n), dimnames = names, class = "table"
-  )
+  cells <- truth + n * (predicted - 1L)
+  totals <- class_totals(weights, cells, tabulate(cells, n * n))
+  structure(totals, dim = c(n, n), dimnames = names, class = "table")
 }
 
-# The `confusion` table of some training rows, and how many of those that count are `wrong`.
-count_confusion <- function(truth, predicted, weights, classes, call) {
+# The `confusion` table of the examples' `training` rows, or of all, which were `predicted` so, and
+# how many of those that count in training are `wrong`.
+count_confusion <- function(examples, predicted, job, classes, call) {
   if (anyNA(predicted)) {
     abort_overflow(call)
   }
-  wrong <- sum(predicted != truth & (weights %||% 1) > 0)
-  list(confusion = confusion_table(truth, predicted, classes), wrong = wrong)
+  take <- function(values) if (is.null(examples$training)) values else values[examples$training]
+  truth <- take(examples$codes)
+  confusion <- confusion_table(truth, predicted, take(examples$weights), classes)
+  counts <- (job$settings$class_weights %||% rep(1, length(classes))) > 0
+  list(confusion = confusion, wrong = sum(counts[truth[predicted != truth]]))
 }
 
 with_confusion <- function(fit, counted) {

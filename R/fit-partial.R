@@ -4,8 +4,8 @@
 #' of its first fit. The model passed in is not changed.
 #'
 #' * A factor level that the model has not seen gets a weight of its own.
-#' * A default fit passes over its rows many times, but in the average they count no more than the
-#'   later rows.
+#' * A default fit goes on with the steps of its last epoch. Later weights count for more in its
+#'   average.
 #' * The scaling follows all the rows so far, so a column may change its spread. A vote stores
 #'   standardised rows, and so keeps the first scaling of each column that has varied.
 #' * Outliers in a small batch are judged against the earlier rows.
@@ -82,47 +82,4 @@ partial_fit <- function(fit, x, y = NULL, epochs = NULL, weights = NULL, threads
   with_rows_of_data(
     continue_fit(fit, data, settings, epochs, forget, call), chunk$kept, chunk$x, "x", call
   )
-}
-
-continue_fit <- function(fit, data, settings, epochs, forget, call) {
-  if (isTRUE(settings$repeats_rows)) {
-    fit <- count_rows_once(fit, epochs, call)
-    settings$repeats_rows <- FALSE
-  }
-  # A trace is kept again only if these rows are few enough.
-  tracing <- replace(settings, "trace", list(if (isFALSE(settings$trace)) FALSE))
-  job <- new_job(data, tracing, draw_seed(settings), call, epochs, validation = 0)
-  job$settings <- settings
-  n_columns <- feature_count(data$blueprint)
-  check_model_size(settings, 0, n_columns, length(fit$classes), call)
-  positions <- data$old_positions %||% seq_len(n_columns)
-  job <- follow_scaling(job, fit, data, positions, forget, call)
-  job$settings <- continued_settings(job, fit, data)
-  job <- carry_over(job, fit, positions, n_columns, forget, call)
-  job <- follow_calibration(job, fit, data, positions, forget)
-  with_past(train_model(data, job, call), fit)
-}
-
-# A default fit passes over its rows up to 50 times, so in the average each would outweigh 50 later
-# rows. This gives it the weight of a later row, which has `epochs` visits.
-count_rows_once <- function(fit, epochs, call) {
-  visits <- min(fit$state$rows, fit$nobs * epochs)
-  fit$state <- with_core_errors(core_forget(fit$state, fit$settings, visits), call = call)
-  fit
-}
-
-# Adds an earlier fit's counts and history to those of its continuation.
-with_past <- function(fit, past) {
-  fit$call <- past$call
-  for (count in c("nobs", "dropped", "epochs")) {
-    fit[[count]] <- as.double(fit[[count]]) + past[[count]]
-  }
-  fit$kept_epoch <- fit$epochs
-  history <- lapply(names(past$history), function(name) {
-    c(past$history[[name]], fit$history[[name]] %||% rep(NA_real_, nrow(fit$history)))
-  })
-  names(history) <- names(past$history)
-  history$epoch <- seq_along(history$epoch)
-  fit$history <- new_table(history, length(history$epoch))
-  fit
 }

@@ -7,34 +7,30 @@
 # take several times the memory of the model.
 most_summarised_columns <- 2^21
 
-# Adds the columns' `summary` and `scaling` to a job. `past` is the summary of a model that goes on.
-with_scaling <- function(job, data, call, past = NULL, forget = 0) {
-  n_columns <- feature_count(data$blueprint)
-  job$text <- text_columns(data$blueprint)
-  job$n_texts <- length(text_codings(data$blueprint))
-  if (length(job$text) == n_columns) {
-    job$scaling <- list(centres = numeric(n_columns), multipliers = rep(text_multiplier, n_columns))
+# The job with its columns' `summary` and `scaling`. If some have outliers that make a difference,
+# there are two: one that resists them and one that does not. Resisting gives the outliers extreme
+# scores, which is worth it only if the bulk of the column has enough to say about the class.
+scaled_jobs <- function(job, data, call) {
+  if (!job$settings$standardize || !needs_summary(job)) {
+    return(list(if (job$settings$standardize) with_fixed_scaling(job) else job))
   }
-  if (length(job$text) == n_columns || n_columns > most_summarised_columns) {
-    return(job)
-  }
-  with_summary(job, continue_summary(past, resistant_summary(job, data, past, call), forget))
-}
-
-# The summary of `data`, without the outliers that are better left out.
-resistant_summary <- function(job, data, past, call) {
   plain <- data$reduce(summary_task, job, merge_summaries)
-  # A trial on one small batch of many would be wrong now and then, and an outlier that once enters
-  # the summary stays there. So what is far from a longer past is left out without a trial.
-  if (plain$rows < min(past$rows %||% 0, most_rows_in_small_batch)) {
-    far <- which(farthest_from(past, plain) > far_spreads * past$spreads)
-    return(without_outliers(plain, data, job, intersect(full_columns(plain), far)))
-  }
-  summary <- without_outliers(plain, data, job)
-  if (suits_plain_scaling(summary, plain, data, job, call)) plain else summary
+  resistant <- without_outliers(plain, data, job)
+  has_rival <- any(resistant$spreads < plain$spreads / 2)
+  lapply(if (has_rival) list(plain, resistant) else list(plain), with_summary, job = job)
 }
 
-most_rows_in_small_batch <- 500
+needs_summary <- function(job) {
+  length(job$text) < job$n_columns && job$n_columns <= most_summarised_columns
+}
+
+with_fixed_scaling <- function(job) {
+  if (length(job$text) == job$n_columns) {
+    multipliers <- rep(text_multiplier, job$n_columns)
+    job$scaling <- list(centres = numeric(job$n_columns), multipliers = multipliers)
+  }
+  job
+}
 
 with_summary <- function(job, summary) {
   job$summary <- summary
@@ -52,7 +48,7 @@ text_multiplier <- 4
 
 # The scaling for a model that goes on to `data`, where its own columns are at `positions`.
 follow_scaling <- function(job, fit, data, positions, forget, call) {
-  n_columns <- feature_count(data$blueprint)
+  n_columns <- job$n_columns
   past <- if (!is.null(fit$summary)) grow_summary(fit$summary, positions, n_columns)
   if (is.null(fit$scaling)) {
     job$summary <- past
@@ -63,8 +59,11 @@ follow_scaling <- function(job, fit, data, positions, forget, call) {
     centres = replace(numeric(n_columns), positions, fit$scaling$centres),
     multipliers = replace(rep(1, n_columns), positions, fit$scaling$multipliers)
   )
-  can_follow <- !is.null(past) || has_text(data$blueprint)
-  if (can_follow) with_scaling(job, data, call, past, forget) else job
+  if (is.null(past) || !needs_summary(job)) {
+    return(with_fixed_scaling(job))
+  }
+  new <- resist_by_past(data$reduce(summary_task, job, merge_summaries), past, data, job)
+  with_summary(job, continue_summary(past, new, forget))
 }
 
 # In a mostly zero column, a value is an outlier if it is this many times the typical one.
@@ -96,14 +95,15 @@ new_scaling <- function(summary, sparse, intercept) {
   list(centres = centres, multipliers = multipliers, limits = if (any(limits < Inf)) limits)
 }
 
-# The columns that vary only by rounding. Scaling would blow that up, so they are left out. They are
-# of two kinds. One of the `centred` columns may be constant but for its last few bits. Or a
-# difference that should be 0, such as 0.1 + 0.2 - 0.3, is tiny and has hardly any digits, unlike a
-# real measurement. `largest` is each column's largest magnitude.
+# The columns that vary only by rounding, among the `centred` ones or around 0. Scaling would blow
+# that up, so they are left out. Such a column is constant but for its last few bits. Or it is a
+# difference of larger numbers, such as (pay + 1.7) - pay, whose range is tiny and has hardly any
+# digits, unlike that of a real measurement.
 rounding_noise <- function(summary, largest, centred) {
   is_constant <- summary$spreads[centred] <= 64 * .Machine$double.eps * abs(summary$means[centred])
-  tiny <- which(largest < 2^-40 & largest > 0)
-  has_few_digits <- (largest[tiny] * 2^64) %% 1 == 0
+  ranges <- replace(largest, centred, summary$highest[centred] - summary$lowest[centred])
+  tiny <- which(ranges < 2^-24 & ranges >= 2^-64)
+  has_few_digits <- (ranges[tiny] * 2^(16 - ceiling(log2(ranges[tiny])))) %% 1 == 0
   c(centred[is_constant], tiny[has_few_digits])
 }
 
@@ -153,14 +153,4 @@ typical_squared_length <- function(job, from_means = FALSE) {
   squares[capped] <-
     pmin.int(squares[capped], largest_plausible^2 * summary$nonzeros[capped] / summary$rows)
   sum(squares)
-}
-
-# The examples' own weights, made smaller for the rows that hold outliers. NULL if all are 1.
-resistant_weights <- function(examples, job, call) {
-  if (is.null(job$scaling$limits)) {
-    return(examples$weights)
-  }
-  runtime <- new_runtime(job$settings$threads)
-  shares <- with_core_errors(core_outlier_weights(examples$x, job$scaling, runtime), call = call)
-  shares * (examples$weights %||% 1)
 }

@@ -16,7 +16,8 @@ other_names <- c(
   w.first = "start", w = "start", init = "start", its = "epochs", maxit = "epochs",
   max_iter = "epochs", iterations = "epochs", t = "y", standardise = "standardize",
   scale = "standardize", class_weight = "class_weights", sample_weight = "weights",
-  fit_intercept = "intercept"
+  fit_intercept = "intercept", epoch = "epochs", foldid = "groups",
+  bias = "intercept = FALSE, or start = c(bias, w1, w2)"
 )
 
 # Looks at the names alone, because an argument meant for another function may not evaluate.
@@ -32,24 +33,37 @@ check_no_extras <- function(..., allowed = character(), call = caller_env()) {
   ), call = call)
 }
 
-# Checks the options, and fills in those that depend on the data's shape or classes.
-# `class_counts` is the number of rows of each class, with the classes as names.
-# A missing rule is chosen later, by with_defaults(), once the columns are summarised.
-fit_settings <- function(options, blueprint, class_counts, call = caller_env()) {
-  settings <- options[setdiff(names(options), c("start", "weights", "positive", "classes"))]
+# Checks the options, and fills in those that depend on the data's shape or classes. Each class has
+# some `counts` of rows, named by it, and their summed `weights`.
+fit_settings <- function(options, n_columns, counts, weights, call = caller_env()) {
+  of_data <- c("start", "weights", "groups", "positive", "classes")
+  settings <- options[setdiff(names(options), of_data)]
   settings$combine <- rlang::arg_match0(
     settings$combine, c("average", "last", "best", "vote"), "combine", call
   )
   settings$standardize <- settings$standardize %||% TRUE
   settings$l1 <- settings$l1 %||% 0
   check_settings(settings, call)
-  n_rows <- sum(class_counts)
+  if (uses_default_method(settings)) {
+    # The rule's cost is set once the columns are scaled: see with_default_rule().
+    settings[c("rule", "chosen")] <- list(rule_passive_aggressive(type = 2), list())
+  }
   settings$rule <- settings$rule %||% rule_online()
-  settings$epochs <- settings$epochs %||% default_epochs(n_rows, settings)
-  settings$class_weights <- class_weight_vector(settings$class_weights, class_counts, call)
-  check_combination(settings, !is.null(options$start), call)
-  check_model_size(settings, n_rows, feature_count(blueprint), length(class_counts), call)
+  settings$epochs <- settings$epochs %||% default_epochs(sum(counts), settings)
+  settings$class_weights <- class_weight_vector(settings$class_weights, weights, call)
+  check_combination(settings, !is.null(options$start), length(counts), call)
+  check_model_size(settings, sum(counts), n_columns, length(counts), call)
   settings
+}
+
+default_epochs <- function(n_rows, settings) {
+  if (is_default(settings)) {
+    return(most_default_epochs)
+  }
+  if (!is.null(settings$kernel)) {
+    return(if (n_rows > 20000) 6 else 10)
+  }
+  min(max(ceiling(3e5 / n_rows), 10), 50)
 }
 
 check_settings <- function(settings, call) {
@@ -83,11 +97,8 @@ refused_pairs <- list(
   c("a kernel", "a penalty", "A penalty shrinks a weight vector, and a kernel model has none."),
   c("a kernel", "`start`", "`start` is a weight vector, and a kernel model has none."),
   c("the vote", "a penalty", "A penalty changes the weights at every row, so no voter survives."),
-  c(
-    "a rule without a `rate`", "`l2`",
-    "It is paid at the learning rate. For the passive-aggressive rule, lower `cost` instead."
-  ),
-  c("an infinite `cost`", "a penalty", "The passive-aggressive rule pays `l1` at the rate `cost`.")
+  c("an infinite `cost`", "a penalty", "The passive-aggressive rule pays it at the rate `cost`."),
+  c("`ties = \"positive\"`", "more than two classes", "Only two classes have a positive one.")
 )
 
 refused_pairs_table <- function() {
@@ -95,15 +106,15 @@ refused_pairs_table <- function() {
   paste0("| ", c("This | with this | because", "--- | --- | ---", rows), " |", collapse = "\n")
 }
 
-check_combination <- function(settings, has_start, call) {
+check_combination <- function(settings, has_start, n_classes, call) {
   in_use <- c(
     "a kernel" = !is.null(settings$kernel),
     "the batch rule" = is_batch_rule(settings$rule),
-    "a rule without a `rate`" = is.null(settings$rule[["rate"]]),
     "the pocket" = settings$combine == "best",
     "the vote" = settings$combine == "vote",
     "a penalty" = settings$l1 > 0 || settings$l2 > 0,
-    "`l2`" = settings$l2 > 0,
+    "`ties = \"positive\"`" = identical(settings$rule$ties, "positive"),
+    "more than two classes" = n_classes > 2L,
     "an infinite `cost`" = identical(settings$rule$cost, Inf),
     "`start`" = has_start
   )
@@ -112,10 +123,10 @@ check_combination <- function(settings, has_start, call) {
       cli_abort(c("Cannot combine {pair[1]} with {pair[2]}.", i = "{pair[3]}"), call = call)
     }
   }
-  decay <- settings$l2 * (settings$rule$rate %||% 0)
-  if (decay >= 1) {
+  decay <- settings$l2 * (settings$rule$rate %||% settings$rule$cost)
+  if (settings$l2 > 0 && decay >= 1) {
     cli_abort(c(
-      "{.arg l2} times the rule's {.arg rate} must be below 1, not {decay}.",
+      "{.arg l2} times the rule's {.arg rate} or {.arg cost} must be below 1, not {decay}.",
       i = "Each row multiplies the weights by {.code 1 - rate * l2}."
     ), call = call)
   }

@@ -1,5 +1,7 @@
-# Which rows a job trains on, holds out or scores. src/core/train/split.h chooses them, in the same
-# way for rows in memory and for streams.
+# Which rows a job leaves out of training, in the same way for rows in memory and for streams.
+#
+# For `validation`, a split says how many are `held_out`, and src/core/train/split.h chooses them.
+# Or it lists the positions of those that are `left_out`.
 
 new_split <- function(class_counts, validation, seed, call) {
   n_rows <- sum(class_counts)
@@ -11,39 +13,82 @@ new_split <- function(class_counts, validation, seed, call) {
       call = call
     )
   }
-  list(counts = as.double(class_counts), seed = seed, held_out = n_held, folds = 0, fold = 0)
-}
-
-# The job that leaves out one of `n_folds` equal parts of the rows, and scores that part afterwards.
-without_fold <- function(fold, job, n_folds) {
-  job$split[c("fold", "folds")] <- list(fold, n_folds)
-  job
+  list(counts = as.double(class_counts), seed = seed, held_out = n_held, left_out = NULL)
 }
 
 is_split <- function(split) {
-  isTRUE(split$held_out + split$folds > 0)
+  isTRUE(split$held_out > 0) || !is.null(split$left_out)
 }
 
-# The positions among the examples of the `training`, `held_out` and `scored` rows. NULL if all are
-# for training. A stream's examples bring their `ranks`, which count the rows of earlier loads.
+# The positions among the examples of the `training` and `held_out` rows. NULL if all are for
+# training. A stream's examples bring their `ranks`, which count the rows of earlier loads.
 split_rows <- function(examples, split) {
-  if (is_split(split)) {
-    ranks <- examples$ranks %||% core_class_ranks(examples$codes, 0 * split$counts)
-    core_split_rows(examples$codes, ranks, split)
+  if (!is_split(split)) {
+    return(NULL)
   }
+  held_out <- if (is.null(split$left_out)) {
+    ranks <- examples$ranks %||% core_class_ranks(examples$codes, 0 * split$counts)
+    core_held_out_rows(examples$codes, ranks, split)
+  } else {
+    which(examples$rows %in% split$left_out)
+  }
+  list(training = which(tabulate(held_out, length(examples$codes)) == 0L), held_out = held_out)
 }
 
-# Some rows' `scores` (a column per unit), with their labels' `codes` and their own `weights`.
-new_scored <- function(scores, examples, rows, n_units) {
-  list(
-    scores = matrix(scores, length(rows), n_units), codes = examples$codes[rows],
-    weights = examples$weights[rows] %||% rep(1, length(rows))
-  )
+# The rows that the training error counts: all but those held out for `validation`. NULL for all.
+training_rows <- function(examples, job) {
+  if (job$split$held_out > 0) split_rows(examples, job$split)$training
 }
 
-bind_scored <- function(a, b) {
-  list(
-    scores = rbind(a$scores, b$scores), codes = c(a$codes, b$codes),
-    weights = c(a$weights, b$weights)
-  )
+# The share of large data to leave out: enough of the rarer classes, but no more than can be spared.
+left_out_share <- function(counts) {
+  n_rows <- sum(counts)
+  wanted <- max(rarer_left_out_rows, fewest_rows_to_judge * length(counts))
+  share <- max(wanted / max(n_rows - max(counts), 1), 1 / 50)
+  min(share, 1 / 10, most_scored_rows(counts) / n_rows)
+}
+
+# Their scores must be a small matrix, even with thousands of classes.
+most_scored_rows <- function(counts) {
+  min(most_folded_rows, most_folded_work / 4 / length(counts))
+}
+
+# The positions of about a `share` of the rows. Each row draws a lot, and those of a group draw the
+# same one, as do copies. So no row needs to know of any other.
+leave_out <- function(data, job, share, cases, call) {
+  drawing <- list(share = share, are_copies = cases$are_copies)
+  rows <- data$reduce(leave_out_task, c(job[c("settings", "seed", "arg")], drawing), c)
+  if (length(rows) == sum(data$counts)) {
+    cli_abort("{.arg groups} has too few groups to leave one out.", call = call)
+  }
+  if (length(rows) > 0L) rows else leave_out(data, job, 1.5 * share, cases, call)
+}
+
+leave_out_task <- function(examples, job, call) {
+  keys <- examples$groups %||%
+    if (job$are_copies) rowSums(half_keys(examples$x, job, call)) else as.double(examples$rows)
+  examples$rows[core_lots(keys, job$seed) < job$share]
+}
+
+# The positions of the rows that `validation` holds out, or of an even sample of them.
+validation_rows <- function(data, job) {
+  drawing <- list(split = job$split, share = most_scored_rows(data$counts) / job$split$held_out)
+  data$reduce(validation_task, drawing, c)
+}
+
+validation_task <- function(examples, job, call) {
+  rows <- examples$rows[split_rows(examples, job$split)$held_out]
+  rows[core_lots(as.double(rows), 0) < job$share]
+}
+
+# Rows of one group have the same key, in whatever chunk they come.
+group_keys <- function(groups, n_rows, call) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  if (!is.atomic(groups) || length(groups) != n_rows || anyNA(groups)) {
+    cli_abort("{.arg groups} must have one value per row, and none missing.", call = call)
+  }
+  values <- unique(groups)
+  core_text_keys(enc2utf8(label_text(values)))[match(groups, values)]
 }

@@ -10,6 +10,15 @@ new_state <- function(n_columns, n_classes, start = NULL, scaling = NULL) {
   )
 }
 
+# The job with the state that it starts from.
+with_state <- function(job, n_classes) {
+  job$state <- new_state(job$n_columns, n_classes, job$start, job$scaling)
+  if (!is.null(job$rotation)) {
+    job$state["weights"] <- list(unrotate(job$state$weights, solve(job$rotation)))
+  }
+  job
+}
+
 # The weights that a linear state predicts with, in the data's units: a column per unit.
 state_coefficients <- function(state, settings, scaling, call = caller_env(), dimnames = NULL) {
   # Setting these on a variable would copy the coefficients, which can be hundreds of megabytes.
@@ -19,7 +28,8 @@ state_coefficients <- function(state, settings, scaling, call = caller_env(), di
 
 # Gives a job the `state` that an earlier `fit` ended with, and the `earlier` moves of its vote. The
 # job may have another scaling, and more columns: `positions` says where the old ones are now.
-carry_over <- function(job, fit, positions, n_columns, forget, call) {
+carry_over <- function(job, fit, positions, forget, call) {
+  n_columns <- job$n_columns
   job$state <- fit$state
   job$earlier <- fit$expansion
   if (!is.null(job$earlier)) {
@@ -38,10 +48,9 @@ carry_over <- function(job, fit, positions, n_columns, forget, call) {
     ))
   }
   if (forget > 0) {
-    remembered <- round((1 - forget) * fit$state$rows)
-    job$state <- with_core_errors(core_forget(job$state, job$settings, remembered), call = call)
+    job$state <- with_core_errors(core_forget(job$state, job$settings, 1 - forget), call = call)
     if (!is.null(job$earlier)) {
-      job$earlier$moves$time <- job$earlier$moves$time * remembered / max(fit$state$rows, 1)
+      job$earlier$moves$time <- job$earlier$moves$time * job$state$rows / max(fit$state$rows, 1)
     }
   }
   job

@@ -37,24 +37,21 @@ sample_examples <- function(data, n) {
   data$take(unique(as.integer((steps + (steps * 0.618034) %% 1) * n_rows / n) + 1L))
 }
 
-# The summary in which a full column's mean and spread leave out its outliers: see
-# src/core/data/outliers.h. A column that has none, or is not one of `columns`, keeps its own.
-without_outliers <- function(summary, data, job, columns = full_columns(summary)) {
-  columns <- setdiff(columns, job$text)
-  if (length(columns) == 0L || summary$rows < fewest_rows_to_judge) {
-    return(summary)
+# Adds the summary of `new` rows to a model's `past` one, of which the share `forget` is let go.
+continue_summary <- function(past, new, forget = 0) {
+  kept <- if (is.null(past)) 0 else share_kept(past$rows, new$rows, forget)
+  if (kept == 0) {
+    return(new)
   }
-  n_sampled <- min(max(5e4 %/% length(columns), 200), 500)
-  runtime <- new_runtime(job$settings$threads)
-  bulks <- core_find_bulks(sample_examples(data, n_sampled)$x, columns, summary, runtime)
-  found <- which(bulks$limits < Inf)
-  for (part in names(bulks)[length(found) > 0L]) {
-    summary[[part]][columns[found]] <- bulks[[part]][found]
+  # A column that has always been 0, such as one that was missing, has no scale of its own yet.
+  is_new <- which(past$nonzeros == 0 & new$nonzeros == new$rows)
+  for (part in c("means", "spreads", "log_sizes")) {
+    past[[part]][is_new] <- new[[part]][is_new]
   }
-  summary
+  past$nonzeros[is_new] <- past$rows
+  past[c("rows", "nonzeros")] <- lapply(past[c("rows", "nonzeros")], `*`, kept)
+  merge_summaries(past, new)
 }
-
-fewest_rows_to_judge <- 20
 
 # The summary that a linear model keeps, for var_imp() and partial_fit(). A fit that did not
 # standardise has made none, and describes a sample of its rows.

@@ -7,17 +7,16 @@
 #   excluded          the rows that na.exclude() dropped, for napredict()
 #
 # Only a traced model saves this. Any other has a handle on it: see src/bind_session.cpp.
-with_training <- function(fit, examples, encoded, threads, call) {
+with_training <- function(fit, examples, encoded, job, call) {
+  threads <- job$settings$threads
   x <- examples$x
   rows <- rows_to_assess(fit, nrow(x), examples$training)
   is_whole <- is.null(rows) || identical(rows, examples$training)
   assessed <- if (is_whole) x else feature_rows(x, rows, threads)
   predicted <- predict_codes(fit, assessed, threads, call)
-  take <- function(values) if (is.null(rows)) values else values[rows]
-  fit <- with_confusion(fit, count_confusion(
-    take(examples$codes), if (is_whole) take(predicted) else predicted, take(examples$weights),
-    fit$classes, call
-  ))
+  examples$training <- rows
+  counted <- if (is_whole && !is.null(rows)) predicted[rows] else predicted
+  fit <- with_confusion(fit, count_confusion(examples, counted, job, fit$classes, call))
   kept <- list(fitted = if (is_whole) predicted)
   if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     y <- as_classes(examples$codes, fit$classes)

@@ -1,12 +1,12 @@
-# One weight per class, in the classes' order, or NULL.
-class_weight_vector <- function(class_weights, class_counts, call) {
+# One weight per class, in the classes' order, or NULL. `totals` are their rows' summed weights.
+class_weight_vector <- function(class_weights, totals, call) {
   if (is.null(class_weights)) {
     return(NULL)
   }
-  classes <- names(class_counts)
+  classes <- names(totals)
   if (identical(class_weights, "balanced")) {
-    even_share <- sum(class_counts) / sum(class_counts > 0)
-    return(stats::setNames(ifelse(class_counts > 0, even_share / class_counts, 1), classes))
+    even_share <- sum(totals) / sum(totals > 0)
+    return(stats::setNames(ifelse(totals > 0, even_share / totals, 1), classes))
   }
   values <- non_negative_vector(class_weights, "class_weights", call)
   given <- names(class_weights) %||% if (length(values) == length(classes)) classes

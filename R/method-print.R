@@ -65,13 +65,7 @@ rule_text <- function(settings) {
 }
 
 chosen_text <- function(settings) {
-  if (!is.null(settings$chosen)) {
-    paste0(
-      "margin = ", format(settings$chosen$margin, digits = 2L), " steps and l1 = ",
-      format(settings$l1, digits = 2L),
-      if (settings$chosen$is_tried) ", by cross-validation" else ", from the data's size"
-    )
-  }
+  if (length(settings$chosen$names) > 0L) toString(settings$chosen$names)
 }
 
 kernel_text <- function(fit) {

@@ -117,7 +117,7 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
   names(columns) <- complete_names(column_names(rows), ncol(rows))
   if (is.null(newdata %||% data)) {
     labels <- as.integer(training_data(fit, all = TRUE)$y)
-    columns[[fit$blueprint$response %||% ".class"]] <- response_classes(labels, fit)
+    columns[[response_name(fit$blueprint) %||% ".class"]] <- response_classes(labels, fit)
   }
   columns[names(added)] <- added
   tidy_table(columns, nrow(rows))
@@ -130,9 +130,19 @@ prediction_columns <- function(fit, features, threshold, threads, call) {
     list(.pred_class = response_classes(decide(scores, fit, threshold, threads, call), fit)),
     columns_by_class(scores, ".score"),
     if (!is.null(fit$calibration)) {
-      columns_by_class(calibrated_probabilities(scores, fit, threads, call), ".pred")
+      probability_columns(calibrated_probabilities(scores, fit, threads, call), fit$classes)
     }
   )
+}
+
+probability_columns <- function(probabilities, classes) {
+  columns <- select_columns(unname(probabilities), seq_along(classes))
+  stats::setNames(columns, probability_names(classes))
+}
+
+# A class named "class" must not take the place of the predicted class.
+probability_names <- function(classes) {
+  make.unique(c(".pred_class", paste0(".pred_", classes)))[-1L]
 }
 
 remembered_rows <- function(fit, call = caller_env()) {

@@ -75,7 +75,7 @@ with_call <- function(fit, call, name) {
   stand_ins <- lapply(paste0("<", args, ">"), as.name)
   full <- Map(bare_argument, as.list(call), stand_ins)
   settings <- c(names(formals(perceptron.default)), "formula", "na.action")
-  is_data <- !args %in% settings | args %in% c("x", "y", "weights")
+  is_data <- !args %in% settings | args %in% c("x", "y", "weights", "groups")
   is_private <- is_data
   is_private[is_data] <- !vapply(full[is_data], only_names_data, NA)
   fit$call <- as.call(replace(full, is_private, stand_ins[is_private]))

@@ -40,7 +40,7 @@
 #' @references McDonald, Hall and Mann (2010). Distributed training strategies for the structured
 #'   perceptron. *Proceedings of NAACL-HLT*, 456-464.
 #' @export
-#' @examplesIf rlang::is_installed(c("future", "readr"), version = c("1.31.0", "2.1.0"))
+#' @examplesIf rlang::is_installed(c("future", "data.table"), version = c("1.31.0", "1.14.8"))
 #' paths <- c(tempfile(), tempfile())
 #' write.csv(iris[c(TRUE, FALSE), ], paths[1])
 #' write.csv(iris[c(FALSE, TRUE), ], paths[2])
@@ -49,14 +49,15 @@
 #' fit <- perceptron_mix(lapply(paths, csv_chunks), Species ~ ., epochs = 10)
 #' fit$confusion
 #' unlink(paths)
-perceptron_mix <- function(sources, formula = NULL, ..., weights = NULL,
+perceptron_mix <- function(sources, formula = NULL, ..., weights = NULL, groups = NULL,
                            na.action = stats::na.omit, cache_dir = tempdir(), resume = NULL) {
   call <- current_env()
   rlang::check_installed("future", "to run shards.")
   sources <- as_sources(sources, call)
   options <- stream_options(..., call = call)
   options$threads <- options$threads %||% 1
-  reading <- new_reading(formula, rlang::enexpr(weights), na.action, options, call)
+  per_row <- list(weights = rlang::enexpr(weights), groups = rlang::enexpr(groups))
+  reading <- new_reading(formula, per_row, na.action, options, call)
   if (!is.null(resume)) resume <- open_model(resume)
   seed <- draw_seed(options)
   shards <- new_shards(sources, reading, local_cache_folder(cache_dir, call))
@@ -69,7 +70,7 @@ perceptron_mix <- function(sources, formula = NULL, ..., weights = NULL,
       return(resume)
     }
     fit <- new_perceptron(unfinished_result(progress), data, job, call)
-    fit$progress <- list(answers = as.list(progress), seed = job$seed, rows = data$rows)
+    fit$progress <- list(answers = as.list(progress), seed = job$seed, terms = run_terms(data, job))
     finish(fit)
   }
   on_shards <- shard_runner(shards, call, function(shard, error) {
@@ -110,15 +111,15 @@ abort_shard <- function(shard, error, fit, call) {
   )
 }
 
+# What must be the same for a broken run to go on.
+run_terms <- function(data, job) {
+  settings <- job$settings[setdiff(names(job$settings), c("epochs", "threads"))]
+  names <- if (has_feature_names(data$blueprint)) feature_names(data$blueprint)
+  list(data$rows, names, job$n_columns, data$labels, job$scaling, settings)
+}
+
 check_resumable <- function(resume, data, job, call) {
-  fixed <- function(rows, blueprint, classes, positive, job) {
-    settings <- job$settings[setdiff(names(job$settings), c("epochs", "threads"))]
-    list(rows, blueprint[c("columns", "width")], classes, positive, job$scaling, settings)
-  }
-  is_same <- !is.null(resume$progress$answers) && isTRUE(all.equal(
-    fixed(resume$progress$rows, resume$blueprint, resume$classes, positive_of(resume), resume),
-    fixed(data$rows, data$blueprint, data$labels$classes, data$labels$positive, job)
-  ))
+  is_same <- isTRUE(all.equal(resume$progress$terms, run_terms(data, job)))
   if (!is_same) {
     cli_abort(c(
       "{.arg resume} must come from a broken run on the same shards with the same options.",

@@ -34,7 +34,28 @@ migrate_format_2 <- function(fit) {
       list(integer(), FALSE, FALSE)
   }
   fit$blueprint <- migrate_blueprint(fit$blueprint, fit$nobs)
+  fit <- migrate_default_2(fit)
   fit$format <- 3L
+  fit
+}
+
+# A default fit of format 2 goes on by the rule that it chose, as if the user had given it.
+migrate_default_2 <- function(fit) {
+  state <- fit$state
+  if (!is.null(state$weights) && is.null(fit$expansion)) {
+    # It passed over its rows many times, and in the average they count no more than later ones.
+    if (isTRUE(fit$settings$repeats_rows)) {
+      visits <- fit$nobs * if (has_text(fit$blueprint)) fit$settings$epochs else 1
+      state <- with_core_errors(core_forget(state, fit$settings, min(visits / state$rows, 1)))
+    }
+    # Without probabilities, nothing would work out its shift again.
+    if (is.null(fit$calibration) && !is.null(fit$shift)) {
+      biases <- seq(1L, length(state$weights), by = state$columns + 1L)
+      state$weights[biases] <- state$weights[biases] + fit$shift
+    }
+  }
+  fit$state <- state
+  fit$settings[c("chosen", "repeats_rows")] <- NULL
   fit
 }
 
@@ -59,7 +80,7 @@ migrate_format_1 <- function(fit) {
     fit$calibration <- list(parameters = kept$parameters, memory = list(
       parameters = kept$parameters, counts = tabulate(kept$codes, length(fit$classes)) * rows_each,
       curvature = rows_each *
-        core_curvature(kept$scores, kept$weights, kept$parameters, new_runtime())
+        with_core_errors(core_calibrate(kept, kept["parameters"], 0, TRUE))$curvature
     ))
   }
   fit$format <- 2L

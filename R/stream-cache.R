@@ -6,10 +6,11 @@
 #   counts, weights  for each label, its rows and the sum of their weights
 #   sparse           whether those rows are sparse
 #   has_weights      whether any has a weight of its own
+#   has_groups       whether they have groups
 new_cache <- function(folder) {
   list(
     folder = folder, tables = 0, rows = 0, values = 0, counts = numeric(), weights = numeric(),
-    sparse = NULL, has_weights = FALSE
+    sparse = NULL, has_weights = FALSE, has_groups = FALSE
   )
 }
 
@@ -140,6 +141,7 @@ append_features <- function(cache, examples, call) {
   rows$labels <- labels
   rows$ranks <- core_class_ranks(labels, padded(cache$counts))
   rows$weights <- weights %||% rep(1, length(labels))
+  rows$groups <- group_keys(examples$groups, length(labels), call) %||% numeric(length(labels))
   stem <- cache_stem(cache$folder)
   with_cache_errors(core_append_rows(stem, rows, new_runtime()), cache$folder, call)
   cache$rows <- cache$rows + length(labels)
@@ -147,6 +149,7 @@ append_features <- function(cache, examples, call) {
   cache$counts <- padded(cache$counts) + counts
   cache$weights <- padded(cache$weights) + class_totals(weights, labels, counts)
   cache$has_weights <- cache$has_weights || !is.null(weights)
+  cache$has_groups <- !is.null(examples$groups)
   cache
 }
 

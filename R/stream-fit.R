@@ -15,15 +15,18 @@
 #'   query or reader from the arrow package. Arrow reads ahead in a data set, which takes memory.
 #' * A function of no arguments that returns the next chunk at each call, and `NULL` at the end. A
 #'   chunk is a data frame, with a formula. Without one it is `list(x = , y = )`, optionally with
-#'   `weights`, where `x` is anything that [perceptron()] takes. Empty chunks are passed over, but
-#'   1,000 in a row are an error.
+#'   `weights` and `groups`, where `x` is anything that [perceptron()] takes. Empty chunks are
+#'   passed over, but 1,000 in a row are an error.
 #'
 #' [predict()][predict.perceptron] takes a source too, and returns one result per row.
+#'
+#' A result or an Arrow stream that was partly read is refused. A function that an earlier call left
+#' halfway gives a warning.
 #'
 #' # The cache
 #'
 #' Epochs read a temporary binary copy of the rows, which is removed when the call ends in any way.
-#' It takes 8 bytes for each dense value, 12 for each sparse one and 32 for each row.
+#' It takes 8 bytes for each dense value, 12 for each sparse one and 40 for each row.
 #'
 #' The copy is read in loads of 40 MB plus 100 bytes for each weight of the model, up to 1 GB;
 #' `options(myPerceptron.stream_bytes = )` sets another size. Each load is drawn from 128 places
@@ -42,8 +45,8 @@
 #' @param formula A formula, such as `class ~ .`, or `NULL` if the chunks bring their labels.
 #' @param ... Options of [perceptron()], by name, such as `epochs`, `rule`, `validation` or
 #'   `probability`.
-#' @param weights A column of the chunks, unquoted, or an expression in their columns, that gives
-#'   each row's weight; or `NULL`.
+#' @param weights,groups A column of the chunks, unquoted, or an expression in their columns, that
+#'   gives each row's weight or group; or `NULL`.
 #' @param na.action A function: [na.omit()] drops the rows that have a missing value, and
 #'   [na.fail()] stops at the first. Without a formula they are always an error.
 #' @param cache_dir A string: an existing folder for the temporary cache. Where [tempdir()] is held
@@ -61,12 +64,13 @@
 #'
 #' DBI::dbClearResult(result)
 #' DBI::dbDisconnect(database)
-perceptron_stream <- function(source, formula = NULL, ..., weights = NULL,
+perceptron_stream <- function(source, formula = NULL, ..., weights = NULL, groups = NULL,
                               na.action = stats::na.omit, cache_dir = tempdir()) {
   call <- current_env()
   source <- as_source(source, "source", call)
   options <- stream_options(..., call = call)
-  reading <- new_reading(formula, rlang::enexpr(weights), na.action, options, call)
+  per_row <- list(weights = rlang::enexpr(weights), groups = rlang::enexpr(groups))
+  reading <- new_reading(formula, per_row, na.action, options, call)
   seed <- draw_seed(options)
   on_shard <- one_shard(source, reading, local_cache_folder(cache_dir, call), call)
   data <- rows_in_cache(on_shard, list(source), reading, options, call)
@@ -91,7 +95,7 @@ one_shard <- function(source, reading, folder, call) {
 }
 
 stage_of <- function(job) {
-  if (is.null(job$split)) "Encoding" else if (job$split$folds == 0) "Training" else "Calibrating"
+  if (is.null(job$split)) "Encoding" else if (isTRUE(job$is_extra)) "Calibrating" else "Training"
 }
 
 # A progress bar for one stage after another. A stage without a `share` done has no known end.
@@ -118,8 +122,7 @@ stream_options <- function(..., call) {
   options <- fit_options(..., call = call)
   check_streamable(options, call)
   options$trace <- FALSE
-  blueprint <- new_blueprint(new_draft("x"))
-  fit_settings(replace(options, "class_weights", list(NULL)), blueprint, c(1, 1), call)
+  fit_settings(replace(options, "class_weights", list(NULL)), 1, c(1, 1), c(1, 1), call)
   options
 }
 
@@ -134,14 +137,15 @@ check_streamable <- function(options, call) {
     kernel = !is.null(options$kernel), trace = isTRUE(options$trace),
     vote = identical(options$combine, "vote"), best = identical(options$combine, "best")
   )
-  for (name in names(which(in_use))) {
+  name <- names(which(in_use))[1L]
+  if (!is.na(name)) {
     option <- if (name %in% c("vote", "best")) sprintf("combine = \"%s\"", name) else name
     cli_abort(c("A stream cannot use {.code {option}}.", i = "{refusals[[name]]}"), call = call)
   }
 }
 
-# See survey_source().
-new_reading <- function(formula, weights, na_action, options, call) {
+# See survey_source(). `per_row` has the expressions for `weights` and `groups`.
+new_reading <- function(formula, per_row, na_action, options, call) {
   na_action <- if (rlang::is_string(na_action)) get0(na_action, mode = "function") else na_action
   drops_missing <- identical(na_action, stats::na.omit) || identical(na_action, stats::na.exclude)
   if (!drops_missing && !identical(na_action, stats::na.fail)) {
@@ -150,16 +154,18 @@ new_reading <- function(formula, weights, na_action, options, call) {
       i = "Any other would see only one chunk at a time."
     ), call = call)
   }
-  if (is.null(formula) && !is.null(weights)) {
+  given <- names(Filter(Negate(is.null), per_row))[1L]
+  if (is.null(formula) && !is.na(given)) {
     cli_abort(c(
-      "{.arg weights} names a column, so it needs {.arg formula}.",
-      i = "A function can give them with each chunk, as {.code list(x = , y = , weights = )}."
+      "{.arg {given}} names a column, so it needs {.arg formula}.",
+      i = "A function can give them with each chunk, as {.code list(x = , y = , {given} = )}."
     ), call = call)
   }
   c(
-    if (!is.null(formula)) portable_formula(formula, weights, call),
+    if (!is.null(formula)) portable_formula(formula, unlist(unname(per_row)), call),
+    per_row,
     list(
-      weights = weights, drops_missing = drops_missing, classes = options$classes,
+      drops_missing = drops_missing, classes = options$classes,
       impute = options$impute, threads = options$threads
     )
   )

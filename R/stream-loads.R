@@ -16,10 +16,11 @@ new_layout <- function(caches, width, n_classes, threads) {
   # The weights are copied for each load, so a large model needs large loads.
   load_bytes <- option_count("myPerceptron.stream_bytes") %||%
     min(4e7 + 100 * width * count_units(n_classes), 2^30)
-  bytes <- 32 * n_rows + sum(gather("values") * ifelse(gather("sparse"), 12, 8))
+  bytes <- 40 * n_rows + sum(gather("values") * ifelse(gather("sparse"), 12, 8))
   list(
     starts = cumsum(c(0, gather("rows"))), sparse = gather("sparse"), width = width,
-    has_weights = any(gather("has_weights")), cells = sum(gather("values")), codes = codes,
+    has_weights = any(gather("has_weights")), has_groups = any(gather("has_groups")),
+    cells = sum(gather("values")), codes = codes,
     ranks = stats::ave(counts, codes, FUN = cumsum) - counts,
     label_starts = cumsum(c(0L, lengths(lapply(caches, `[[`, "codes")))),
     load_rows = ceiling(n_rows * load_bytes / bytes), threads = threads,
@@ -86,15 +87,18 @@ each_load <- function(shard, job, plan, call, visit) {
     runs$label_start <- layout$label_starts[runs$shard]
     runs
   }
+  wants_ranks <- isTRUE(job$split$held_out > 0)
   runs <- runs_of(plan$loads[1L])
   for (k in seq_along(plan$loads)) {
     examples <- with_core_errors(
-      core_read_load(pointer, runs, layout, is_split(job$split), new_runtime(layout$threads)),
+      core_read_load(pointer, runs, layout, wants_ranks, new_runtime(layout$threads)),
       call = call
     )
+    examples$rows <- rep(layout$starts[runs$shard] + runs$first, runs$count) + sequence(runs$count)
     runs <- if (k < length(plan$loads)) runs_of(plan$loads[k + 1L])
     x <- list(pointer = pointer, dim = c(length(examples$codes), layout$width), next_runs = runs)
-    visit(c(list(x = structure(x, class = "perceptron_load")), examples), plan$loads[k])
+    examples$x <- examples$load <- structure(x, class = "perceptron_load")
+    visit(examples, plan$loads[k])
   }
 }
 

@@ -4,7 +4,9 @@
 # The environment `progress` holds the `state`, the one that was `kept`, the number of `epochs`, and
 # every answer that the driver was given. To resume a broken run, the driver starts again, and gets
 # the same answers without a pass until it reaches the point where the run broke.
-train_on_cache <- function(job, on_loads, reduce, progress) {
+#
+# For a job that stops early, `log_loss(state, epochs)` judges the left-out rows.
+train_on_cache <- function(job, on_loads, reduce, progress, log_loss) {
   progress$state <- progress$state %||% job$state
   epoch <- 0
   once <- function(question, answer) {
@@ -34,6 +36,13 @@ train_on_cache <- function(job, on_loads, reduce, progress) {
     progress$epochs <- epoch
     totals[c("mistakes", "loss")]
   }
+  held_out_error <- function() {
+    if (job$stops_early) log_loss(progress$state, epoch) else error_of("held_out")
+  }
+  forget <- function(share) {
+    progress$state <- core_forget(progress$state, job$settings, share)
+    TRUE
+  }
   keep <- function() {
     progress$kept <- list(state = progress$state, epoch = epoch)
     TRUE
@@ -43,15 +52,13 @@ train_on_cache <- function(job, on_loads, reduce, progress) {
       epoch <<- next_epoch
       once("learn", learn())
     },
-    held_out_error = function() once("held_out", error_of("held_out")),
+    forget = function(share) once("forget", forget(share)),
+    held_out_error = function() once("held_out", held_out_error()),
     fits_all_rows = function() once("fits_all_rows", error_of("training") == 0),
     fingerprint = function() once("fingerprint", fingerprint(progress$state$weights)),
     keep = function() once("keep", keep())
   ))
-  result$state <- progress$kept$state
-  if (job$split$folds > 0) {
-    result$scored <- reduce(score_task, current_job(result$state), bind_scored)
-  }
+  result$state <- if (job$stops_early) progress$state else progress$kept$state
   result
 }
 
@@ -78,22 +85,15 @@ unfinished_result <- function(progress) {
   )
 }
 
-visit_load <- function(examples, job, visit, call, rows = split_rows(examples, job$split), ...) {
+visit_load <- function(examples, job, visit, call, ...) {
+  run <- replace(new_run(job, split_rows(examples, job$split), ...), "folds", list(NULL))
   with_core_errors(call = call, core_visit_load(
-    for_core(examples, job, call), new_run(job, rows, ...), visit, job$epoch,
-    new_runtime(job$layout$threads)
+    for_core(examples, job, call), run, visit, job$epoch, new_runtime(job$layout$threads)
   ))
 }
 
 visit_task <- function(examples, job, call) {
   visit_load(examples, job, job$visit, call)
-}
-
-score_task <- function(examples, job, call) {
-  rows <- split_rows(examples, job$split)
-  scores <- visit_load(examples, job, "score", call, rows)$scores
-  examples$weights <- resistant_weights(examples, job, call)
-  new_scored(scores, examples, rows$scored, job$state$units)
 }
 
 # One shard's part of an epoch: it carries the state through its loads.

@@ -17,20 +17,50 @@ rows_in_cache <- function(on_shards, sources, reading, options, call, progress =
   reduce <- function(task, job, combine) {
     on_loads(reduce_task, c(job, list(task = task, combine = combine)), combine)
   }
+  take <- function(rows) on_loads(take_task, list(rows = rows), bind_examples)
+  run <- function(job, log_loss = NULL) {
+    log <- if (job$is_extra) new.env() else progress
+    train_on_cache(job_to_send(job), on_loads, reduce, log, log_loss)
+  }
+  train <- function(job) {
+    if (job$stops_early) train_until_no_gain(job, run, take, data, call) else run(job)
+  }
   c(data, list(
     weights = Reduce(`+`, lapply(caches, `[[`, "class_weights")), cells = layout$cells,
-    arg = "source", reduce = reduce,
-    take = function(rows) on_loads(take_task, list(rows = rows), bind_examples),
-    train = function(jobs) {
-      logs <- c(progress, lapply(jobs[-1L], function(job) new.env()))
-      Map(function(job, log) train_on_cache(job, on_loads, reduce, log), jobs, logs)
-    },
-    assess = function(fit, job, result) {
+    has_groups = layout$has_groups, arg = "source", reduce = reduce, take = take,
+    train = function(jobs) lapply(jobs, train),
+    assess = function(fit, job) {
+      job <- job_to_send(job)
       job$state <- NULL
       job$fit <- fit[c("classes", "positive", "coefficients", "blueprint")]
       with_confusion(fit, reduce(confusion_task, job, add_totals))
     }
   ))
+}
+
+# Jobs travel to other processes, so they leave behind what training does not read.
+job_to_send <- function(job) {
+  replace(job, c("summary", "text", "start", "cases", "result", "left_out", "memory"), list(NULL))
+}
+
+# What a Team does for rows in memory: see src/core/train/team.h. Here a twin runs first.
+train_until_no_gain <- function(job, run, take, data, call) {
+  left_out <- take(job$split$left_out)
+  score <- function(state, epochs) {
+    fit <- new_perceptron(list(state = state, epochs = epochs), data, job, call)
+    score_examples(fit, left_out, job, call)
+  }
+  result <- run(replace(job, "is_extra", job$has_twin), function(state, epochs) {
+    scored <- score(state, epochs)
+    with_core_errors(core_calibrate(scored, list(), 0, job$settings$intercept))$log_loss
+  })
+  result$scores <- score(result$state, result$epochs)$scores
+  if (job$has_twin) {
+    job[c("split", "stops_early", "epochs")] <- list(list(held_out = 0), FALSE, result$epochs)
+    parts <- c("state", "mistakes", "loss")
+    result[parts] <- run(job)[parts]
+  }
+  result
 }
 
 counts_from_zero <- function(sources, call) {
@@ -61,7 +91,7 @@ take_task <- function(shard, job, call) {
     plan <- list(loads = 1, runs = function(index) runs)
     each_load(shard, job, plan, call, function(examples, index) {
       examples$x <- feature_rows(examples$x, seq_along(rows), job$layout$threads)
-      taken <<- examples
+      taken <<- examples[names(examples) != "load"]
     })
   }
   taken
@@ -71,16 +101,15 @@ bind_examples <- function(a, b) {
   if (is.null(a) || is.null(b)) {
     return(a %||% b)
   }
-  x <- rbind(a$x, b$x)
-  list(x = as_features(x), codes = c(a$codes, b$codes), weights = c(a$weights, b$weights))
+  parts <- setdiff(names(a), "x")
+  c(list(x = as_features(rbind(a$x, b$x))), Map(c, a[parts], b[parts]))
 }
 
 # How `job$fit` does on the training rows.
 confusion_task <- function(examples, job, call) {
-  rows <- split_rows(examples, job$split)$training %||% seq_along(examples$codes)
-  predicted <- predict_codes(job$fit, examples$x, job$layout$threads, call)[rows]
-  weights <- for_core(examples, job, call)$weights[rows]
-  count_confusion(examples$codes[rows], predicted, weights, job$fit$classes, call)
+  predicted <- predict_codes(job$fit, examples$x, job$layout$threads, call)
+  examples$training <- training_rows(examples, job)
+  count_confusion(examples, predicted[examples$training %||% TRUE], job, job$fit$classes, call)
 }
 
 add_totals <- function(a, b) {

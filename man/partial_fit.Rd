@@ -51,8 +51,8 @@ of its first fit. The model passed in is not changed.
 \details{
 \itemize{
 \item A factor level that the model has not seen gets a weight of its own.
-\item A default fit passes over its rows many times, but in the average they count no more than the
-later rows.
+\item A default fit goes on with the steps of its last epoch. Later weights count for more in its
+average.
 \item The scaling follows all the rows so far, so a column may change its spread. A vote stores
 standardised rows, and so keeps the first scaling of each column that has varied.
 \item Outliers in a small batch are judged against the earlier rows.

@@ -31,6 +31,7 @@ perceptron(x, ...)
   trace = FALSE,
   threads = NULL,
   impute = FALSE,
+  groups = NULL,
   ...
 )
 
@@ -39,6 +40,8 @@ perceptron(x, ...)
   data = NULL,
   ...,
   weights = NULL,
+  groups = NULL,
+  subset = NULL,
   na.action = stats::na.omit
 )
 }
@@ -50,12 +53,12 @@ package, with one row per example. \link{perceptron_input} says how each column 
 
 \item{y}{A factor, or a vector of character, logical or whole-number labels.}
 
-\item{rule}{A learning rule (see \link{rules}), or \code{NULL} to let the fit choose: see below.}
+\item{rule}{A learning rule (see \link{rules}), or \code{NULL} for the default method.}
 
 \item{combine}{A string that says which weights are kept: see below.}
 
-\item{epochs}{A whole number: the most passes over the rows. \code{NULL} chooses 10 to 50, more for
-small data, and up to 1,000 for a table of counts.}
+\item{epochs}{A whole number: the most passes over the rows. \code{NULL} is 14 for the default method,
+and otherwise 10 to 50, more for small data.}
 
 \item{shuffle}{\code{TRUE} to visit the rows in a new order each epoch. It follows \code{\link[=set.seed]{set.seed()}}.}
 
@@ -66,17 +69,17 @@ small data, and up to 1,000 for a table of counts.}
 \item{start}{A numeric vector or matrix of starting weights in the form of \code{\link[=coef]{coef()}}, or \code{NULL}
 for zeros.}
 
-\item{weights}{A numeric vector with a weight per row, which multiplies its step, or \code{NULL}.
-With a formula it may name a column of \code{data}. Rows of weight 0 are left out. Whole numbers in
-a table of counts, such as \code{as.data.frame(Titanic)}, act as repeated rows. So do its shares.}
+\item{weights}{A numeric vector with a weight per row, or \code{NULL}. With a formula it may name a
+column of \code{data}. Rows of weight 0 are left out.}
 
 \item{class_weights}{A numeric vector of weights named by class, \code{"balanced"} to give every class
-the same total, or \code{NULL}.}
+the same total weight, or \code{NULL}.}
 
-\item{l1}{A number, 0 or more, or \code{NULL} for none unless the default rule chooses one. Each row
-pulls the weights \code{rate * l1} towards zero, where they stop; for the passive-aggressive rule it
-is \code{cost * l1}. The pull is applied every \code{10 + ncol(x) \%/\% 16} rows (Langford, Li and Zhang,
-2009), and once more to an average, so that it too has exact zeros.}
+\item{l1}{A number, 0 or more, which sets the weights of useless columns to 0. The default method
+may choose a larger one, unless this is 0. \code{NULL} is none unless it does. Each row pulls the
+weights \code{rate * l1} towards zero, where they stop; for the passive-aggressive rule, \code{cost} is
+the rate. The pull is applied every \code{10 + ncol(x) \%/\% 16} rows (Langford, Li and Zhang, 2009),
+and once more to an average, so that it too has exact zeros.}
 
 \item{l2}{A number, 0 or more. Each row multiplies the weights, but not the intercept, by
 \code{1 - rate * l2} before its update.}
@@ -85,11 +88,11 @@ is \code{cost * l1}. The pull is applied every \code{10 + ncol(x) \%/\% 16} rows
 training rows, also when saved.}
 
 \item{validation}{A number from 0 to below 1: the share of each class held out for early
-stopping.}
+stopping. With \code{groups}, whole groups are held out.}
 
 \item{patience}{A whole number: the epochs without a lower held-out error before stopping.}
 
-\item{probability}{\code{TRUE} to calibrate probabilities: see below.}
+\item{probability}{\code{TRUE} to give probabilities to a fit that is not a default one.}
 
 \item{positive}{The label of the class that scores above 0, when there are two. \code{NULL} takes the
 second level, as \code{\link[=glm]{glm()}} does.}
@@ -98,7 +101,8 @@ second level, as \code{\link[=glm]{glm()}} does.}
 \code{NULL} keeps the labels in use.}
 
 \item{trace}{\code{TRUE} to keep what \code{\link[=training_steps]{training_steps()}} and \code{\link[=replay]{replay()}} need, which includes the
-data. \code{NULL} is \code{TRUE} for data of up to a million values, the limit for a trace.}
+data. \code{NULL} is \code{TRUE} for data of up to a million values, the limit for a trace. A
+cross-validated default fit has the trace and the \code{history} of its first run.}
 
 \item{threads}{A whole number of threads, or \code{NULL} for the default: see \link{myPerceptron-package}.
 It never changes the model.}
@@ -106,9 +110,14 @@ It never changes the model.}
 \item{impute}{\code{TRUE} to train on rows with missing values, and to predict them: see
 \link{perceptron_input}.}
 
+\item{groups}{A vector with a value per row, or \code{NULL}. With a formula it may name a column of
+\code{data}, which \code{.} then leaves out.}
+
 \item{formula}{A formula, such as \code{class ~ .}, or a string that holds one.}
 
 \item{data}{A data frame with the formula's variables.}
+
+\item{subset}{A logical or numeric vector that says which rows of \code{data} to use, as in \code{\link[=glm]{glm()}}.}
 
 \item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values. It gets
 a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.}
@@ -117,40 +126,56 @@ a data frame of the label, the inputs and the rows' numbers, and may drop rows o
 A list of class \code{perceptron}. \code{\link[=saveRDS]{saveRDS()}} stores it without the training rows, unless it
 is a kernel, voted or traced model: see \link{perceptron_input}. Its elements include \code{classes},
 \code{positive}, \code{stopped}, \code{epochs}, \code{updates}, and \code{history}, a data frame with each epoch's
-\code{mistakes}, their \code{loss} (how far they fell short of the margin) and any \code{validation_error}.
+\code{mistakes}, their \code{loss} (how far they fell short of the margin) and any \code{validation_error} or
+\code{held_out_log_loss}.
 }
 \description{
-Fits a classifier for two or more classes to dense or sparse data. The defaults need no tuning:
-columns are standardised in a way that resists outliers, rows are shuffled, the weights are
-averaged, and the fit chooses its own margin and L1 penalty. \code{\link[=textbook_perceptron]{textbook_perceptron()}} has the
-settings of the textbooks.
+Fits a classifier for two or more classes to dense or sparse data. The defaults need no tuning,
+give probabilities, and say how good the model is. \code{\link[=textbook_perceptron]{textbook_perceptron()}} has the settings of
+the textbooks.
 }
-\section{The default rule}{
-With \code{rule = NULL}, a standardised and averaged fit uses \code{rule_passive_aggressive(type = 2)}. Its
-steps shrink as a row nears the margin, so it ranks rare classes well. A lower \code{cost} acts as a
-wider margin, which guards against fitting noise. \code{print()} gives the margin in steps: about how
-many updates a typical row would need to reach it.
+\section{The default method}{
+The columns are standardised. The passive-aggressive rule of type 2 then learns from shuffled
+rows, and its weights are averaged. Its steps start short and double at each epoch, so stopping
+early guards against fitting noise.
 
-Small or wide data is cross-validated: short runs try three margins and up to three L1 penalties,
-and the fit takes the one with the best area under the ROC curve. In wide data, the left-out
-rows also set the intercepts. There are no trials if the rows outside the largest class number
-30 or more for each weight, or for more than 50,000 rows, or for a large matrix of words.
+Four runs each leave out a quarter of the rows. The log loss of those rows says when to stop. It
+also says whether to resist outliers, add an L1 penalty, decorrelate the columns, or change a
+kernel's width. The model is the mean of the four runs; a kernel is run again on all the rows.
+The left-out rows then turn the scores into log-odds, and give the figures that \code{print()} shows.
 
-These fits use \code{rule_online()} instead, with a margin of a typical row's squared length:
+Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
+left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
+}
+
+\section{Other rules}{
+With a \code{rule} of your own, the fit trains once, by that rule. So it does, by the plain
+\code{rule_online()}, with \code{standardize = FALSE} or with any \code{combine} but the average.
+
+Such a fit has probabilities only with \code{probability = TRUE}: see \code{\link[=predict.perceptron]{predict.perceptron()}}. That
+takes further runs, which leave rows out. The intercepts then move, so that the predicted class
+is the most probable one. With \code{class_weights} they stay.
+}
+
+\section{Weights, copies and groups}{
+A left-out row is a fair test only if training has not seen it in another form.
 \itemize{
-\item those with a \code{kernel}, \code{class_weights}, a \code{start}, or an \code{l1} or \code{l2} above 0;
-\item fewer than 20 rows, or one of \code{classes} that has no rows yet;
-\item tall data with no rare class, from 4 million non-zero values, or from 10,000 rows of three or
-more classes;
-\item \code{\link[=bag_of_words]{bag_of_words()}}, with a margin four times as wide, or eight for three or more classes.
+\item Copies of a row, as after oversampling, count as one row with their summed weight.
+\item In a table with few kinds of row, such as \code{as.data.frame(Titanic)}, equal rows are different
+cases, and whole \code{weights} count them. So do shares, if each kind has one row for each class.
+\item Otherwise \code{weights} are relative: multiplying them all by one number changes nothing.
+\item Rows with the same value of \code{groups}, such as a patient's visits, are left out together.
+\item In a default fit, \code{class_weights} are the costs of mistakes. \code{c(yes = 10)} says that missing a
+\code{"yes"} costs as much as ten false alarms. Their logarithms are added to the intercepts, which
+changes the predicted classes but not the probabilities. With another rule, they multiply the
+rows' weights.
 }
-
-A fit that is not standardised, or not averaged, uses the plain \code{rule_online()}.
 }
 
 \section{Which weights are kept}{
 \itemize{
-\item \code{"average"}: the mean of the weights after every row visited.
+\item \code{"average"}: the mean of the weights after every row visited. In a default fit, the later
+epochs count for more.
 \item \code{"last"}: the weights as training left them.
 \item \code{"best"}: the pocket algorithm, which keeps the weights with the fewest training errors. Up to
 5,000 rows times coefficients, every update is a candidate. Above that, the candidates are the
@@ -170,7 +195,8 @@ mistake on, also when saved.
 penalty keeps changing the weights, so a penalised fit runs all its epochs.
 \item \code{"cycle"}: with rows in order and the last or best weights, an epoch ended on weights that an
 earlier one had, so the run would repeat for ever.
-\item \code{"validation"}: the held-out error stopped improving. The model is that of its best epoch.
+\item \code{"validation"}: the held-out error stopped improving. The model is that of its best epoch,
+or for a large default fit that of its last.
 \item \code{"epochs"}: they ran out. This does not mean that the classes cannot be separated:
 \code{\link[=separability]{separability()}} answers that.
 }
@@ -182,11 +208,11 @@ rounding. Coefficients are always in the data's own units.
 \itemize{
 \item A column is centred and divided by its standard deviation. With no intercept, it is only
 divided by the root mean square of its non-zero values.
-\item Outliers, codes such as -9999 and the end of a very heavy tail are left out of that mean and
-standard deviation, and their rows take shorter steps. If they are more than a few, a trial run
-first checks that this helps. Predictions are still linear in the values, so a new row with
-such a value gets an extreme score. If a code means "missing", make it \code{NA} and use \code{impute}.
-Do so too for a code beyond 1e300, or one in over a quarter of the rows, which is not found.
+\item Outliers are values about 20 standard deviations from the bulk of their column, such as the
+code -9999. If that predicts left-out rows better, they are left out of the mean and standard
+deviation, and their rows take shorter steps. Predictions are still linear in the values, so a
+new row with such a value gets an extreme score. If a code means "missing", make it \code{NA} and
+use \code{impute}. Do so too for a code beyond 1e300, or one in nearly half of the rows.
 \item Columns that are over three quarters zero are not centred, so sparse data stays sparse. They
 share one scale, which keeps the relative sizes of word counts and tf-idf. One that is over
 eight times off that scale gets its own, and with a kernel they all do.
@@ -199,14 +225,6 @@ Training rounds standardised values to 21 significant bits, about six digits, wh
 memory that it reads.
 }
 
-\section{Probabilities}{
-\code{probability = TRUE} fits a slope and an offset for each class to the scores: see
-\code{\link[=predict.perceptron]{predict.perceptron()}}. The scores come from runs that left those rows out, except in tall data,
-which a linear model cannot overfit. The offsets are moved into the intercepts, so the predicted
-class is the most probable one. With \code{class_weights} the intercepts stay, and the probabilities
-still estimate the classes' real shares.
-}
-
 \section{Options that do not combine}{
 \tabular{lll}{
    This \tab with this \tab because \cr
@@ -215,8 +233,8 @@ still estimate the classes' real shares.
    a kernel \tab a penalty \tab A penalty shrinks a weight vector, and a kernel model has none. \cr
    a kernel \tab \code{start} \tab \code{start} is a weight vector, and a kernel model has none. \cr
    the vote \tab a penalty \tab A penalty changes the weights at every row, so no voter survives. \cr
-   a rule without a \code{rate} \tab \code{l2} \tab It is paid at the learning rate. For the passive-aggressive rule, lower \code{cost} instead. \cr
-   an infinite \code{cost} \tab a penalty \tab The passive-aggressive rule pays \code{l1} at the rate \code{cost}. \cr
+   an infinite \code{cost} \tab a penalty \tab The passive-aggressive rule pays it at the rate \code{cost}. \cr
+   \code{ties = "positive"} \tab more than two classes \tab Only two classes have a positive one. \cr
 }
 }
 

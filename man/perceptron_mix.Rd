@@ -9,6 +9,7 @@ perceptron_mix(
   formula = NULL,
   ...,
   weights = NULL,
+  groups = NULL,
   na.action = stats::na.omit,
   cache_dir = tempdir(),
   resume = NULL
@@ -22,8 +23,8 @@ names, if it has any.}
 
 \item{...}{Options of \code{\link[=perceptron]{perceptron()}}, by name. \code{epochs} is the number of rounds.}
 
-\item{weights}{A column of the chunks, unquoted, or an expression in their columns, that gives
-each row's weight; or \code{NULL}.}
+\item{weights, groups}{A column of the chunks, unquoted, or an expression in their columns, that
+gives each row's weight or group; or \code{NULL}.}
 
 \item{na.action}{A function: \code{\link[=na.omit]{na.omit()}} drops the rows that have a missing value, and
 \code{\link[=na.fail]{na.fail()}} stops at the first. Without a formula they are always an error.}
@@ -70,7 +71,7 @@ unbroken run would have given.
 }
 
 \examples{
-\dontshow{if (rlang::is_installed(c("future", "readr"), version = c("1.31.0", "2.1.0"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed(c("future", "data.table"), version = c("1.31.0", "1.14.8"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 paths <- c(tempfile(), tempfile())
 write.csv(iris[c(TRUE, FALSE), ], paths[1])
 write.csv(iris[c(FALSE, TRUE), ], paths[2])

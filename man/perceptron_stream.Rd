@@ -9,6 +9,7 @@ perceptron_stream(
   formula = NULL,
   ...,
   weights = NULL,
+  groups = NULL,
   na.action = stats::na.omit,
   cache_dir = tempdir()
 )
@@ -21,8 +22,8 @@ perceptron_stream(
 \item{...}{Options of \code{\link[=perceptron]{perceptron()}}, by name, such as \code{epochs}, \code{rule}, \code{validation} or
 \code{probability}.}
 
-\item{weights}{A column of the chunks, unquoted, or an expression in their columns, that gives
-each row's weight; or \code{NULL}.}
+\item{weights, groups}{A column of the chunks, unquoted, or an expression in their columns, that
+gives each row's weight or group; or \code{NULL}.}
 
 \item{na.action}{A function: \code{\link[=na.omit]{na.omit()}} drops the rows that have a missing value, and
 \code{\link[=na.fail]{na.fail()}} stops at the first. Without a formula they are always an error.}
@@ -49,16 +50,19 @@ once, to its end. Clearing it is left to you. Some drivers fetch an Arrow result
 query or reader from the arrow package. Arrow reads ahead in a data set, which takes memory.
 \item A function of no arguments that returns the next chunk at each call, and \code{NULL} at the end. A
 chunk is a data frame, with a formula. Without one it is \code{list(x = , y = )}, optionally with
-\code{weights}, where \code{x} is anything that \code{\link[=perceptron]{perceptron()}} takes. Empty chunks are passed over, but
-1,000 in a row are an error.
+\code{weights} and \code{groups}, where \code{x} is anything that \code{\link[=perceptron]{perceptron()}} takes. Empty chunks are
+passed over, but 1,000 in a row are an error.
 }
 
 \link[=predict.perceptron]{predict()} takes a source too, and returns one result per row.
+
+A result or an Arrow stream that was partly read is refused. A function that an earlier call left
+halfway gives a warning.
 }
 
 \section{The cache}{
 Epochs read a temporary binary copy of the rows, which is removed when the call ends in any way.
-It takes 8 bytes for each dense value, 12 for each sparse one and 32 for each row.
+It takes 8 bytes for each dense value, 12 for each sparse one and 40 for each row.
 
 The copy is read in loads of 40 MB plus 100 bytes for each weight of the model, up to 1 GB;
 \code{options(myPerceptron.stream_bytes = )} sets another size. Each load is drawn from 128 places

@@ -32,9 +32,8 @@ package, with one row per example. \link{perceptron_input} says how each column 
 
 \item{data}{A data frame with the formula's variables.}
 
-\item{weights}{A numeric vector with a weight per row, which multiplies its step, or \code{NULL}.
-With a formula it may name a column of \code{data}. Rows of weight 0 are left out. Whole numbers in
-a table of counts, such as \code{as.data.frame(Titanic)}, act as repeated rows. So do its shares.}
+\item{weights}{A numeric vector with a weight per row, or \code{NULL}. With a formula it may name a
+column of \code{data}. Rows of weight 0 are left out.}
 
 \item{subset}{A logical vector, or row numbers or names: the rows to use, as in \code{\link[=glm]{glm()}}.}
 

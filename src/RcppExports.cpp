@@ -65,40 +65,39 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_probabilities
-SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_probabilities(SEXP scoresSEXP, SEXP parametersSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_probabilities(scores, parameters, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_log_partition
-SEXP core_log_partition(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_log_partition(SEXP r_scoresSEXP, SEXP r_weightsSEXP, SEXP parametersSEXP, SEXP runtimeSEXP) {
+SEXP core_probabilities(SEXP r_scores, SEXP r_parameters, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_probabilities(SEXP r_scoresSEXP, SEXP r_parametersSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type r_scores(r_scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type r_weights(r_weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type r_parameters(r_parametersSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_log_partition(r_scores, r_weights, parameters, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_probabilities(r_scores, r_parameters, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_curvature
-SEXP core_curvature(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_curvature(SEXP r_scoresSEXP, SEXP r_weightsSEXP, SEXP parametersSEXP, SEXP runtimeSEXP) {
+// core_calibrate
+SEXP core_calibrate(SEXP scored, SEXP past, double past_cases, bool has_offsets);
+RcppExport SEXP _myPerceptron_core_calibrate(SEXP scoredSEXP, SEXP pastSEXP, SEXP past_casesSEXP, SEXP has_offsetsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type r_scores(r_scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type r_weights(r_weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scored(scoredSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type past(pastSEXP);
+    Rcpp::traits::input_parameter< double >::type past_cases(past_casesSEXP);
+    Rcpp::traits::input_parameter< bool >::type has_offsets(has_offsetsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_calibrate(scored, past, past_cases, has_offsets));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_areas_under_curve
+SEXP core_areas_under_curve(SEXP scored, SEXP classes, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_areas_under_curve(SEXP scoredSEXP, SEXP classesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scored(scoredSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_curvature(r_scores, r_weights, parameters, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_areas_under_curve(scored, classes, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -491,14 +490,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_forget
-SEXP core_forget(SEXP state, SEXP settings, double rows);
-RcppExport SEXP _myPerceptron_core_forget(SEXP stateSEXP, SEXP settingsSEXP, SEXP rowsSEXP) {
+SEXP core_forget(SEXP state, SEXP settings, double share);
+RcppExport SEXP _myPerceptron_core_forget(SEXP stateSEXP, SEXP settingsSEXP, SEXP shareSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_forget(state, settings, rows));
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_forget(state, settings, share));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -549,14 +548,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_ranking_error
-double core_ranking_error(SEXP scored, int positive);
-RcppExport SEXP _myPerceptron_core_ranking_error(SEXP scoredSEXP, SEXP positiveSEXP) {
+// core_row_keys
+SEXP core_row_keys(SEXP r_x, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_row_keys(SEXP r_xSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scored(scoredSEXP);
-    Rcpp::traits::input_parameter< int >::type positive(positiveSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ranking_error(scored, positive));
+    Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_row_keys(r_x, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_lots
+SEXP core_lots(SEXP keys, double seed);
+RcppExport SEXP _myPerceptron_core_lots(SEXP keysSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type keys(keysSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_lots(keys, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_text_keys
+SEXP core_text_keys(const std::vector<std::string>& texts);
+RcppExport SEXP _myPerceptron_core_text_keys(SEXP textsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type texts(textsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_text_keys(texts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -704,15 +724,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_split_rows
-SEXP core_split_rows(SEXP codes, SEXP r_ranks, SEXP x);
-RcppExport SEXP _myPerceptron_core_split_rows(SEXP codesSEXP, SEXP r_ranksSEXP, SEXP xSEXP) {
+// core_held_out_rows
+SEXP core_held_out_rows(SEXP codes, SEXP r_ranks, SEXP x);
+RcppExport SEXP _myPerceptron_core_held_out_rows(SEXP codesSEXP, SEXP r_ranksSEXP, SEXP xSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type codes(codesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type r_ranks(r_ranksSEXP);
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_split_rows(codes, r_ranks, x));
+    rcpp_result_gen = Rcpp::wrap(core_held_out_rows(codes, r_ranks, x));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -724,8 +744,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_free_load", (DL_FUNC) &_myPerceptron_core_free_load, 1},
     {"_myPerceptron_core_read_load", (DL_FUNC) &_myPerceptron_core_read_load, 5},
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
-    {"_myPerceptron_core_log_partition", (DL_FUNC) &_myPerceptron_core_log_partition, 4},
-    {"_myPerceptron_core_curvature", (DL_FUNC) &_myPerceptron_core_curvature, 4},
+    {"_myPerceptron_core_calibrate", (DL_FUNC) &_myPerceptron_core_calibrate, 4},
+    {"_myPerceptron_core_areas_under_curve", (DL_FUNC) &_myPerceptron_core_areas_under_curve, 3},
     {"_myPerceptron_core_term_values", (DL_FUNC) &_myPerceptron_core_term_values, 4},
     {"_myPerceptron_core_contributions", (DL_FUNC) &_myPerceptron_core_contributions, 5},
     {"_myPerceptron_record_buffer_new", (DL_FUNC) &_myPerceptron_record_buffer_new, 2},
@@ -764,7 +784,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_merge_summaries", (DL_FUNC) &_myPerceptron_core_merge_summaries, 2},
     {"_myPerceptron_core_find_bulks", (DL_FUNC) &_myPerceptron_core_find_bulks, 4},
     {"_myPerceptron_core_outlier_weights", (DL_FUNC) &_myPerceptron_core_outlier_weights, 3},
-    {"_myPerceptron_core_ranking_error", (DL_FUNC) &_myPerceptron_core_ranking_error, 2},
+    {"_myPerceptron_core_row_keys", (DL_FUNC) &_myPerceptron_core_row_keys, 2},
+    {"_myPerceptron_core_lots", (DL_FUNC) &_myPerceptron_core_lots, 2},
+    {"_myPerceptron_core_text_keys", (DL_FUNC) &_myPerceptron_core_text_keys, 1},
     {"_myPerceptron_core_are_ascii", (DL_FUNC) &_myPerceptron_core_are_ascii, 1},
     {"_myPerceptron_core_new_counter", (DL_FUNC) &_myPerceptron_core_new_counter, 3},
     {"_myPerceptron_core_count_documents", (DL_FUNC) &_myPerceptron_core_count_documents, 3},
@@ -777,7 +799,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_train_by_callback", (DL_FUNC) &_myPerceptron_core_train_by_callback, 2},
     {"_myPerceptron_core_visit_load", (DL_FUNC) &_myPerceptron_core_visit_load, 5},
     {"_myPerceptron_core_class_ranks", (DL_FUNC) &_myPerceptron_core_class_ranks, 2},
-    {"_myPerceptron_core_split_rows", (DL_FUNC) &_myPerceptron_core_split_rows, 3},
+    {"_myPerceptron_core_held_out_rows", (DL_FUNC) &_myPerceptron_core_held_out_rows, 3},
     {NULL, NULL, 0}
 };
 

@@ -13,7 +13,7 @@ void core_append_bytes(const std::string& path, SEXP bytes) {
 }
 
 // `rows` has the `starts`, `columns` and `values` of a matrix stored by row, and the rows'
-// `labels`, `ranks` and `weights`.
+// `labels`, `ranks`, `weights` and `groups`.
 // [[Rcpp::export(rng = false)]]
 void core_append_rows(const std::string& stem, SEXP rows, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
@@ -22,9 +22,10 @@ void core_append_rows(const std::string& stem, SEXP rows, SEXP runtime) {
   const int* labels = from_r::integers(field(rows, "labels"), count);
   const double* ranks = from_r::reals(field(rows, "ranks"), count);
   const double* weights = from_r::reals(field(rows, "weights"), count);
+  const double* groups = from_r::reals(field(rows, "groups"), count);
   std::vector<CachedRow> records(count);
   for (std::size_t i = 0; i < count; ++i) {
-    records[i] = {starts[i], starts[i + 1] - starts[i], labels[i], ranks[i], weights[i]};
+    records[i] = {starts[i], starts[i + 1] - starts[i], labels[i], ranks[i], weights[i], groups[i]};
   }
   SEXP values = field(rows, "values");
   SEXP columns = field(rows, "columns");
@@ -41,7 +42,7 @@ SEXP core_new_load() { return Rcpp::XPtr<Load>(new Load()); }
 void core_free_load(SEXP load) { Rcpp::XPtr<Load>(load).release(); }
 
 // Reads `runs` of rows into the load. Returns the rows' `codes`, any
-// `weights`, and their `ranks` if wanted: see new_layout() in R.
+// `weights` and `groups`, and their `ranks` if wanted: see new_layout() in R.
 // [[Rcpp::export(rng = false)]]
 SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, bool wants_ranks, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
@@ -58,6 +59,7 @@ SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, bool wants_ranks, SEX
   to_r::ListBuilder result;
   result.add("codes", load.rows(), [=](const CachedRow& row) { return codes[row.label - 1]; });
   if (from_r::flag(layout, "has_weights")) result.add("weights", load.rows(), &CachedRow::weight);
+  if (from_r::flag(layout, "has_groups")) result.add("groups", load.rows(), &CachedRow::group);
   if (wants_ranks) {
     result.add("ranks", load.rows(),
                [=](const CachedRow& row) { return ranks[row.label - 1] + row.rank; });

@@ -1,7 +1,16 @@
-// Platt scaling for any number of classes: probabilities are softmax(slope * scores + offsets).
-// Scores have a column per class, and the parameters are the slope and then the offsets.
+// The bindings for probabilities, and for judging scores. Scores have a column for each class.
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "core/runtime/matrix.h"
+#include "core/train/calibration.h"
 #include "from_r.h"
+#include "to_r.h"
+
+using from_r::field;
+using from_r::size_of;
+using namespace perceptron;
 
 namespace {
 
@@ -11,90 +20,97 @@ arma::mat view(SEXP matrix) {
           static_cast<arma::uword>(Rf_ncols(matrix)), false, true};
 }
 
-// A block of rows that is small enough to stay in cache.
-struct Block {
-  std::size_t index;
-  arma::span rows;
-  arma::mat scores;
-  arma::vec largest;  // Each row's largest logit.
-  arma::mat odds;     // exp(logit - largest)
-};
+// See new_scored() in R.
+ScoredRows read_scored(SEXP x) {
+  const std::size_t count = size_of(field(x, "codes"));
+  const auto classes = static_cast<std::size_t>(Rf_ncols(field(x, "scores")));
+  const int* labels = from_r::indices(field(x, "codes"), count, 1, classes + 1);
+  const double* scores = from_r::reals(field(x, "scores"), count * classes);
+  const double* weights = from_r::reals(field(x, "weights"), count);
+  return {classes,
+          {scores, scores + count * classes},
+          {labels, labels + count},
+          {weights, weights + count}};
+}
 
-std::size_t rows_per_block(const arma::mat& scores) { return 16 + 16384 / (scores.n_cols + 1); }
-
-template <class Visit>
-void for_each_block(const arma::mat& scores, SEXP r_parameters, SEXP runtime, Visit visit) {
-  const double* parameters = from_r::reals(r_parameters, scores.n_cols + 1);
-  const perceptron::Engine engine = from_r::engine(runtime);
-  const std::size_t grain = rows_per_block(scores);
-  from_r::workers(runtime).run_ranges(scores.n_rows, grain, [&](auto begin, auto end, auto) {
-    Block block{begin / grain, arma::span(begin, end - 1), scores.rows(begin, end - 1), {}, {}};
-    block.odds = parameters[0] * block.scores;
-    block.odds.each_row() += arma::rowvec(parameters + 1, scores.n_cols);
-    block.largest = block.odds.col(0);
-    for (arma::uword k = 1; k < scores.n_cols; ++k)
-      block.largest = arma::max(block.largest, block.odds.col(k));
-    block.odds.each_col() -= block.largest;
-    engine.exponentiate(block.odds.memptr(), block.odds.n_elem);
-    visit(block);
-  });
+// The area under the ROC curve of one class against the rest, or NaN if either side has no weight.
+double area_under_curve(const ScoredRows& rows, std::size_t k) {
+  const std::size_t count = rows.labels.size();
+  std::vector<std::pair<double, std::size_t>> ranked(count);
+  for (std::size_t i = 0; i < count; ++i) ranked[i] = {rows.scores[k * count + i], i};
+  std::sort(ranked.begin(), ranked.end());
+  double right_pairs = 0;
+  double inside = 0;
+  double outside = 0;
+  for (std::size_t first = 0, i = 0; first < count; first = i) {
+    double tied_inside = 0;
+    double tied_outside = 0;
+    for (; i < count && !(ranked[i].first > ranked[first].first); ++i) {
+      const std::size_t row = ranked[i].second;
+      const bool is_inside = rows.labels[row] == static_cast<int>(k + 1);
+      (is_inside ? tied_inside : tied_outside) += rows.weights[row];
+    }
+    right_pairs += tied_inside * (outside + tied_outside / 2);  // A tie counts as half.
+    inside += tied_inside;
+    outside += tied_outside;
+  }
+  return right_pairs / inside / outside;
 }
 
 }  // namespace
 
+// softmax(slope * scores + offsets), where the parameters are the slope and then the offsets.
 // [[Rcpp::export(rng = false)]]
-SEXP core_probabilities(SEXP scores, SEXP parameters, SEXP runtime) {
-  const Rcpp::Shield<SEXP> result(Rf_allocMatrix(REALSXP, Rf_nrows(scores), Rf_ncols(scores)));
+SEXP core_probabilities(SEXP r_scores, SEXP r_parameters, SEXP runtime) {
+  const Rcpp::Shield<SEXP> result(Rf_allocMatrix(REALSXP, Rf_nrows(r_scores), Rf_ncols(r_scores)));
+  const arma::mat scores = view(r_scores);
   arma::mat probabilities = view(result);
-  for_each_block(view(scores), parameters, runtime, [&](Block& block) {
-    block.odds.each_col() /= arma::sum(block.odds, 1);
-    probabilities(block.rows, arma::span::all) = block.odds;
-  });
+  const double* parameters = from_r::reals(r_parameters, scores.n_cols + 1);
+  const Engine engine = from_r::engine(runtime);
+  const std::size_t rows_in_cache = 16 + 16384 / (scores.n_cols + 1);
+  from_r::workers(runtime).run_ranges(
+      scores.n_rows, rows_in_cache, [&](auto begin, auto end, auto) {
+        arma::mat odds = parameters[0] * scores.rows(begin, end - 1);
+        odds.each_row() += arma::rowvec(parameters + 1, scores.n_cols);
+        arma::vec largest = odds.col(0);
+        for (arma::uword k = 1; k < scores.n_cols; ++k) largest = arma::max(largest, odds.col(k));
+        odds.each_col() -= largest;
+        engine.exponentiate(odds.memptr(), odds.n_elem);
+        odds.each_col() /= arma::sum(odds, 1);
+        probabilities.rows(begin, end - 1) = odds;
+      });
   return result;
 }
 
-// The weighted sum of the rows' log-sum-exp, followed by its gradient. The rest of the
-// cross-entropy is linear in the parameters.
+// `past` may hold the `parameters` to start from, and with them the `curvature` of earlier rows.
 // [[Rcpp::export(rng = false)]]
-SEXP core_log_partition(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime) {
-  const Rcpp::Shield<SEXP> result(Rf_allocVector(REALSXP, Rf_ncols(r_scores) + 2));
-  const arma::mat scores = view(r_scores);
-  const arma::mat all_weights = view(r_weights);
-  // A column for each block, so that the threads cannot change the order of the sum.
-  arma::mat sums(scores.n_cols + 2, scores.n_rows / rows_per_block(scores) + 1, arma::fill::zeros);
-  for_each_block(scores, parameters, runtime, [&](Block& block) {
-    const arma::vec weights = all_weights(block.rows, 0);
-    const arma::vec totals = arma::sum(block.odds, 1);
-    block.odds.each_col() %= weights / totals;
-    sums(0, block.index) = arma::accu(weights % (block.largest + arma::log(totals)));
-    sums(1, block.index) = arma::accu(block.odds % block.scores);
-    sums.col(block.index).tail(scores.n_cols) = arma::sum(block.odds, 0).t();
-  });
-  arma::mat values = view(result);
-  values = arma::sum(sums, 1);
-  return result;
+SEXP core_calibrate(SEXP scored, SEXP past, double past_cases, bool has_offsets) {
+  const ScoredRows rows = read_scored(scored);
+  const auto part = [&](const char* name, std::size_t size) {
+    if (Rf_isNull(field(past, name))) return std::vector<double>();
+    const double* values = from_r::reals(field(past, name), size);
+    return std::vector<double>(values, values + size);
+  };
+  const Calibration start{part("parameters", 1 + rows.classes),
+                          part("curvature", 1 + 2 * rows.classes)};
+  from_r::require(start.curvature.empty() || !start.parameters.empty());
+  CalibrationOptions options;
+  options.has_offsets = has_offsets;
+  options.past_cases = past_cases;
+  const Calibration best = calibrate(rows, start, options);
+  to_r::ListBuilder result;
+  result.add("parameters", best.parameters).add("curvature", best.curvature);
+  return result.add("log_loss", best.log_loss).list();
 }
 
-// The second derivatives of that sum: for the slope, for the slope with each offset, and for each
-// offset. Those between two offsets would grow with the square of the classes, so they are left
-// out and each offset's own is doubled. That is exact for two classes, and an upper bound for more.
+// The area under the ROC curve for each of some `classes`, which count from 1.
 // [[Rcpp::export(rng = false)]]
-SEXP core_curvature(SEXP r_scores, SEXP r_weights, SEXP parameters, SEXP runtime) {
-  const Rcpp::Shield<SEXP> result(Rf_allocVector(REALSXP, 2 * R_xlen_t{Rf_ncols(r_scores)} + 1));
-  const arma::mat scores = view(r_scores);
-  const arma::mat all_weights = view(r_weights);
-  arma::mat values = view(result);
-  arma::mat sums(values.n_rows, scores.n_rows / rows_per_block(scores) + 1, arma::fill::zeros);
-  for_each_block(scores, parameters, runtime, [&](Block& block) {
-    const arma::mat probabilities = block.odds.each_col() / arma::sum(block.odds, 1);
-    const arma::mat weighted = probabilities.each_col() % all_weights(block.rows, arma::span(0));
-    block.scores.each_col() -= arma::sum(probabilities % block.scores, 1);
-    sums(0, block.index) = arma::accu(weighted % block.scores % block.scores);
-    sums.col(block.index).tail(2 * scores.n_cols) =
-        arma::join_rows(arma::sum(weighted % block.scores, 0),
-                        2 * arma::sum(weighted % (1 - probabilities), 0))
-            .t();
+SEXP core_areas_under_curve(SEXP scored, SEXP classes, SEXP runtime) {
+  const ScoredRows rows = read_scored(scored);
+  const int* wanted = from_r::indices(classes, size_of(classes), 1, rows.classes + 1);
+  std::vector<double> areas(size_of(classes));
+  from_r::workers(runtime).run(areas.size(), [&](std::size_t k, std::size_t /*thread*/) {
+    areas[k] = area_under_curve(rows, wanted[k] - 1);
   });
-  values = arma::sum(sums, 1);
-  return result;
+  return to_r::vector(areas);
 }

@@ -27,6 +27,9 @@ Settings from_r::settings(SEXP x) {
                   flag(x, "intercept"),
                   number(x, "l1"),
                   number(x, "l2")};
+  SEXP path = field(x, "path");
+  if (!Rf_isNull(path)) result.path = {number(path, "first_pace"), number(path, "kept_share")};
+  require(result.path.first_pace > 0 && result.path.kept_share >= 0);
   require(result.rule.rate > 0 && result.rule.criterion.margin >= 0 && result.rule.batch_size >= 1);
   require(result.l1 >= 0 && result.l2 >= 0 && result.l2 * result.rule.rate < 1);
   return result;
@@ -114,6 +117,6 @@ SEXP core_convert_state(SEXP r_state, SEXP settings, SEXP from, SEXP to, SEXP r_
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_forget(SEXP state, SEXP settings, double rows) {
-  return to_r::state(forget(from_r::state(state, from_r::settings(settings)), rows));
+SEXP core_forget(SEXP state, SEXP settings, double share) {
+  return to_r::state(forget(from_r::state(state, from_r::settings(settings)), share));
 }

@@ -1,10 +1,12 @@
-// The bindings that describe columns and scores, for choosing a fit's scaling and rule.
+// The bindings that describe columns and rows, for a fit's scaling and its folds.
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "core/data/outliers.h"
+#include "core/data/row_keys.h"
 #include "from_r.h"
 #include "to_r.h"
 
@@ -12,35 +14,6 @@ using from_r::field;
 using from_r::size_of;
 using to_r::ListBuilder;
 using namespace perceptron;
-
-namespace {
-
-struct RankedRow {
-  double score;
-  double inside;   // The row's weight if it is in the class, and otherwise 0.
-  double outside;  // The other way round.
-};
-
-// The weight of the pairs in which the row outside the class scores higher, and of all the pairs.
-// A tie counts as half.
-std::pair<double, double> count_wrong_pairs(std::vector<RankedRow>& rows) {
-  std::stable_sort(rows.begin(), rows.end(), [](auto& a, auto& b) { return a.score < b.score; });
-  double wrong = 0;
-  RankedRow below{};
-  for (std::size_t i = 0; i < rows.size();) {
-    RankedRow tied{rows[i].score, 0, 0};
-    for (; i < rows.size() && rows[i].score == tied.score; ++i) {
-      tied.inside += rows[i].inside;
-      tied.outside += rows[i].outside;
-    }
-    wrong += product(tied.outside, below.inside + tied.inside / 2);
-    below.inside += tied.inside;
-    below.outside += tied.outside;
-  }
-  return {wrong, below.inside * below.outside};
-}
-
-}  // namespace
 
 // [[Rcpp::export(rng = false)]]
 SEXP core_summarise_columns(SEXP x, SEXP runtime) {
@@ -129,37 +102,30 @@ SEXP core_outlier_weights(SEXP r_x, SEXP scaling, SEXP runtime) {
   return weights;
 }
 
-// One minus the area under the ROC curve. With one column of scores, it is that of class
-// `positive`. With more, it is the mean over the classes, each ranked by its lead over the others.
+// Two keys for each row: see hash_rows().
 // [[Rcpp::export(rng = false)]]
-double core_ranking_error(SEXP scored, int positive) {
-  const std::size_t count = size_of(field(scored, "codes"));
-  const int* codes = from_r::integers(field(scored, "codes"), count);
-  const double* weights = from_r::reals(field(scored, "weights"), count);
-  const auto units = static_cast<std::size_t>(Rf_ncols(field(scored, "scores")));
-  const double* scores = from_r::reals(field(scored, "scores"), count * units);
+SEXP core_row_keys(SEXP r_x, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features x = from_r::features(r_x, workers);
+  const Rcpp::Shield<SEXP> keys(to_r::allocate(REALSXP, 2 * x.rows));
+  hash_rows(x, workers, REAL(keys));
+  return keys;
+}
 
-  std::vector<double> best(count, units == 1 ? 0 : -HUGE_VAL);
-  std::vector<double> second = best;
-  for (std::size_t k = 0; units > 1 && k < count * units; ++k) {
-    second[k % count] = std::max(second[k % count], std::min(best[k % count], scores[k]));
-    best[k % count] = std::max(best[k % count], scores[k]);
-  }
-  double errors = 0;
-  double classes = 0;
-  std::vector<RankedRow> rows(count);
-  for (std::size_t unit = 0; unit < units; ++unit) {
-    const int label = units == 1 ? positive : static_cast<int>(unit + 1);
-    for (std::size_t i = 0; i < count; ++i) {
-      const double score = scores[unit * count + i];
-      const double lead = score - (score == best[i] ? second[i] : best[i]);
-      const double inside = codes[i] == label ? weights[i] : 0;
-      rows[i] = {std::isnan(lead) ? 0 : lead, inside, weights[i] - inside};
-    }
-    const auto [wrong, all] = count_wrong_pairs(rows);
-    if (!(all > 0)) continue;
-    errors += wrong / all;
-    ++classes;
-  }
-  return classes > 0 ? errors / classes : 0.5;
+// For each key, a number from 0 to 1 that looks random and is the same on every platform.
+// [[Rcpp::export(rng = false)]]
+SEXP core_lots(SEXP keys, double seed) {
+  return to_r::vector(from_r::real_vector(keys), [seed](double key) {
+    return to_double(scramble(to_bits(key) + scramble(to_bits(seed))) >> 11U) * 0x1p-53;
+  });
+}
+
+// A key for each string, by the FNV-1a hash of its bytes.
+// [[Rcpp::export(rng = false)]]
+SEXP core_text_keys(const std::vector<std::string>& texts) {
+  return to_r::vector(texts, [](const std::string& text) {
+    std::uint64_t hash = 0xCBF29CE484222325U;
+    for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001B3U;
+    return to_double(scramble(hash) >> 11U);
+  });
 }

@@ -34,7 +34,8 @@ Examples read_examples(SEXP x, const State& state, Workers& workers) {
 }
 
 Schedule read_schedule(SEXP x) {
-  return {number(x, "epochs"), flag(x, "has_held_out"), number(x, "patience"), flag(x, "history")};
+  return {number(x, "epochs"), flag(x, "has_held_out"), number(x, "patience"), flag(x, "history"),
+          number(x, "least_gain")};
 }
 
 // The memory behind a Run: its lists of rows, and R vectors for the rows that its model stores.
@@ -69,10 +70,14 @@ Run read_run(SEXP x, std::size_t rows, RunMemory& memory) {
   run.plan = {read_schedule(x),
               memory.read_order(field(x, "training"), rows, rows),
               memory.read_order(field(x, "held_out"), rows, 0),
-              memory.read_order(field(x, "scored"), rows, 0),
+              {},
               static_cast<std::uint64_t>(number(x, "seed")),
               flag(x, "ends_epoch"),
               flag(x, "sparse_support")};
+  SEXP folds = field(x, "folds");
+  for (R_xlen_t k = 0; k < Rf_xlength(folds); ++k) {
+    run.plan.folds.push_back(memory.read_order(VECTOR_ELT(folds, k), rows, 0));
+  }
   run.recorder.first_epoch = number(x, "record_from");
   run.recorder.updates_only = flag(x, "updates_only");
   run.allocate_support = [&memory](std::size_t values, std::size_t indices) {
@@ -128,7 +133,7 @@ ListBuilder write_outcome(const Outcome& outcome) {
 
 SEXP write_run(Run& run, RunMemory& memory) {
   ListBuilder result = write_outcome(run.outcome);
-  if (!run.scores.empty()) return result.add("scores", run.scores).list();
+  if (!run.scores.empty()) result.add("scores", run.scores).add("parameters", run.calibration);
   result.add("state", to_r::state(std::move(run.state)));
   if (!run.settings.is_linear() || run.settings.combine == Combine::kVote) {
     result.add("support", write_support(run.expansion.support, memory));
@@ -144,10 +149,11 @@ class CallbackPass final : public Pass {
   explicit CallbackPass(SEXP functions) : functions_(functions) {}
 
   EpochTotals learn(double epoch) override {
-    const Rcpp::RObject totals = Rcpp::Function(field(functions_, "learn"))(epoch);
+    const Rcpp::RObject totals = call("learn", epoch);
     return {number(totals, "mistakes"), number(totals, "loss")};
   }
 
+  void forget(double share) override { call("forget", share); }
   double held_out_error() override { return Rcpp::as<double>(call("held_out_error")); }
   bool fits_all_rows() override { return Rcpp::as<bool>(call("fits_all_rows")); }
   void keep() override { call("keep"); }
@@ -157,7 +163,10 @@ class CallbackPass final : public Pass {
   }
 
  private:
-  Rcpp::RObject call(const char* name) const { return Rcpp::Function(field(functions_, name))(); }
+  template <class... Numbers>
+  Rcpp::RObject call(const char* name, Numbers... numbers) const {
+    return Rcpp::Function(field(functions_, name))(numbers...);
+  }
 
   SEXP functions_;
 };
@@ -195,8 +204,8 @@ SEXP core_train_by_callback(SEXP functions, SEXP run) {
   return write_outcome(run_epochs(pass, settings, read_schedule(run), workers)).list();
 }
 
-// One load's part of a callback's work. The `task` is "learn" (one pass, as part of `epoch`),
-// "training" or "held_out" (the weight of those rows, and of the wrong ones), or "score".
+// One load's part of a callback's work. The `task` is "learn" (one pass, as part of `epoch`), or
+// "training" or "held_out" (the weight of those rows, and of the wrong ones).
 // [[Rcpp::export(rng = false)]]
 SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, double epoch,
                      SEXP runtime) {
@@ -207,16 +216,14 @@ SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, doubl
   const RunContext context(examples, run, workers);
   const std::unique_ptr<TrainingRows> rows = from_r::engine(runtime).training_rows(context, true);
   ListBuilder result;
-  if (task == "score") {
-    rows->finish(context);
-    return result.add("scores", run.scores).list();
-  }
   MemoryPass pass(*rows, context);
   if (task != "learn") {
     const Order& order = task == "held_out" ? run.plan.held_out : run.plan.training;
-    return result.add("weight", pass.weight(order)).add("wrong", pass.errors(order)).list();
+    return result.add("weight", pass.weight(order))
+        .add("wrong", pass.learner().errors(order))
+        .list();
   }
-  SEXP r_load = field(r_examples, "x");
+  SEXP r_load = field(r_examples, "load");
   SEXP next = field(r_load, "next_runs");
   const EpochTotals totals = learn_and_read_ahead(
       pass, epoch, *Rcpp::XPtr<Load>(field(r_load, "pointer")),
@@ -237,26 +244,18 @@ SEXP core_class_ranks(SEXP codes, SEXP r_counts) {
   return to_r::vector(ranks);
 }
 
-// The `training`, `held_out` and `scored` rows, from 1. See split_rows() in R.
+// The rows to hold out for validation, from 1. See split_rows() in R.
 // [[Rcpp::export(rng = false)]]
-SEXP core_split_rows(SEXP codes, SEXP r_ranks, SEXP x) {
+SEXP core_held_out_rows(SEXP codes, SEXP r_ranks, SEXP x) {
   const std::vector<double> counts = from_r::real_vector(field(x, "counts"));
   const Split split(counts, static_cast<std::uint64_t>(number(x, "seed")));
   const int* labels = from_r::indices(codes, size_of(codes), 1, counts.size() + 1);
   const double* ranks = from_r::reals(r_ranks, size_of(codes));
-  const double held = number(x, "held_out");
-  const double folds = number(x, "folds");
-  const double fold = number(x, "fold") - 1;
-  std::vector<int> training, held_out, scored;
+  const double count = number(x, "held_out");
+  std::vector<int> rows;
   for (std::size_t i = 0; i < size_of(codes); ++i) {
     require(ranks[i] >= 0 && ranks[i] < counts[labels[i] - 1]);
-    const bool is_scored = folds > 0 && split.fold(labels[i], ranks[i], folds) == fold;
-    const bool is_held = held > 0 && split.is_held_out(labels[i], ranks[i], held);
-    (is_scored ? scored : is_held ? held_out : training).push_back(static_cast<int>(i + 1));
+    if (split.is_held_out(labels[i], ranks[i], count)) rows.push_back(static_cast<int>(i + 1));
   }
-  return ListBuilder()
-      .add("training", training)
-      .add("held_out", held_out)
-      .add("scored", scored)
-      .list();
+  return to_r::vector(rows);
 }

@@ -1,15 +1,14 @@
-softmax_of <- function(scores, codes, weights = rep(1, length(codes)), past = NULL) {
-  counts <- tabulate(codes, ncol(scores))
-  fit_softmax(scores, codes, weights, sum(weights), counts, past, TRUE, new_runtime())
+softmax_of <- function(scores, codes, weights = rep(1, length(codes)), past = list()) {
+  core_calibrate(list(scores = scores, codes = codes, weights = weights), past, 0, TRUE)
 }
 
-test_that("two-class calibration is logistic regression on Platt's targets", {
+test_that("two-class calibration is logistic regression, with a little less certainty", {
   withr::local_seed(1)
   scores <- rnorm(300, sd = 40)
-  codes <- 1L + (runif(300) < plogis(scores / 20 - 1))
-  targets <- ifelse(codes == 2, 1 - 1 / (sum(codes == 2) + 2), 1 / (sum(codes == 1) + 2))
-  expected <- unname(coef(glm(targets ~ scores, quasibinomial)))
-  parameters <- softmax_of(cbind(0, scores), codes)$parameters
+  y <- runif(300) < plogis(scores / 20 - 1)
+  doubt <- 2 / (min(table(y)) + 2)
+  expected <- unname(coef(glm((1 - doubt) * y + doubt * mean(y) ~ scores, quasibinomial)))
+  parameters <- softmax_of(cbind(0, scores), y + 1L)$parameters
   expect_equal(c(parameters[3] - parameters[2], parameters[1]), expected, tolerance = 1e-3)
 })
 
@@ -41,14 +40,13 @@ test_that("a model that memorises noise does not claim to know", {
   x <- matrix(rnorm(200 * 400), 200)
   fit <- perceptron(x, rep(0:1, 100), probability = TRUE)
   expect_lt(mean(abs(predict(fit, matrix(rnorm(40000), 100), "prob") - 0.5)), 0.1)
-  expect_error(predict(perceptron(x, rep(0:1, 100)), x, "prob"), "probability = TRUE")
 })
 
 test_that("folds change neither the model nor, through threads, each other", {
   problem <- withr::with_seed(5, noisy_problem(300, n_classes = 3))
   variants <- list(list(), list(combine = "vote"), list(combine = "best"), list(validation = 0.2))
   for (variant in variants) {
-    fit <- function(...) do.call(seeded_fit, c(list(problem, ...), variant))
+    fit <- function(...) do.call(seeded_fit, c(list(problem, rule_online(), ...), variant))
     expected <- fit(probability = TRUE, threads = 1)
     expect_identical(expected$state, fit()$state)
     for_each_machine(function() {
@@ -58,29 +56,13 @@ test_that("folds change neither the model nor, through threads, each other", {
 })
 
 test_that("a fold's scores are those of a fit without its rows", {
-  problem <- withr::with_seed(6, noisy_problem(n_classes = 3))
-  labels <- encode_labels(problem$y, 60)
-  data <- rows_in_memory(encode_predictors(problem$x), labels, NULL, "x", NULL)
-  options <- fit_options(epochs = 3, shuffle = FALSE, standardize = FALSE)
-  result <- data$train(list(without_fold(2, prepare_fit(data, options, NULL), 5)))[[1]]
-  held <- result$rows$scored
+  problem <- withr::with_seed(6, noisy_problem(n_classes = 3, zeros = 0))
+  fit <- ordered_fit(problem, probability = TRUE)
+  held <- deal_folds(1:60, as.integer(problem$y), 0, NULL)[[2]]
   rest <- ordered_fit(list(x = problem$x[-held, ], y = problem$y[-held]))
-  expect_equal(result$scored$scores, unname(predict(rest, problem$x[held, ], "score")))
-})
-
-test_that("small data and rare classes get more folds, and tall data needs none", {
-  folds <- function(counts, kernel = kernel_rbf()) {
-    data <- list(counts = counts, blueprint = encode_predictors(diag(3))$blueprint)
-    settings <- list(probability = TRUE, kernel = kernel, combine = "average")
-    job <- list(settings = settings, weighting = list(are_counts = FALSE), split = list())
-    vapply(calibration_jobs(data, job), function(job) job$split$folds, 1)
-  }
-  expect_equal(folds(c(100, 100)), rep(5, 5))
-  expect_equal(folds(c(2500, 2500)), 5)
-  expect_equal(folds(c(4950, 50)), rep(5, 5))
-  expect_equal(folds(c(5e5, 5e5)), 50)
-  expect_equal(folds(c(995000, 5000)), 10)
-  expect_length(folds(c(2500, 2500), NULL), 0)
+  logits <- log(handle_object(fit$held_out)$probabilities[held, ])
+  scores <- predict(rest, problem$x[held, ], "score")
+  expect_equal(cor(logits[, 1] - logits[, 3], scores[, 1] - scores[, 3]), 1)
 })
 
 test_that("the predicted class is the most probable one, unless classes are weighted", {
@@ -121,7 +103,7 @@ test_that("a memory stands for the rows that it came from", {
   whole <- softmax_of(scores, codes)
   slope_and_offset <- function(memory) c(memory$parameters[1], diff(memory$parameters[-1]))
   expect_equal(slope_and_offset(both), slope_and_offset(whole), tolerance = 0.01)
-  expect_equal(both[c("counts", "curvature")], whole[c("counts", "curvature")], tolerance = 0.02)
+  expect_equal(both$curvature, whole$curvature, tolerance = 0.02)
 })
 
 test_that("probabilities remember the same past as the weights, and forget with them", {
@@ -148,22 +130,13 @@ test_that("many-class calibration minimises the plain cross-entropy", {
   scores <- matrix(rnorm(4 * 6000), ncol = 4) + 100
   codes <- max.col(scores + rnorm(24000) + rep(c(1, 0, 0, -1), each = 6000))
   weights <- runif(6000)
-  doubt <- 1 / (tabulate(codes)[codes] + 2)
-  targets <- ifelse(col(scores) == codes, 1 - doubt, doubt / 3)
+  doubt <- 2 / (6000 - max(tabulate(codes)) + 2)
+  shares <- c(rowsum(weights, codes)) / sum(weights)
+  targets <- (1 - doubt) * (col(scores) == codes) + doubt * shares[col(scores)]
   loss <- function(p) {
     logits <- p[1] * (scores - 100) + rep(p[-1], each = 6000)
     -sum(weights * targets * (logits - log(rowSums(exp(logits))))) / sum(weights)
   }
   least <- stats::optim(c(1, 0, 0, 0, 0), loss, method = "BFGS")$value
   expect_equal(loss(softmax_of(scores, codes, weights)$parameters), least, tolerance = 1e-5)
-})
-
-test_that("a table of shares gives the probabilities of its counts", {
-  withr::local_seed(11)
-  counts <- as.data.frame(UCBAdmissions)
-  expected <- unname(fitted(glm(Admit ~ Gender + Dept, binomial, counts, weights = Freq)))
-  for (unit in c(1, 1 / sum(counts$Freq), 1.37)) {
-    fit <- perceptron(Admit ~ Gender + Dept, counts, weights = Freq * unit, probability = TRUE)
-    expect_lt(max(abs(predict(fit, counts, "prob")[, "Rejected"] - expected)), 0.05)
-  }
 })

@@ -87,13 +87,6 @@ test_that("every way to combine weights takes new levels", {
   }
 })
 
-# Rows whose class depends most on column 1, and the chance that each is TRUE.
-logistic_rows <- function(n) {
-  x <- matrix(rnorm(4 * n), n)
-  chance <- plogis(drop(x %*% c(2, -1.5, 1, 0)))
-  list(x = x, y = runif(n) < chance, chance = chance)
-}
-
 # The mean error of the probabilities on clean rows, after a first fit and then batches of `size`.
 error_after_batches <- function(rows, n_first, size, ...) {
   first <- seq_len(n_first)

@@ -87,8 +87,10 @@ test_that("a column that varies only by rounding gets the weight 0", {
   withr::local_seed(9)
   noise <- sample(c(0.3, 0.1 + 0.2), 200, TRUE)
   x <- cbind(rnorm(200), noise, noise - 0.3, 1e-15 * rnorm(200))
+  pay <- rnorm(200, 2e4, 3e3)
+  x <- cbind(x, (pay + 1.7) - pay)
   weights <- unname(coef(perceptron(x, x[, 1] + 1e15 * x[, 4] > 0)))
-  expect_identical(weights[3:4], c(0, 0))
+  expect_identical(weights[c(3:4, 6)], c(0, 0, 0))
   expect_equal(weights[5] / weights[2], 1e15, tolerance = 0.2)
 })
 

@@ -1,4 +1,4 @@
-test_that("held-out rows and folds keep each class's share, and follow the seed", {
+test_that("held-out rows keep each class's share, and follow the seed", {
   withr::local_seed(1)
   for (case in 1:40) {
     codes <- c(1:3, sample(3, sample(10:500, 1), TRUE, runif(3)))
@@ -8,12 +8,6 @@ test_that("held-out rows and folds keep each class's share, and follow the seed"
     held <- split_rows(list(codes = codes), job$split)$held_out
     expect_length(held, round(share * length(codes)))
     expect_lte(max(abs(tabulate(codes[held], 3) - share * counts)), 1.5)
-    folds <- lapply(1:4, function(fold) {
-      split_rows(list(codes = codes), without_fold(fold, job, 4)$split)
-    })
-    expect_identical(sort(unlist(lapply(folds, `[[`, "scored"))), seq_along(codes))
-    expect_identical(sort(unlist(folds[[1]], use.names = FALSE)), seq_along(codes))
-    expect_lt(max(abs(tabulate(codes[folds[[2]]$scored], 3) - counts / 4)), 1)
   }
 })
 

@@ -35,6 +35,7 @@ spoilers <- list(
   "2% sentinels" = function(table) with_values(table, 30, 1, -9999),
   "2% sentinels in a lesser column" = function(table) with_values(table, 30, sample(2:4, 1), 9e6),
   "10% sentinels" = function(table) with_values(table, 150, 1, -99999),
+  "30% sentinels" = function(table) with_values(table, 0.3 * nrow(table$x), 1, -9999),
   "sentinels in a mostly zero column" = function(table) with_values(table, 30, 5, 99999),
   "an outlier of weight 0" = function(table) {
     table$x[1, 1] <- 999999

@@ -30,8 +30,8 @@ class WindowLearner final : public Learner {
         table_(Layout(context.examples.x.columns, 1, false), context.run.state.weights),
         clock_(context.run.state.clock) {}
 
-  EpochTotals pass(const Order& order) override {
-    if (ordinary_) return ordinary_->pass(order);
+  EpochTotals pass(const Order& order, double pace) override {
+    if (ordinary_) return ordinary_->pass(order, pace);
     const std::size_t columns = context_.examples.x.columns;
     EpochTotals totals;
     for (std::size_t begin = 0, end = 0; begin < order.size; begin = end) {

@@ -4,7 +4,6 @@
 #include <cfloat>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
 
 namespace perceptron {
 namespace {
@@ -20,81 +19,37 @@ double rough_median(const Values& values) {
   return *middle;
 }
 
-// A column seen from its median. Distances are in units of the typical one, which is the median of
-// those that are not 0.
-class Distances {
- public:
-  Distances() = default;
+// A value is an outlier if it is this many times the typical distance from the median. That is
+// about 20 standard deviations of a bell curve, so an ordinary long tail stays whole.
+constexpr double kFarDistances = 30;
 
-  Distances(const Values& values, const ColumnRange& range) : median_(rough_median(values)) {
-    Values distances;
-    distances.reserve(values.size());
-    for (const double value : values) {
-      if (value != median_) distances.push_back(std::abs(value - median_));
-    }
-    if (distances.empty()) return;
-    unit_ = rough_median(distances);
-    farthest_ = std::max(range.highest - median_, median_ - range.lowest) / unit_;
-    // Beyond the upper bound, the scaled outlier would overflow.
-    if (farthest_ <= 6 || !(farthest_ < 1e302)) return;
-    for (const double value : values) offsets_.push_back((value - median_) / unit_);
-    std::sort(offsets_.begin(), offsets_.end(), [](double a, double b) {
-      return std::abs(a) < std::abs(b) || (std::abs(a) == std::abs(b) && a < b);
-    });
-    cut_at_gap();
+Bulk bulk_of(const Values& values, const ColumnRange& range) {
+  const double median = rough_median(values);
+  Values distances;
+  for (const double value : values) {
+    if (value != median) distances.push_back(std::abs(value - median));
   }
+  if (distances.empty()) return {};
+  const double unit = rough_median(distances);
+  const double farthest = std::max(range.highest - median, median - range.lowest) / unit;
+  // Beyond the upper bound, the scaled outlier would overflow.
+  if (farthest <= kFarDistances || !(farthest < 1e302)) return {};
 
-  // Whether the tail alone makes the spread many times the typical distance.
-  bool has_heavy_tail() const { return !offsets_.empty() && root_mean_square(0) > 12; }
-
-  void cut_tail(double share) {
-    const auto kept = static_cast<std::size_t>(std::ceil(to_double(offsets_.size()) * (1 - share)));
-    if (farthest_ <= 2 * distance(kept - 1)) return;
-    offsets_.resize(kept);
-    is_cut_ = true;
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (const double value : values) {
+    const double offset = (value - median) / unit;
+    if (std::abs(offset) > kFarDistances) continue;
+    ++count;
+    sum += offset;
+    squares += product(offset, offset);
   }
-
-  Bulk bulk() const {
-    if (!is_cut_) return {};
-    const double mean =
-        std::accumulate(offsets_.begin(), offsets_.end(), 0.0) / to_double(offsets_.size());
-    const double spread = root_mean_square(mean);
-    if (spread == 0) return {};
-    const double limit = (2 * distance(offsets_.size() - 1) + std::abs(mean)) / spread;
-    return {median_ + product(mean, unit_), spread * unit_, limit};
-  }
-
- private:
-  double distance(std::size_t rank) const { return std::max(std::abs(offsets_[rank]), 1.0); }
-
-  double root_mean_square(double centre) const {
-    double sum = 0;
-    for (const double offset : offsets_) sum += product(offset - centre, offset - centre);
-    return std::sqrt(sum / to_double(offsets_.size()));
-  }
-
-  // Leaves out what lies beyond the first wide gap among the farthest quarter. A long tail has gaps
-  // by chance, and a large group of values is more often real, so both need a wider gap.
-  void cut_at_gap() {
-    const std::size_t count = offsets_.size();
-    for (std::size_t kept = count - count / 4; kept <= count; ++kept) {
-      const double last = distance(kept - 1);
-      const double next = kept < count ? distance(kept) : farthest_;
-      const double share_beyond = to_double(count - kept) / to_double(count);
-      if (next > last * std::clamp(last / 2, 2.5, 32.0) * (1 + product(20, share_beyond))) {
-        offsets_.resize(kept);
-        is_cut_ = true;
-        return;
-      }
-    }
-  }
-
-  double median_ = 0;
-  double unit_ = 0;
-  double farthest_ = 0;  // Among all the rows, not only the sample.
-  Values offsets_;       // Signed, nearest first. Empty if no value is far enough to matter.
-  bool is_cut_ = false;
-};
+  const double mean = sum / count;
+  const double spread = std::sqrt(squares / count - product(mean, mean));
+  if (!(spread > 0)) return {};
+  return {median + product(mean, unit), spread * unit, (kFarDistances + std::abs(mean)) / spread};
+}
 
 std::vector<Values> gather(const Features& x, const std::vector<ColumnRange>& ranges) {
   std::vector<Values> columns(ranges.size(), Values(x.rows));
@@ -127,19 +82,10 @@ double weight_for(double scaled, double limit) {
 std::vector<Bulk> find_bulks(const Features& sample, const std::vector<ColumnRange>& ranges,
                              Workers& workers) {
   const std::vector<Values> values = gather(sample, ranges);
-  std::vector<Distances> columns(ranges.size());
+  std::vector<Bulk> bulks(ranges.size());
   workers.run_ranges(ranges.size(), 64, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t k = begin; k < end; ++k) columns[k] = Distances(values[k], ranges[k]);
+    for (std::size_t k = begin; k < end; ++k) bulks[k] = bulk_of(values[k], ranges[k]);
   });
-  // A linear model cannot suit both the bulk and a heavy tail. It gives up at most a tenth of the
-  // rows for one column, and three tenths for all, so many heavy columns are left nearly whole.
-  const auto heavy = std::count_if(columns.begin(), columns.end(),
-                                   [](const Distances& column) { return column.has_heavy_tail(); });
-  std::vector<Bulk> bulks;
-  for (Distances& column : columns) {
-    if (column.has_heavy_tail()) column.cut_tail(std::min(0.1, 0.3 / static_cast<double>(heavy)));
-    bulks.push_back(column.bulk());
-  }
   return bulks;
 }
 

@@ -18,6 +18,7 @@ struct CachedRow {
   std::int32_t label;
   double rank;  // How many rows of the shard with that label come before it.
   double weight;
+  double group = 0;  // Its key: see group_keys() in R.
 };
 
 // Both throw DiskError with the system's reason.

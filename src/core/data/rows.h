@@ -35,8 +35,8 @@ struct Addition {
 
 // For a score whose value reaches the model, as in the passive-aggressive step.
 template <class Row>
-MYPERCEPTRON_HOT double reproducible_score(const Row& row, const WeightTable& table, double scale,
-                                           std::size_t unit) {
+MYPERCEPTRON_HOT double reproducible_score(const Row& row, const CoefficientTable& table,
+                                           double scale, std::size_t unit) {
   return product(scale, row.reproducible_dot(table.unit(unit), table.layout().column_stride)) +
          table.bias(unit);
 }

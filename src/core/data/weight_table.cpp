@@ -52,6 +52,17 @@ Coefficients CoefficientTable::coefficients() const {
   return result;
 }
 
+void CoefficientTable::multiply(double factor) {
+  for (double& bias : biases_) bias *= factor;
+  // Zeros are not written, so the empty parts of a large model still take no memory.
+  for (std::size_t first = 0; first < layout_.cells; first += kBlock) {
+    double* block = &cells_[first];
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < kBlock; ++i) bits |= to_bits(block[i]);
+    for (std::size_t i = 0; bits != 0 && i < kBlock; ++i) block[i] *= factor;
+  }
+}
+
 WeightTable::WeightTable(const Layout& layout, const Coefficients& coefficients)
     : CoefficientTable(layout, coefficients),
       floats_(layout.cells + kOverrun),

@@ -39,6 +39,7 @@ class CoefficientTable {
   CoefficientTable(const Layout& layout, const Coefficients& coefficients);
 
   Coefficients coefficients() const;
+  void multiply(double factor);
 
   const Layout& layout() const { return layout_; }
   bool is_empty() const { return biases_.empty(); }

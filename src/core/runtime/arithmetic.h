@@ -55,6 +55,13 @@ inline std::uint64_t to_bits(double value) {
   return bits;
 }
 
+// SplitMix64's output function: every bit of the input reaches every bit of the output.
+inline std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
+  return bits ^ (bits >> 31U);
+}
+
 inline double from_bits(std::uint64_t bits) {
   double value = 0;
   std::memcpy(&value, &bits, sizeof value);

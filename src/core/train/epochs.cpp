@@ -23,13 +23,15 @@ Outcome run_epochs(Pass& pass, const Settings& settings, const Schedule& schedul
   Outcome outcome;
   while (outcome.epochs < schedule.epochs && outcome.stopped == Stopped::kEpochs) {
     workers.report(outcome.epochs / schedule.epochs, 1 / schedule.epochs);
+    if (outcome.epochs > 0 && settings.path.kept_share < 1) pass.forget(settings.path.kept_share);
     const EpochTotals totals = pass.learn(++outcome.epochs);
     if (schedule.keeps_history) outcome.history.push_back(totals);
 
     bool is_best = true;
     if (schedule.has_held_out) {
       const double error = outcome.held_out_errors.emplace_back(pass.held_out_error());
-      epochs_without_gain = error < lowest_error - kRounding ? 0 : epochs_without_gain + 1;
+      const bool gains = error < lowest_error * (1 - schedule.least_gain) - kRounding;
+      epochs_without_gain = gains ? 0 : epochs_without_gain + 1;
       is_best = error <= lowest_error + kRounding;
       lowest_error = std::min(lowest_error, error);
       if (is_best) pass.keep();

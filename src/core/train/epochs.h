@@ -22,6 +22,9 @@ class Pass {
   // Visits each training row once. Epochs count from 1.
   virtual EpochTotals learn(double epoch) = 0;
 
+  // Makes the average count only a share of the rows that it has seen.
+  virtual void forget(double share) = 0;
+
   // The share of the held-out rows, by weight, that the model gets wrong.
   virtual double held_out_error() = 0;
 
@@ -40,6 +43,7 @@ struct Schedule {
   bool has_held_out = false;
   double patience = 5;         // Epochs without a lower held-out error before stopping.
   bool keeps_history = false;  // Also looks for cycles.
+  double least_gain = 0;       // The share by which that error must fall, to count as lower.
 };
 
 enum class Stopped : std::uint8_t { kEpochs, kConverged, kCycle, kValidation };

@@ -23,8 +23,9 @@ class KernelLearner final : public Learner {
   }
 
   // The threads bring a block of tiles up to date; one thread then learns from them in turn.
-  EpochTotals pass(const Order& order) override {
+  EpochTotals pass(const Order& order, double pace) override {
     totals_ = {};
+    pace_ = pace;
     order_ = order;
     pass_start_ = expansion_.moves.size();
     moves_seen_.clear();
@@ -65,6 +66,15 @@ class KernelLearner final : public Learner {
       }
     }
     return count;
+  }
+
+  void score(const Order& rows, double* scores, std::size_t stride) override {
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const double* own = &row_scores_[rows[i] * 2 * units_];
+      for (std::size_t k = 0; k < units_; ++k) {
+        scores[k * stride + i] = own[k] - own[units_ + k] / std::max(clock_.rows, 1.0);
+      }
+    }
   }
 
   Coefficients cycle_key() const override { return row_scores_; }
@@ -176,7 +186,7 @@ class KernelLearner final : public Learner {
         weight > 0 && (rule.criterion.is_broken_by(margin, wins_ties) || is_fragile);
     const double squared_norm = updates ? tiles_[tile].own_value(lane) + constant_ : 0;
     const auto measure = [&] {
-      return MistakenRow{weight, margin, (units_ == 1 ? 1 : 2) * squared_norm};
+      return MistakenRow{pace_ * weight, margin, (units_ == 1 ? 1 : 2) * squared_norm};
     };
     const double step = updates ? rule.step_for(weight, measure) : 0;
     if (context_.run.recorder.is_on()) {
@@ -226,6 +236,7 @@ class KernelLearner final : public Learner {
   std::size_t pass_start_ = 0;
   std::vector<std::size_t> moves_seen_;  // For each tile of the pass, when it was visited.
   double largest_effect_ = 0;            // The most that one move has changed its own row's score.
+  double pace_ = 1;
   EpochTotals totals_;
 };
 

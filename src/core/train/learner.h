@@ -18,7 +18,7 @@ namespace perceptron {
 struct Plan : Schedule {
   Order training;
   Order held_out;
-  Order scored;  // Rows to score with the finished model.
+  std::vector<Order> folds;  // If there are any, a Team leaves out each in turn.
   std::uint64_t seed = 0;
   bool ends_epoch = true;  // False if more loads of this epoch follow.
   bool sparse_support = false;
@@ -64,8 +64,10 @@ struct Run {
   AllocateSupport allocate_support;  // For a linear vote.
 
   Outcome outcome;
-  Expansion expansion;         // This run's moves, for kernel and voted models.
-  std::vector<double> scores;  // Of the plan's `scored` rows, a column per unit.
+  Expansion expansion;  // This run's moves, for kernel and voted models.
+  // The scores of the folds' rows at their best epoch, and the parameters that calibrate them.
+  std::vector<double> scores;
+  std::vector<double> calibration;
 };
 
 // A run with the rows and the threads that it works on.
@@ -87,8 +89,13 @@ class Learner {
   Learner& operator=(const Learner&) = delete;
   virtual ~Learner() = default;
 
-  // Visits each of the rows once.
-  virtual EpochTotals pass(const Order& order) = 0;
+  // Visits each of the rows once. For the pace, see Path.
+  virtual EpochTotals pass(const Order& order, double pace) = 0;
+
+  // These two are for averaged runs alone. See Pass for the first. The second writes the average's
+  // scores of some held-out rows, with each unit's `stride` after the last one's.
+  virtual void forget(double /*share*/) {}
+  virtual void score(const Order& /*rows*/, double* /*scores*/, std::size_t /*stride*/) {}
 
   // Whether pass() leaves the other threads idle.
   virtual bool is_serial() const = 0;
@@ -116,7 +123,7 @@ class TrainingRows {
   // The learner takes the run's state over.
   virtual std::unique_ptr<Learner> learner(const RunContext& context) const = 0;
 
-  // Completes a run that has stopped: fills in its scores, or the rows that a vote refers to.
+  // Completes a run that has stopped: fills in the rows that a vote refers to.
   virtual void finish(const RunContext& /*context*/) const {}
 };
 

@@ -14,7 +14,7 @@ class LinearLearner final : public Learner {
       : context_(context),
         rule_(context.settings.rule),
         rows_(rows),
-        weights_(state, context.settings, Rows::kIsSparse),
+        weights_(state, Rows::kIsSparse),
         search_(rows, weights_.current, weights_.clock.scale, rule_.criterion, context),
         batch_(rows, weights_) {
     if (context.settings.combine != Combine::kBest) return;
@@ -27,8 +27,10 @@ class LinearLearner final : public Learner {
 
   // A span is a run of rows with nothing to do but learn from them. It ends where a batch ends, a
   // penalty is due, or it is time to check for an interrupt.
-  EpochTotals pass(const Order& order) override {
+  EpochTotals pass(const Order& order, double pace) override {
     totals_ = {};
+    pace_ = pace;
+    weights_.set_penalties(context_.settings, pace);
     for (std::size_t begin = 0; begin < order.size;) {
       const std::size_t end = begin + span_length(order.size - begin);
       if (context_.run.recorder.is_on()) {
@@ -49,6 +51,21 @@ class LinearLearner final : public Learner {
 
   double errors(const Order& rows) override {
     return errors_of(combined_weights(state(), context_.settings), rows);
+  }
+
+  void forget(double share) override { weights_.forget(share); }
+
+  void score(const Order& rows, double* scores, std::size_t stride) override {
+    const Layout& layout = weights_.current.layout();
+    if (!mean_) mean_.emplace(layout, Coefficients((layout.columns + 1) * layout.units));
+    weights_.write_mean(*mean_);
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const auto row = rows_[rows[i]];
+      for (std::size_t k = 0; k < layout.units; ++k) {
+        scores[k * stride + i] = reproducible_score(row, *mean_, 1, k);
+      }
+      checkpoints_.count(row_cost_);
+    }
   }
 
   State state() override {
@@ -83,7 +100,8 @@ class LinearLearner final : public Learner {
     const bool update_gives_margin = context_.plan.keeps_history && !rule_.step && !rule_.is_batch;
     double margin = rule_.step || rule_.is_batch ? margin_of(row, mistake) : 0;
     step_ = rule_.step_for(weight, [&] {
-      return MistakenRow{weight, margin, (Search::kHasRival ? 2 : 1) * squared_length(index)};
+      return MistakenRow{pace_ * weight, margin,
+                         (Search::kHasRival ? 2 : 1) * squared_length(index)};
     });
     const double step = mistake.sign * step_;
     const double bias_step = context_.settings.intercept ? step : 0;
@@ -180,12 +198,14 @@ class LinearLearner final : public Learner {
   Search search_;
   Batch<Rows> batch_;
   std::optional<Pocket> pocket_;
+  std::optional<CoefficientTable> mean_;
   Buffer<double> squared_lengths_{rule_.step ? context_.examples.x.rows : 0};
   const std::size_t row_cost_ =
       context_.examples.x.entries_per_row() * weights_.current.layout().units;
   const std::size_t longest_span_ = 1 + Checkpoints::kOperations / row_cost_;
   Checkpoints checkpoints_{context_.workers};
   EpochTotals totals_;
+  double pace_ = 1;
   double step_ = 0;  // The length of the latest step.
 };
 

@@ -1,12 +1,24 @@
 // The options of perceptron() that reach the core.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "core/model/kind.h"
 #include "core/train/rules.h"
 
 namespace perceptron {
+
+// How a default fit changes from epoch to epoch. Its steps start short and double, so that one run
+// passes through every margin that is worth trying. Its average forgets the early epochs.
+struct Path {
+  // What the rows' weights and the penalties are multiplied by.
+  double pace(double epoch) const { return std::min(first_pace * std::exp2(epoch - 1), 1.0); }
+
+  double first_pace = 1;
+  double kept_share = 1;  // Of the average's past, at the start of each epoch but the first.
+};
 
 struct Settings {
   Rule rule;
@@ -16,6 +28,7 @@ struct Settings {
   bool intercept = true;
   double l1 = 0;
   double l2 = 0;
+  Path path{};
 
   bool is_linear() const { return kernel.kind == Kernel::Kind::kNone; }
   bool is_penalised() const { return l1 > 0 || l2 > 0; }

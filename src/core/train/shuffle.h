@@ -9,13 +9,6 @@
 
 namespace perceptron {
 
-// SplitMix64's output function: every bit of the input reaches every bit of the output.
-inline std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
-  return bits ^ (bits >> 31U);
-}
-
 // Where `index` goes in a random order of 0 to `count` - 1, without making that order. Each step
 // maps the numbers below a power of two one to one, and a result that is too large goes round
 // again.

@@ -1,4 +1,4 @@
-// Which rows are held out from training, and which make up a fold.
+// Which rows are held out from training.
 #pragma once
 
 #include <cmath>
@@ -24,20 +24,14 @@ class Split {
   // Whether the row is one of `count` rows to hold out. Labels count from 1, and ranks from 0.
   bool is_held_out(int label, double rank, double count) const {
     const auto held_before = [&](double at) { return std::round(at * count / starts_.back()); };
-    const double own = place(label, rank, 0);
+    const double own = place(label, rank);
     return held_before(own + 1) > held_before(own);
   }
 
-  // The row's fold, from 0 to `folds` - 1.
-  double fold(int label, double rank, double folds) const {
-    return std::fmod(place(label, rank, 1), folds);
-  }
-
  private:
-  // Each `purpose` has a line of its own, so that folds and held-out rows are independent.
-  double place(int label, double rank, std::uint64_t purpose) const {
+  double place(int label, double rank) const {
     const double start = starts_[label - 1];
-    const std::uint64_t key = scramble(scramble(seed_ + 1) + 2 * label + purpose);
+    const std::uint64_t key = scramble(scramble(seed_ + 1) + 2 * label);
     return start +
            static_cast<double>(permute(static_cast<std::uint64_t>(rank),
                                        static_cast<std::uint64_t>(starts_[label] - start), key));

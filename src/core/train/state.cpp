@@ -129,13 +129,8 @@ State convert(State state, const Scaling& from, const Scaling& to,
   return state;
 }
 
-State forget(State state, double rows) {
-  Coefficients sums = take_sums(state);
-  const double share = rows / std::max(state.clock.rows, 1.0);
-  view(sums, state.columns) *= share;
-  state.clock.rows = rows;
-  state.clock.changed_at *= share;
-  set_sums(state, std::move(sums));
+State forget(State state, double share) {
+  view(state.correction, state.columns) *= state.clock.forget(share);
   return state;
 }
 

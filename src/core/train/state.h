@@ -1,6 +1,8 @@
 // All that training remembers, as plain data, and the arithmetic on it.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -11,6 +13,16 @@
 namespace perceptron {
 
 struct Clock {
+  // Keeps a share of the rows, rounded to whole ones. Returns the share that this makes.
+  double forget(double share) {
+    const double kept = std::round(share * rows);
+    share = kept / std::max(rows, 1.0);
+    rows = kept;
+    scale_sum = product(scale_sum, share);
+    changed_at *= share;
+    return share;
+  }
+
   double rows = 0;  // Rows visited.
   // The L2 penalty shrinks every weight at every row. To make that one multiplication, the true
   // weights (but not the biases) are `scale` times the stored ones.
@@ -53,8 +65,8 @@ State mix(State before, State a, State b);
 State convert(State state, const Scaling& from, const Scaling& to,
               const std::vector<int>& positions, std::size_t columns);
 
-// Makes the average count the rows visited so far as only `rows` rows.
-State forget(State state, double rows);
+// Makes the average count only a share of the rows visited so far.
+State forget(State state, double share);
 
 // Changes weights for standardised columns into weights for the data's own units, and back.
 void unscale(Coefficients& coefficients, std::size_t columns, const Scaling& scaling);

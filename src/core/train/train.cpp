@@ -4,6 +4,7 @@
 #include <cfloat>
 
 #include "core/train/shuffle.h"
+#include "core/train/team.h"
 
 namespace perceptron {
 
@@ -18,7 +19,8 @@ EpochTotals MemoryPass::learn(double epoch) {
   const bool shuffles_ahead = context_.settings.shuffle && epoch < context_.plan.epochs &&
                               context_.plan.training.size >= kRowsWorthAThread &&
                               has_idle_thread() && use(Accelerator::kShuffleAhead);
-  if (!shuffles_ahead) return learner_->pass(start_epoch(epoch));
+  if (!shuffles_ahead)
+    return learner_->pass(start_epoch(epoch), context_.settings.path.pace(epoch));
   return learn_beside(epoch, [&] { shuffle_for(epoch + 1); });
 }
 
@@ -26,7 +28,7 @@ EpochTotals MemoryPass::learn_beside(double epoch, const std::function<void()>& 
   const Order order = start_epoch(epoch);
   EpochTotals totals;
   context_.workers.run(2, [&](std::size_t task, std::size_t) {
-    if (task == 0) totals = learner_->pass(order);
+    if (task == 0) totals = learner_->pass(order, context_.settings.path.pace(epoch));
     if (task == 1) other_work();
   });
   return totals;
@@ -52,14 +54,16 @@ double MemoryPass::weight(const Order& rows) const {
 }
 
 double MemoryPass::held_out_error() {
-  return errors(context_.plan.held_out) / std::max(weight(context_.plan.held_out), DBL_MIN);
+  const Order& rows = context_.plan.held_out;
+  return learner_->errors(rows) / std::max(weight(rows), DBL_MIN);
 }
 
 bool MemoryPass::fits_all_rows() {
   // The last weights are right. They win a vote once they have lasted for over half of the rows.
   const Clock& clock = learner_->clock();
   if (context_.settings.combine == Combine::kVote) return 2 * clock.changed_at < clock.rows;
-  return context_.settings.combine != Combine::kAverage || errors(context_.plan.training) == 0;
+  return context_.settings.combine != Combine::kAverage ||
+         learner_->errors(context_.plan.training) == 0;
 }
 
 std::uint64_t MemoryPass::fingerprint() {
@@ -81,15 +85,19 @@ void MemoryPass::finish() {
 
 void train(std::vector<Run>& runs, const Examples& examples, const Engine& engine,
            Workers& workers) {
+  const bool has_teams = !runs[0].plan.folds.empty();
   const std::unique_ptr<TrainingRows> rows =
-      engine.training_rows(RunContext(examples, runs[0], workers), runs.size() > 1);
+      engine.training_rows(RunContext(examples, runs[0], workers), runs.size() > 1 || has_teams);
   const auto train_one = [&](Run& run, Workers& own) {
-    MemoryPass pass(*rows, RunContext(examples, run, own));
-    run.outcome = run_epochs(pass, run.settings, run.plan, own);
-    pass.finish();
+    const auto train_with = [&](auto&& pass) {
+      run.outcome = run_epochs(pass, run.settings, run.plan, own);
+      pass.finish();
+    };
+    const RunContext context(examples, run, own);
+    has_teams ? train_with(Team(*rows, context)) : train_with(MemoryPass(*rows, context));
   };
-  // A kernel learner keeps every thread busy by itself. A linear one mostly uses one.
-  if (runs.size() == 1 || !runs[0].settings.is_linear()) {
+  // A team or a kernel learner keeps every thread busy by itself. A linear one mostly uses one.
+  if (runs.size() == 1 || has_teams || !runs[0].settings.is_linear()) {
     for (Run& run : runs) train_one(run, workers);
   } else {
     workers.run(runs.size(), [&](std::size_t i, std::size_t) {

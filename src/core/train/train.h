@@ -17,6 +17,7 @@ class MemoryPass final : public Pass {
   MemoryPass(const TrainingRows& rows, const RunContext& context);
 
   EpochTotals learn(double epoch) override;
+  void forget(double share) override { learner_->forget(share); }
   double held_out_error() override;
   bool fits_all_rows() override;
   std::uint64_t fingerprint() override;
@@ -26,9 +27,8 @@ class MemoryPass final : public Pass {
   bool has_idle_thread() const { return context_.workers.threads() > 1 && learner_->is_serial(); }
   EpochTotals learn_beside(double epoch, const std::function<void()>& other_work);
 
-  // The summed weight of some rows, and of those among them that the model gets wrong.
-  double weight(const Order& rows) const;
-  double errors(const Order& rows) { return learner_->errors(rows); }
+  double weight(const Order& rows) const;  // Their summed weight.
+  Learner& learner() { return *learner_; }
 
   // Leaves the run with the model that was kept last.
   void finish();
@@ -46,7 +46,7 @@ class MemoryPass final : public Pass {
 };
 
 // Trains every run to its end. The runs share one working copy of the rows, and the threads.
-// They may differ in any setting but the kernel.
+// They may differ in any setting, but must all have a kernel or all have none.
 void train(std::vector<Run>& runs, const Examples& examples, const Engine& engine,
            Workers& workers);
 

@@ -33,30 +33,10 @@ class LinearRows final : public TrainingRows {
     if (context.settings.combine == Combine::kVote) {
       store_moved_rows(rows_, context.examples.x, context.run.expansion,
                        context.run.allocate_support, context.workers);
-    } else if (context.plan.scored.size > 0) {
-      score(context);
     }
   }
 
  private:
-  void score(const RunContext& context) const {
-    const State& state = context.run.state;
-    const WeightTable table(Layout(state.columns, state.units, Rows::kIsSparse),
-                            combined_weights(state, context.settings));
-    const Order& order = context.plan.scored;
-    context.run.scores.resize(order.size * state.units);
-    const std::size_t grain = grain_for(context.examples.x.entries_per_row() * state.units);
-    context.workers.run_ranges(order.size, grain,
-                               [&](std::size_t begin, std::size_t end, std::size_t) {
-                                 for (std::size_t i = begin; i < end; ++i) {
-                                   for (std::size_t k = 0; k < state.units; ++k) {
-                                     context.run.scores[k * order.size + i] =
-                                         reproducible_score(rows_[order[i]], table, 1, k);
-                                   }
-                                 }
-                               });
-  }
-
   Rows rows_;
 };
 

@@ -12,16 +12,39 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class Weights {
  public:
   // Each part of the state is freed as soon as it is copied, since a model can be very large.
-  Weights(State& state, const Settings& settings, bool is_sparse)
+  Weights(State& state, bool is_sparse)
       : clock(state.clock),
         current(Layout(state.columns, state.units, is_sparse), std::exchange(state.weights, {})),
         correction(current.layout(), std::exchange(state.correction, {})),
         pending(current.layout(), std::exchange(state.pending, {})),
-        decay_(1 - product(settings.rule.rate, settings.l2)),
-        l1_step_(settings.rule.rate * settings.l1),
-        period_(truncation_period(state.columns)),
-        rows_until_l1_(l1_step_ > 0 ? period_ - std::fmod(clock.rows, period_) : HUGE_VAL),
-        next_scale_(clock.scale * decay_) {}
+        period_(truncation_period(state.columns)) {}
+
+  // Must be called before each pass.
+  void set_penalties(const Settings& settings, double pace) {
+    decay_ = 1 - product(pace * settings.rule.rate, settings.l2);
+    l1_step_ = pace * settings.rule.rate * settings.l1;
+    rows_until_l1_ = l1_step_ > 0 ? period_ - std::fmod(clock.rows, period_) : HUGE_VAL;
+    next_scale_ = clock.scale * decay_;
+  }
+
+  void forget(double share) { correction.multiply(clock.forget(share)); }
+
+  // Writes the average into a table. It is that of combined_weights(), without the copies, since
+  // it is needed after every epoch.
+  void write_mean(CoefficientTable& mean) const {
+    const double rows = std::max(clock.rows, 1.0);
+    const double amount = std::min(period_, rows) * l1_step_;
+    for (std::size_t k = 0; k < current.layout().units; ++k) {
+      mean.bias(k) = current.bias(k) - correction.bias(k) / rows;
+    }
+    for (std::size_t i = 0; i < current.layout().cells; i += kLanes) {
+      const Doubles summed = times(splat(clock.scale_sum), load(current.unit(0) + i));
+      const Doubles after = towards_zero((summed - load(correction.unit(0) + i)) / rows, amount);
+      // Unchanged cells are not written, so the empty parts of a large model take no memory.
+      const Doubles change = magnitude(after - load(mean.unit(0) + i));
+      if (lanes_above(change, Doubles{}) != 0) store(mean.unit(0) + i, after);
+    }
+  }
 
   // Everything but the pocket.
   State state() const {
@@ -89,6 +112,11 @@ class Weights {
   // The average loses about as many bits as the scale has, so the scale must not get too small.
   static constexpr double kSmallestScale = 0x1p-16;
 
+  // That is, values - clamp(values, -amount, amount).
+  static MYPERCEPTRON_HOT Doubles towards_zero(Doubles values, double amount) {
+    return values + larger(-larger(values, splat(-amount)), splat(-amount));
+  }
+
   // The L1 penalty: moves every weight towards zero, where it stops.
   __attribute__((noinline)) void truncate() {
     const double amount = period_ * l1_step_ / clock.scale;
@@ -98,8 +126,7 @@ class Weights {
     const Doubles time = splat(clock.scale_sum);
     for (std::size_t i = 0, count = current.layout().cells; i < count; i += kLanes) {
       const Doubles before = load(cells + i);
-      // That is, before - clamp(before, -amount, amount).
-      const Doubles after = before + larger(-larger(before, splat(-amount)), splat(-amount));
+      const Doubles after = towards_zero(before, amount);
       store(cells + i, after);
       store(floats + i, narrow(after));
       if (corrections == nullptr) continue;
@@ -126,11 +153,11 @@ class Weights {
     clock.scale_sum = 0;
   }
 
-  double decay_;    // What the L2 penalty multiplies the weights by at each row.
-  double l1_step_;  // How far the L1 penalty moves them for each row.
+  double decay_ = 1;    // What the L2 penalty multiplies the weights by at each row.
+  double l1_step_ = 0;  // How far the L1 penalty moves them for each row.
   double period_;
-  double rows_until_l1_;
-  double next_scale_;
+  double rows_until_l1_ = HUGE_VAL;
+  double next_scale_ = 1;
   double old_scale_ = 1;
 };
 

@@ -1,0 +1,129 @@
+# The default method, for a standardised and averaged fit with no rule of the user's own.
+#
+# Its rule is passive-aggressive, of type 2. The steps start short and double at each epoch, so the
+# time of training is what guards against fitting noise: see Path in src/core/train/settings.h.
+# Left-out rows say when to stop, choose among the candidates (R/fit-candidates.R), turn the scores
+# into log-odds (R/fit-calibration.R) and give the report (R/fit-report.R).
+#
+# `settings$chosen` marks such a fit. It holds the `pace` of its last epoch, a typical row's
+# `weight`, and the `names` of the candidates that won.
+
+uses_default_method <- function(settings) {
+  is.null(settings$rule) && settings$standardize && settings$combine == "average"
+}
+
+is_default <- function(settings) {
+  !is.null(settings$chosen)
+}
+
+# An RBF kernel with no `gamma` gets the width of the data.
+with_kernel_width <- function(job, data) {
+  kernel <- job$settings$kernel
+  if (is.null(kernel) || !is.null(kernel$gamma)) {
+    return(job)
+  }
+  if (is.null(job$scaling)) {
+    job$summary <- data$reduce(summary_task, job, merge_summaries)
+  }
+  total <- typical_squared_length(job, from_means = TRUE)
+  # Any two texts share few words. At the usual width, each would resemble only itself.
+  sharpness <- if (job$n_texts > 0) 0.5 else 2
+  job$settings$kernel$gamma <- if (total > 0) sharpness / total else 1
+  job
+}
+
+# The job with the default rule, whatever it had. `cases` are some of its rows: see as_cases().
+with_default_rule <- function(job, cases) {
+  settings <- job$settings
+  if (!is_default(settings)) {
+    settings[c("combine", "l1", "l2", "kernel")] <- list("average", 0, 0, NULL)
+    job[c("start", "epochs")] <- list(NULL, most_default_epochs)
+  }
+  # Heavy rows take the long steps, so they count for more in what is typical.
+  shares <- cases$weights / max(cases$weights)
+  weight <- sum(shares * cases$weights) / sum(shares)
+  settings$chosen <- list(pace = full_pace, weight = weight, names = character())
+  # A kernel keeps no sum from which its average could forget.
+  kept <- if (is.null(settings$kernel)) kept_share else 1
+  settings$path <- list(first_pace = first_pace / full_pace, kept_share = kept)
+  job$settings <- settings
+  # Hashed columns have no summary.
+  is_hashed <- is.null(job$scaling)
+  with_cost(job, if (is_hashed) sum(cases$x^2) / nrow(cases$x) else typical_squared_length(job))
+}
+
+# Gives the rule the cost at which a row of this squared length goes at the chosen pace.
+with_cost <- function(job, squared_length) {
+  kernel <- job$settings$kernel
+  own_score <- switch(kernel$name %||% "linear",
+    linear = squared_length,
+    rbf = 1,
+    polynomial = (kernel$gamma * squared_length + kernel$offset)^kernel$degree
+  )
+  # With more than two classes, each step moves two units.
+  own_score <- (own_score + 1) * if (is.na(job$positive)) 2 else 1
+  cost <- two_digits(job$settings$chosen$pace / own_score / 2)
+  job$settings$rule <- new_rule("passive_aggressive", list(cost = cost, type = 2))
+  job
+}
+
+# Rounding twice keeps the order of summation from tipping a value such as 1.25 either way.
+two_digits <- function(x) {
+  max(signif(signif(x, 8L), 2L), .Machine$double.xmin)
+}
+
+# The same path, written so that the rule has the cost of its last epoch.
+end_path <- function(settings, epochs) {
+  last <- min(settings$path$first_pace * 2^(epochs - 1), 1)
+  settings$rule$cost <- last * settings$rule$cost
+  settings$chosen$pace <- last * settings$chosen$pace
+  settings$path$first_pace <- settings$path$first_pace / last
+  settings
+}
+
+# Completes the job of a default fit, given the `best` of its candidates.
+plan_default <- function(best, data, cases, call) {
+  job <- best$job
+  if (cases$is_whole && cases$differ) {
+    job$cases <- cases
+  }
+  if (job$settings$validation > 0 || is_tiny(cases)) {
+    return(job)
+  }
+  if (!cases$is_whole) {
+    return(plan_large(job, data, cases, call))
+  }
+  job$left_out <- for_data_rows(best$scored, cases, "cross-validation")
+  job$epochs <- best$result$epochs
+  if (is.null(job$settings$kernel)) {
+    job$result <- best$result
+  } else {
+    # The mean of a kernel's runs would be slow to predict with, so it is run again on all the rows.
+    # An epoch then goes as far as it did before if its steps are shorter.
+    job$settings$rule$cost <- job$settings$rule$cost * (1 - 1 / length(cases$folds))
+  }
+  job
+}
+
+# Large data takes one run, with one small fold left out.
+plan_large <- function(job, data, cases, call) {
+  n_rows <- sum(data$counts)
+  job$split$left_out <- leave_out(data, job, left_out_share(data$counts), cases, call)
+  job$stops_early <- TRUE
+  job$has_twin <- length(job$split$left_out) > spared_share * n_rows
+  # With few rows for each weight, short steps would only take longer to reach the same model.
+  rows_per_weight <- if (is.null(job$settings$kernel)) n_rows / job$n_columns else 1
+  pace <- min(max(2^round(-log2(rows_per_weight) / 2), first_pace), full_pace / 4)
+  job$settings$path$first_pace <- pace / full_pace
+  job
+}
+
+# How a model that goes on to `n_rows` more rows learns from them: by the rule of its last epoch.
+# An L1 penalty that it chose fades, as the rows leave less to chance.
+continue_default <- function(job, past_share) {
+  job$settings$path <- NULL
+  if ("l1" %in% job$settings$chosen$names) {
+    job$settings$l1 <- job$settings$l1 * sqrt(past_share)
+  }
+  if (is.null(job$scaling)) job else with_cost(job, typical_squared_length(job))
+}

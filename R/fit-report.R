@@ -1,0 +1,48 @@
+# How good a model is, from rows that it had not learnt when it scored them.
+#
+# `fit$report` has the figures, and is saved with the model. `fit$held_out` is a handle on the rows,
+# and is not: see src/bind_session.cpp.
+with_report <- function(fit, left_out, data, job) {
+  shown <- left_out$shown
+  runtime <- new_runtime(job$settings$threads)
+  parameters <- left_out$parameters %||% fit$calibration$memory$parameters
+  scores <- shown$scores
+  probabilities <- NULL
+  if (!is.null(parameters)) {
+    folded <- fold_in(parameters, fit$settings)
+    scores <- folded$gain * scores + rep(folded$shifts %||% 0, each = nrow(scores))
+    probabilities <- core_probabilities(scores, folded$parameters, runtime)
+  }
+  positive <- job$positive
+  unit_scores <- if (is.na(positive)) scores else scores[, positive] - scores[, -positive]
+  rows <- list(
+    rows = data$kept[shown$rows] %||% shown$rows, codes = shown$codes,
+    predicted = decide(unit_scores, fit, NULL, NULL, NULL), probabilities = probabilities,
+    weights = shown$own_weights
+  )
+  ranked <- probabilities %||% scores
+  fit$report <- c(list(source = left_out$source), measure_rows(rows, ranked, fit, runtime))
+  fit$held_out <- new_handle(rows)
+  fit
+}
+
+# Rows count by their weights. With more than two classes, the `auc` is the mean of each class's
+# against the rest. The baselines are those of a model that knows only the classes' shares.
+measure_rows <- function(rows, ranked, fit, runtime) {
+  codes <- rows$codes
+  weights <- rows$weights / sum(rows$weights)
+  counts <- tabulate(codes, length(fit$classes))
+  shares <- class_totals(weights, codes, counts)
+  judged <- if (is.null(fit$positive)) seq_along(counts) else positive_of(fit)
+  areas <- core_areas_under_curve(
+    list(scores = ranked, codes = codes, weights = weights), judged, runtime
+  )
+  of_truth <- rows$probabilities[cbind(seq_along(codes), codes)] %||% NA_real_
+  list(
+    counts = counts, confusion = confusion_table(codes, rows$predicted, rows$weights, fit$classes),
+    accuracy = sum(weights[rows$predicted == codes]), baseline_accuracy = max(shares),
+    auc = if (all(is.nan(areas))) NA_real_ else mean(areas, na.rm = TRUE),
+    log_loss = -sum(weights * log(pmax(of_truth, .Machine$double.eps))),
+    baseline_log_loss = -sum(shares[shares > 0] * log(shares[shares > 0]))
+  )
+}

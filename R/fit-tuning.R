@@ -1,0 +1,60 @@
+# Every tuned number of the default method, which R/fit-default.R describes. They were chosen on the
+# choosing tables of inst/bench/accuracy.R. The cut for outliers is in src/core/data/outliers.cpp.
+
+# A pace of p takes a typical row p / (1 + p) of the way to the margin. The first is short enough
+# for the noisiest tables. Steps beyond the full one add only noise.
+first_pace <- 1 / 16
+full_pace <- 2
+
+# By then, the left-out loss of nearly every table has stopped falling.
+most_default_epochs <- 14
+
+# The share of its past that the average keeps at each epoch, so that it can follow the steps.
+kept_share <- 1 / 2
+
+# Each run sees three quarters of the rows. More folds cost more time, and chose no better.
+n_folds <- 4L
+
+# The left-out loss can stall for an epoch or two, and then fall again.
+fold_patience <- 3
+
+# Chance gives a useless column a weight that goes with 1 / sqrt(rows). The more columns there are,
+# the larger the largest of those weights, and this multiple of it removes most.
+l1_pull <- 0.8
+
+# The most log loss that a row with an outlier can add to a guess's, when scalings are compared.
+# New data will have a heavy tail too. It may well not have a code such as -9999.
+outlier_surprise <- c(tail = 4, code = 0.7)
+
+# The summed log loss that a candidate must save, to displace a simpler one. Less is often luck.
+least_lead <- 1
+
+# Decorrelating takes time for each pair of columns, and needs several rows for each column.
+most_decorrelated_columns <- 100
+rows_per_decorrelated_column <- 5
+
+# Training is slow to learn a mix of columns that varies less than this. One column's variance is 1.
+slow_variance <- 0.1
+
+# What an RBF kernel's usual `gamma` is multiplied by: for a smoother boundary, and for finer ones.
+other_gammas <- c(1 / 5, 5, 25)
+
+# Fewer rows than this cannot spare any, show which are outliers, or show that they are copies.
+fewest_rows_to_judge <- 20
+
+# Up to these, cross-validating all the rows takes about a second. For work, see as_cases().
+most_folded_rows <- 2e4
+most_folded_work <- 4e7
+
+# So many rows show what larger data is like. A kernel compares each pair, so it folds no more.
+sampled_rows <- 2000
+
+# Large data leaves out enough rows to have this many outside its largest class, which gives the
+# slope of the probabilities to within about 6%.
+rarer_left_out_rows <- 500
+
+# A model can spare this share of large data. If more is left out, a twin run leaves it out instead.
+spared_share <- 0.03
+
+# A large fit stops when an epoch lowers the left-out loss by less than this share.
+least_gain <- 0.01

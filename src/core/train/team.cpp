@@ -1,0 +1,103 @@
+#include "core/train/team.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace perceptron {
+namespace {
+
+// The rows below `count` that are not in the rising list `left_out`.
+std::vector<int> all_but(const Order& left_out, std::size_t count) {
+  std::vector<int> rows;
+  rows.reserve(count);
+  for (std::size_t row = 0, next = 0; row < count; ++row) {
+    if (next < left_out.size && left_out[next] == row) {
+      ++next;
+    } else {
+      rows.push_back(static_cast<int>(row));
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+Team::Member::Member(const RunContext& team, std::size_t threads)
+    : run(team.run), workers(threads, [&all = team.workers](double) { all.checkpoint(); }) {}
+
+Team::Team(const TrainingRows& rows, const RunContext& context)
+    : context_(context), start_(context.run.state) {
+  const Examples& examples = context.examples;
+  const std::vector<Order>& folds = context.plan.folds;
+  for (const Order& fold : folds) {
+    Member& member = members_.emplace_back(context, context.workers.threads() / folds.size());
+    member.training = all_but(fold, examples.x.rows);
+    member.run.plan.training = {member.training.data(), member.training.size()};
+    member.run.plan.held_out = fold;
+    member.first_scored = left_out_.labels.size();
+    member.pass =
+        std::make_unique<MemoryPass>(rows, RunContext(examples, member.run, member.workers));
+    for (std::size_t i = 0; i < fold.size; ++i) {
+      left_out_.labels.push_back(examples.labels[fold[i]]);
+      left_out_.weights.push_back(examples.weight(fold[i]));
+    }
+  }
+  left_out_.classes = std::max<std::size_t>(context.run.state.units, 2);
+  left_out_.scores.resize(left_out_.classes * left_out_.labels.size());
+}
+
+EpochTotals Team::learn(double epoch) {
+  const std::size_t units = context_.run.state.units;
+  const std::size_t count = left_out_.labels.size();
+  double* scores = &left_out_.scores[units == 1 ? (context_.examples.positive - 1) * count : 0];
+  context_.workers.run(members_.size(), [&](std::size_t i, std::size_t /*thread*/) {
+    Member& member = members_[i];
+    member.totals = member.pass->learn(epoch);
+    if (member.run.plan.held_out.size == 0) return;
+    member.pass->learner().score(member.run.plan.held_out, scores + member.first_scored, count);
+  });
+  return members_[0].totals;
+}
+
+void Team::forget(double share) {
+  for (Member& member : members_) member.pass->forget(share);
+}
+
+double Team::held_out_error() {
+  // This only compares epochs, so it needs less care than the model's own calibration.
+  constexpr double kTolerance = 5e-5;
+  calibration_.curvature.clear();
+  calibration_ = calibrate(left_out_, calibration_, {context_.settings.intercept, kTolerance});
+  return calibration_.log_loss;
+}
+
+void Team::keep_scores() {
+  context_.run.scores = left_out_.scores;
+  context_.run.calibration = calibration_.parameters;
+}
+
+void Team::keep() {
+  if (!cross_validates()) return;
+  keep_scores();
+  if (!context_.settings.is_linear()) return;
+  State mean = members_[0].pass->learner().state();
+  const double updates = mean.clock.updates;
+  for (std::size_t i = 1; i < members_.size(); ++i) {
+    mean = mix(start_, std::move(mean), members_[i].pass->learner().state());
+  }
+  // The counts stay those of one run, like the history.
+  context_.run.state = perceptron::forget(std::move(mean), 1 / to_double(members_.size()));
+  context_.run.state.clock.updates = updates;
+}
+
+void Team::finish() {
+  if (cross_validates()) return;
+  keep_scores();
+  Member& first = members_[0];
+  first.pass->keep();
+  first.pass->finish();
+  context_.run.state = std::move(first.run.state);
+  context_.run.expansion = std::move(first.run.expansion);
+}
+
+}  // namespace perceptron
