@@ -7,18 +7,19 @@ print.perceptron <- function(x, ...) {
 }
 
 overview_lines <- function(fit) {
+  fact <- function(name, text) if (length(text) > 0L) stats::setNames(text, name)
   facts <- c(
-    Classes = classes_text(fit),
-    Data = data_text(fit),
-    Rule = rule_text(fit$settings),
-    Chosen = chosen_text(fit$settings),
-    Kernel = kernel_text(fit),
-    Weights = weights_text(fit),
-    Probabilities = if (!is.null(fit$calibration)) "calibrated",
-    Stopped = stopped_text(fit),
-    `Training error` = error_text(fit$confusion)
+    fact(gettext("Classes"), classes_text(fit)),
+    fact(gettext("Data"), data_text(fit)),
+    fact(gettext("Rule"), rule_text(fit$settings)),
+    fact(gettext("Chosen"), chosen_text(fit$settings)),
+    fact(gettext("Kernel"), kernel_text(fit)),
+    fact(gettext("Weights"), weights_text(fit)),
+    fact(gettext("Probabilities"), if (!is.null(fit$calibration)) gettext("calibrated")),
+    fact(gettext("Stopped"), stopped_text(fit)),
+    fact(gettext("Training error"), error_text(fit$confusion))
   )
-  c("Perceptron", paste0("  ", format(paste0(names(facts), ":")), " ", facts))
+  c(gettext("Perceptron"), paste0("  ", format(paste0(names(facts), ":")), " ", facts))
 }
 
 #' @export
@@ -48,15 +49,17 @@ classes_text <- function(fit) {
   quoted <- function(classes) toString(encodeString(cut_short(classes, 30L), quote = "\""))
   paste0(
     quoted(first_few(fit$classes)), and_more(fit$classes),
-    if (!is.null(fit$positive)) paste0("; positive is ", quoted(fit$positive))
+    if (!is.null(fit$positive)) gettextf("; positive is %s", quoted(fit$positive))
   )
 }
 
 data_text <- function(fit) {
+  width <- feature_count(fit$blueprint)
   paste0(
-    count_text(fit$nobs, "row"), ", ", count_text(feature_count(fit$blueprint), "feature"),
-    if (!is.null(fit$scaling)) " (standardised)",
-    if (fit$dropped > 0) paste0("; ", count_text(fit$dropped, "row"), " dropped for missing values")
+    rows_text(fit$nobs), ", ",
+    sprintf(ngettext(width, "%s feature", "%s features"), show_count(width)),
+    if (!is.null(fit$scaling)) paste0(" (", gettext("standardised"), ")"),
+    if (fit$dropped > 0) gettextf("; %s dropped for missing values", rows_text(fit$dropped))
   )
 }
 
@@ -71,30 +74,31 @@ chosen_text <- function(settings) {
 kernel_text <- function(fit) {
   kernel <- fit$settings$kernel
   if (!is.null(kernel)) {
-    support <- count_text(fit$expansion$size, "support row")
-    paste0(part_text(kernel), ", ", support)
+    support <- ngettext(fit$expansion$size, "%s support row", "%s support rows")
+    paste0(part_text(kernel), ", ", sprintf(support, show_count(fit$expansion$size)))
   }
 }
 
 weights_text <- function(fit) {
   kept <- switch(fit$settings$combine,
-    average = "averaged",
-    last = "the last",
-    best = "the best seen (pocket)",
-    vote = "voted"
+    average = gettext("averaged"),
+    last = gettext("the last"),
+    best = gettext("the best seen (pocket)"),
+    vote = gettext("voted")
   )
-  paste0(kept, if (fit$kept_epoch < fit$epochs) paste(", as of epoch", show_count(fit$kept_epoch)))
+  early <- gettextf("%s, as of epoch %s", kept, show_count(fit$kept_epoch))
+  if (fit$kept_epoch < fit$epochs) early else kept
 }
 
 stopped_text <- function(fit) {
-  epochs <- count_text(fit$epochs, "epoch")
+  epochs <- sprintf(ngettext(plural(fit$epochs), "%s epoch", "%s epochs"), show_count(fit$epochs))
   reason <- switch(fit$stopped,
-    converged = paste("converged in", epochs),
-    cycle = paste("the weights began to cycle within", epochs),
-    validation = paste("held-out error stopped falling within", epochs),
-    epochs = paste("reached the limit of", epochs)
+    converged = gettextf("converged in %s", epochs),
+    cycle = gettextf("the weights began to cycle within %s", epochs),
+    validation = gettextf("held-out error stopped falling within %s", epochs),
+    epochs = gettextf("reached the limit of %s", epochs)
   )
-  paste0(reason, ", after ", count_text(fit$updates, "update"))
+  gettextf("%s, after %s", reason, updates_text(fit$updates))
 }
 
 error_text <- function(confusion) {
@@ -102,7 +106,7 @@ error_text <- function(confusion) {
     rows <- sum(confusion)
     wrong <- count_errors(confusion)
     percent <- format(100 * wrong / rows, digits = 3L, scientific = FALSE)
-    paste0(percent, "% (", show_count(wrong), " of ", count_text(rows, "row"), ")")
+    gettextf("%s%% (%s of %s)", percent, show_count(wrong), rows_text(rows))
   }
 }
 

@@ -9,6 +9,7 @@ test_that("books in which a score of 0 is positive get their answers", {
   expect_identical(weights(x, c(0, 1, 0, 1), 1), c(1, -2, -3))
   x <- rbind(c(2, 3), c(4, 1), c(1, 2), c(2, 4), c(3, 2))
   expect_identical(weights(x, c(1, 1, 0, 0, 1), 0.2), c(-0.2, 1, -0.6))
+  expect_error(positive_fit(iris[1:4], iris$Species, 1), "two classes")
   expect_error(rule_batch(margin = 1, ties = "positive"), "must be 0")
 })
 
@@ -113,6 +114,10 @@ test_that("myPerceptron.train() takes a column of ones when `w.first` shows that
 })
 
 test_that("common slips get a message that says what to type", {
+  gate <- cbind(gate_inputs(), y = c(0, 0, 0, 1))
+  expect_error(textbook_perceptron(gate, y ~ a + b), "formula must come before")
+  expect_error(textbook_perceptron(y ~ ., gate, epoch = 3), "epochs")
+  expect_error(textbook_perceptron(y ~ ., gate, bias = 1), "start =")
   expect_error(separability(and_gate_fit()), "separability(y ~", fixed = TRUE)
 })
 
