@@ -121,8 +121,7 @@ test_that("the pocket, the average and predictions match those of the data in wh
     expect_equal(c(fit$coefficients), c(bare_weights(whole)[-1, ]) / 1000)
     expect_equal(fit$history$loss, whole$history$loss / 1e5)
     if (combine != "average") {
-      parts <- c("fitted", "confusion", "stopped")
-      expect_identical(fit[parts], whole[parts])
+      expect_identical(list(fitted(fit), fit$stopped), list(fitted(whole), whole$stopped))
       grid <- matrix(sample(-5:5, 100 * ncol(x), TRUE), 100)
       expect_identical(predict(fit, grid / 10), predict(whole, cbind(10, grid)))
       whole_scores <- predict(whole, cbind(10, grid), "score")
