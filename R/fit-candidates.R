@@ -99,7 +99,8 @@ unrotate <- function(weights, rotation) {
 cross_validate <- function(job, cases, call) {
   examples <- for_core(cases, job, call)
   run <- new_run(with_state(job, cases$n_classes))
-  run[c("folds", "has_held_out", "patience")] <- list(cases$folds, TRUE, fold_patience)
+  run[c("folds", "has_held_out", "patience", "least_gain")] <-
+    list(cases$folds, TRUE, stopping$patience[["folds"]], stopping$gain[["folds"]])
   result <- train_in_memory(examples, list(run), new_runtime(job$settings$threads), job$arg, call)
   result <- result[[1L]]
   scores <- matrix(0, length(cases$codes), cases$n_classes)
@@ -129,7 +130,10 @@ loss_with_outliers <- function(scored, parameters, job) {
   left <- signif(scored$weights * unit_weight(job$settings) / scored$own_weights, 10L)
   far <- which(left < 1)
   is_code <- tabulate(first_equal(left[far]))[first_equal(left[far])] > 2L
-  most <- outlier_surprise[1L + is_code] - log(shares[scored$codes[far]])
+  classes <- scored$codes[far]
+  # The more that the outliers themselves say about the class, the worse it is to get them wrong.
+  told <- abs(log(tabulate(classes)[classes] / length(far) / shares[classes]))
+  most <- outlier_surprise[1L + is_code] + told - log(shares[classes])
   losses[far] <- pmin(losses[far], most, na.rm = TRUE)
   sum(own * losses)
 }

@@ -10,7 +10,7 @@
 #
 #   is_whole     whether they come from all the rows
 #   differ       whether any row was merged or repeated
-#   are_copies   whether equal rows are copies
+#   are_copies   whether equal rows are copies, apart from those with the `common_keys`
 #   folds        the positions of the cases in each fold
 #   source       the examples that they came from, and for each the position of its `case`
 as_cases <- function(data, job, call) {
@@ -23,21 +23,25 @@ as_cases <- function(data, job, call) {
   source <- sample_examples(data, if (is_whole) n_rows else sampled_rows)
   weights <- source$weights %||% rep(1, length(source$codes))
   halves <- half_keys(source$x, job, call)
-  patterns <- first_equal(halves[, 1L] + halves[, 2L])
+  keys <- halves[, 1L] + halves[, 2L]
+  patterns <- first_equal(keys)
   cells <- first_equal(patterns + as.double(length(patterns)) * source$codes)
   are_copies <- repeats_are_copies(halves, cells)
   if (!is.null(source$groups)) {
     cells <- first_equal(cells + as.double(length(cells)) * first_equal(source$groups))
   }
-  cases <- if (are_copies) merge_copies(cells, weights) else repeat_rows(cells, weights, most_rows)
+  codes <- source$codes
+  cases <- if (are_copies) merge_copies(cells, weights, codes) else count_rows(cells, weights)
+  cases <- repeat_cases(cases, most_rows)
   rows <- cases$rows
-  differ <- length(rows) != length(cells)
-  units <- source$groups[rows] %||% if (are_copies) patterns[rows] else seq_along(rows)
+  differ <- !identical(rows, seq_along(cells))
+  is_copy <- are_copies & !cases$is_repeated
+  units <- source$groups[rows] %||% replace(-seq_along(rows), is_copy, patterns[rows[is_copy]])
   list(
     x = if (differ) feature_rows(source$x, rows, job$settings$threads) else source$x,
     codes = source$codes[rows], weights = cases$weights, rows = source$rows[rows],
     groups = source$groups[rows], n_classes = length(data$counts), is_whole = is_whole,
-    differ = differ, are_copies = are_copies,
+    differ = differ, are_copies = are_copies, common_keys = unique(keys[rows[cases$is_repeated]]),
     folds = deal_folds(units, source$codes[rows], job$seed, call),
     source = list(codes = source$codes, weights = weights, case = cases$case)
   )
@@ -70,25 +74,41 @@ repeats_are_copies <- function(halves, cells) {
   n_different >= fewest_rows_to_judge && (tells_apart(halves[, 1L]) || tells_apart(halves[, 2L]))
 }
 
-# These two give each case's row and weight, and each row's first case.
-merge_copies <- function(cells, weights) {
+# These two give each case's row, weight and count, and each row's case.
+#
+# Oversampling copies all the rows of a class alike. A row that is far more common than the rest of
+# its class, such as the text "Thanks", came about many times, and will come again.
+merge_copies <- function(cells, weights, codes) {
   is_first <- cells == seq_along(cells)
   merged <- if (all(is_first)) weights else c(rowsum(weights, cells))
-  list(rows = which(is_first), weights = merged, case = cumsum(is_first)[cells])
+  counts <- rep(1, length(merged))
+  if (max(merged) > common_multiple * min(merged) && all(weights == round(weights))) {
+    multiples <- merged / stats::ave(merged, codes[is_first], FUN = stats::median)
+    counts <- ifelse(multiples > common_multiple, multiples, 1)
+  }
+  list(rows = which(is_first), weights = merged, counts = counts, case = cumsum(is_first)[cells])
 }
 
 # Whole weights are counts. So are others, such as shares, where each cell of the table has one row.
-repeat_rows <- function(cells, weights, most_rows) {
+count_rows <- function(cells, weights) {
   counts <- if (all(weights == round(weights))) {
     weights
   } else if (!anyDuplicated(cells)) {
-    round(pmin(weights / min(weights), most_rows))
+    round(pmin(weights / min(weights), most_folded_rows))
   } else {
     rep(1, length(weights))
   }
-  repeats <- ceiling(counts / max(sum(counts) / most_rows, 1))
-  rows <- rep(seq_along(weights), repeats)
-  list(rows = rows, weights = (weights / repeats)[rows], case = cumsum(repeats) - repeats + 1)
+  list(rows = seq_along(cells), weights = weights, counts = counts, case = seq_along(cells))
+}
+
+# Each case is repeated as often as it counts, or in proportion if that would make too many.
+repeat_cases <- function(cases, most_rows) {
+  repeats <- ceiling(cases$counts / max(sum(cases$counts) / most_rows, 1))
+  each <- rep(seq_along(repeats), repeats)
+  list(
+    rows = cases$rows[each], weights = (cases$weights / repeats)[each],
+    is_repeated = (repeats > 1)[each], case = (cumsum(repeats) - repeats + 1)[cases$case]
+  )
 }
 
 # Deals the cases out like cards, a class at a time, so that each fold has the classes' shares.

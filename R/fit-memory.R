@@ -89,10 +89,10 @@ new_run <- function(job, rows = NULL, history = TRUE, ends_epoch = TRUE, sparse_
   stops_early <- isTRUE(job$stops_early)
   c(rows, list(
     folds = if (stops_early) c(if (job$has_twin) list(integer()), list(rows$held_out)),
-    least_gain = if (stops_early) least_gain else 0,
+    least_gain = if (stops_early) stopping$gain[["large"]] else 0,
     settings = settings, state = job$state, epochs = job$epochs, seed = job$seed,
     has_held_out = stops_early || isTRUE(job$split$held_out > 0),
-    patience = if (stops_early) 1 else settings$patience %||% 1,
+    patience = if (stops_early) stopping$patience[["large"]] else settings$patience %||% 1,
     history = history, ends_epoch = ends_epoch, sparse_support = sparse_support,
     record_from = record_from, updates_only = updates_only
   ))

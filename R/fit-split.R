@@ -56,7 +56,7 @@ most_scored_rows <- function(counts) {
 # The positions of about a `share` of the rows. Each row draws a lot, and those of a group draw the
 # same one, as do copies. So no row needs to know of any other.
 leave_out <- function(data, job, share, cases, call) {
-  drawing <- list(share = share, are_copies = cases$are_copies)
+  drawing <- c(list(share = share), cases[c("are_copies", "common_keys")])
   rows <- data$reduce(leave_out_task, c(job[c("settings", "seed", "arg")], drawing), c)
   if (length(rows) == sum(data$counts)) {
     cli_abort("{.arg groups} has too few groups to leave one out.", call = call)
@@ -65,8 +65,13 @@ leave_out <- function(data, job, share, cases, call) {
 }
 
 leave_out_task <- function(examples, job, call) {
-  keys <- examples$groups %||%
-    if (job$are_copies) rowSums(half_keys(examples$x, job, call)) else as.double(examples$rows)
+  keys <- examples$groups %||% as.double(examples$rows)
+  if (is.null(examples$groups) && job$are_copies) {
+    halves <- half_keys(examples$x, job, call)
+    keys <- halves[, 1L] + halves[, 2L]
+    common <- if (length(job$common_keys) > 0L) which(keys %in% job$common_keys)
+    keys[common] <- examples$rows[common]
+  }
   examples$rows[core_lots(keys, job$seed) < job$share]
 }
 

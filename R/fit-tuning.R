@@ -15,8 +15,9 @@ kept_share <- 1 / 2
 # Each run sees three quarters of the rows. More folds cost more time, and chose no better.
 n_folds <- 4L
 
-# The left-out loss can stall for an epoch or two, and then fall again.
-fold_patience <- 3
+# Training stops after so many epochs that lower the left-out loss by less than this share. An epoch
+# of large data takes long, and is judged on rows enough to need no second chance.
+stopping <- list(patience = c(folds = 2, large = 1), gain = c(folds = 0.003, large = 0.01))
 
 # Chance gives a useless column a weight that goes with 1 / sqrt(rows). The more columns there are,
 # the larger the largest of those weights, and this multiple of it removes most.
@@ -42,6 +43,9 @@ other_gammas <- c(1 / 5, 5, 25)
 # Fewer rows than this cannot spare any, show which are outliers, or show that they are copies.
 fewest_rows_to_judge <- 20
 
+# Drawing rows at random to oversample a class seldom draws one so many times as often as usual.
+common_multiple <- 8
+
 # Up to these, cross-validating all the rows takes about a second. For work, see as_cases().
 most_folded_rows <- 2e4
 most_folded_work <- 4e7
@@ -55,6 +59,3 @@ rarer_left_out_rows <- 500
 
 # A model can spare this share of large data. If more is left out, a twin run leaves it out instead.
 spared_share <- 0.03
-
-# A large fit stops when an epoch lowers the left-out loss by less than this share.
-least_gain <- 0.01

@@ -18,7 +18,7 @@ package_table <- function(package, name, response, drop = character(), rows = 10
   table[vapply(table, function(column) length(unique(column)) > 1, NA)]
 }
 
-# The defaults were chosen on these tables.
+# The defaults were chosen on these tables, and on the next.
 choosing_tables <- function() {
   list(
     kyphosis = package_table("rpart", "kyphosis", Kyphosis),
@@ -51,8 +51,7 @@ choosing_tables <- function() {
   )
 }
 
-# These are reported. The real-data vignette says how far they were kept apart.
-reported_tables <- function() {
+more_choosing_tables <- function() {
   list(
     Melanoma = package_table("MASS", "Melanoma", status == 1, "time"),
     Ionosphere = package_table("mlbench", "Ionosphere", Class),
@@ -80,6 +79,31 @@ reported_tables <- function() {
     penguins = package_table("modeldata", "penguins", species),
     Vowel = package_table("mlbench", "Vowel", Class, "V1"),
     LetterRecognition = package_table("mlbench", "LetterRecognition", lettr, rows = 2000)
+  )
+}
+
+# These are reported, and are never used for choosing anything.
+unseen_tables <- function() {
+  list(
+    Pima = package_table("MASS", "Pima.te", type),
+    OJ = package_table("ISLR", "OJ", Purchase),
+    College = package_table("ISLR", "College", Private),
+    Carseats = package_table("ISLR", "Carseats", Sales > 8),
+    Wage = package_table("ISLR", "Wage", health_ins, "logwage"),
+    Auto = package_table("ISLR", "Auto", origin == 1, "name"),
+    rotterdam = package_table("survival", "rotterdam", death, c("pid", "rtime", "recur", "dtime")),
+    gbsg = package_table("survival", "gbsg", status, c("pid", "rfstime")),
+    concrete = package_table("modeldata", "concrete", compressive_strength > 35),
+    ames = package_table("modeldata", "ames", Sale_Price > 160000),
+    # Imbalanced
+    Default = package_table("ISLR", "Default", default, rows = 5000),
+    nafld1 = package_table("survival", "nafld1", status, c("id", "case.id", "futime"), 5000),
+    Boston = package_table("MASS", "Boston", medv > 30),
+    # Wide
+    meats = package_table("modeldata", "meats", fat > 20, c("water", "protein")),
+    # Many classes
+    income = package_table("kernlab", "income", MARITAL.STATUS, "DUAL.INCOMES", 3000),
+    Sacramento = package_table("modeldata", "Sacramento", type, c("city", "zip"))
   )
 }
 

@@ -30,7 +30,7 @@ compare_with_glmnet <- function(tables) {
 }
 
 measure_reported <- function() {
-  figures <- compare_with_glmnet(reported_tables())
+  figures <- compare_with_glmnet(unseen_tables())
   leads <- figures$ours.auc - figures[c("ridge.auc", "lasso.auc")]
   log_loss <- mean(figures$ours.log_loss) / mean(figures$ridge.log_loss)
   all(

@@ -32,7 +32,7 @@ Outcome run_epochs(Pass& pass, const Settings& settings, const Schedule& schedul
       const double error = outcome.held_out_errors.emplace_back(pass.held_out_error());
       const bool gains = error < lowest_error * (1 - schedule.least_gain) - kRounding;
       epochs_without_gain = gains ? 0 : epochs_without_gain + 1;
-      is_best = error <= lowest_error + kRounding;
+      is_best = error <= lowest_error * (1 + schedule.least_gain) + kRounding;
       lowest_error = std::min(lowest_error, error);
       if (is_best) pass.keep();
     }

@@ -43,7 +43,7 @@ struct Schedule {
   bool has_held_out = false;
   double patience = 5;         // Epochs without a lower held-out error before stopping.
   bool keeps_history = false;  // Also looks for cycles.
-  double least_gain = 0;       // The share by which that error must fall, to count as lower.
+  double least_gain = 0;       // The share by which that error must differ, to count.
 };
 
 enum class Stopped : std::uint8_t { kEpochs, kConverged, kCycle, kValidation };
