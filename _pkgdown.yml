@@ -20,6 +20,7 @@ reference:
       - starts_with("kernel_")
       - predict.perceptron
       - summary.perceptron
+      - held_out
       - update.perceptron
       - perceptron_parts
       - model.matrix.perceptron

@@ -6,10 +6,12 @@
 #' In a grid, -1 leaves a parameter at `perceptron()`'s default. The first row of the standard
 #' grid is all -1, so `tuneLength = 1` gives the default model, and a larger grid must beat it.
 #'
-#' `margin` is that of [rule_online()], or of the `rule` that you give. If that rule has no margin
-#' to set, or has its own, it is used as it is, so leave `"margin"` out of `tune`.
+#' `epochs`, `l1` and `l2` keep the default method. With a kernel or the vote, which take no
+#' penalty, use `tune = "epochs"`.
 #'
-#' Probabilities are calibrated when `classProbs = TRUE` or `probability = TRUE`.
+#' `margin` is that of the `rule` that you give, or else of [rule_online()], which then replaces the
+#' default method. A rule that has no margin to set, or has its own, is used as it is. With a rule,
+#' probabilities are calibrated when `classProbs = TRUE` or `probability = TRUE`.
 #'
 #' @param tune A character vector of the parameters to tune, from `"epochs"`, `"margin"`, `"l1"` and
 #'   `"l2"`.
@@ -21,7 +23,7 @@
 #' caret::train(Species ~ ., iris, method = perceptron_caret(), trControl = control)
 #' }
 #' @export
-perceptron_caret <- function(tune = c("epochs", "margin")) {
+perceptron_caret <- function(tune = c("epochs", "l1")) {
   labels <- c(epochs = "Epochs", margin = "Margin", l1 = "L1 penalty", l2 = "L2 penalty")
   tune <- unique(rlang::arg_match(tune, names(labels), multiple = TRUE))
   list(
@@ -51,14 +53,15 @@ caret_default <- -1
 caret_grid <- function(tune, n_columns, len, search) {
   # A standardised row's squared length is about the number of columns, and sets the margin's scale.
   ranges <- list(
-    epochs = c(10, 100), margin = (n_columns + 1) * c(1, 16),
-    l1 = c(1e-4, 0.01), l2 = c(1e-7, 1e-4)
+    epochs = c(2, most_default_epochs), margin = (n_columns + 1) * c(1, 16),
+    l1 = c(1e-4, 0.1), l2 = c(1e-7, 0.5)
   )
   values <- lapply(ranges[tune], function(range) {
     shares <- if (search == "grid") seq(0, 1, length.out = len) else stats::runif(len)
     signif(range[1L] * (range[2L] / range[1L])^shares, 2L)
   })
   grid <- if (search == "grid") expand.grid(values) else as.data.frame(values)
+  grid[tune == "epochs"] <- round(grid[tune == "epochs"])
   defaults <- as.data.frame(lapply(values, function(value) caret_default))
   rbind(defaults, if (len > 1L) unique(grid))
 }

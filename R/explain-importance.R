@@ -14,7 +14,7 @@ generics::var_imp
 #' * Each word or phrase of [bag_of_words()] is an input. Its standard deviation is estimated from
 #'   the number of texts that hold it, which understates a word that texts repeat. Give `data` to
 #'   measure it.
-#' * The columns of a term such as `poly(x, 2)` are combined as if they were uncorrelated.
+#' * The columns of a term such as `poly(x, 2)` are one input, measured by their sum.
 #' * With more than two classes, each class's weights are measured from the mean of all classes,
 #'   and the importance is the root mean square over the classes.
 #'
@@ -66,8 +66,27 @@ term_importance <- function(fit, terms, statistics) {
   # their means. `covariances` is the sum of that over all the pairs in a term.
   level_means <- slopes * (statistics$means * terms$has_levels[terms$term])
   covariances <- by_term(level_means^2) - by_term(level_means)^2
-  variances <- by_term((slopes * statistics$spreads)^2) + covariances
+  variances <- by_term((slopes * statistics$spreads * (statistics$overlap %||% 1))^2) + covariances
   sqrt(pmax(rowMeans(variances), 0))
+}
+
+# The columns of one term, such as x and x^2, can cancel. For each feature, this is the spread of
+# its term in the rows `x`, over what it would be with no correlation. NULL if no term has several.
+term_overlap <- function(fit, x) {
+  if (is.null(fit$coefficients) || all(term_widths(fit$blueprint) == 1L)) {
+    return(NULL)
+  }
+  terms <- model_terms(fit$blueprint, by_word = TRUE)
+  shared <- which((tabulate(terms$term) > 1L & !terms$has_levels)[terms$term])
+  overlap <- if (length(shared) > 0L) rep(1, length(terms$term))
+  for (features in split(shared, terms$term[shared])) {
+    slopes <- class_columns(fit$coefficients[features + 1L, , drop = FALSE], positive_of(fit))
+    slopes <- slopes - rowMeans(slopes)
+    columns <- scale(as.matrix(x[, features, drop = FALSE]), scale = FALSE)
+    ratio <- sum((columns %*% slopes)^2) / sum(colSums(columns^2) * slopes^2)
+    overlap[features] <- if (is.finite(ratio)) sqrt(ratio) else 1
+  }
+  overlap
 }
 
 # For each column of the data, the importance of the most important term that reads it. NULL if

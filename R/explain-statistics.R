@@ -15,7 +15,7 @@ column_statistics <- function(fit, call = caller_env()) {
   if (!is.null(statistics) && length(words) > 0L) {
     statistics$spreads[words] <- unlist(lapply(text_codings(blueprint), word_spreads), FALSE, FALSE)
   }
-  statistics
+  if (!is.null(statistics)) c(statistics, list(overlap = fit$overlap))
 }
 
 # Training makes no summary of a text's words, but the vocabulary gives an estimate. In a text that
@@ -34,7 +34,8 @@ data_statistics <- function(fit, data, call) {
   if (length(complete) < 2L) {
     cli_abort("{.arg data} needs two or more complete rows, not {length(complete)}.", call = call)
   }
-  feature_statistics(feature_rows(x, complete), call)
+  x <- feature_rows(x, complete)
+  c(feature_statistics(x, call), list(overlap = term_overlap(fit, x)))
 }
 
 feature_statistics <- function(x, call) {

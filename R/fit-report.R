@@ -20,10 +20,38 @@ with_report <- function(fit, left_out, data, job) {
     predicted = decide(unit_scores, fit, NULL, NULL, NULL), probabilities = probabilities,
     weights = shown$own_weights
   )
-  ranked <- probabilities %||% scores
+  ranked <- probabilities %||% if (is.na(positive)) leads_over_rivals(scores) else scores
   fit$report <- c(list(source = left_out$source), measure_rows(rows, ranked, fit, runtime))
+  fit$report$auc_error <- chance_error(left_out$scored, data)
   fit$held_out <- new_handle(rows)
+  fit$overlap <- term_overlap(fit, sample_examples(data, 1000)$x)
   fit
+}
+
+# Of several classes, a score means something only beside the best of the others.
+leads_over_rivals <- function(scores) {
+  best <- function(scores) cbind(seq_len(nrow(scores)), max.col(scores, "first"))
+  top <- best(scores)
+  others <- replace(scores, top, -Inf)
+  replace(scores - scores[top], top, scores[top] - others[best(others)])
+}
+
+# The standard error of the AUC of a model that has learnt nothing. Uneven weights make the rows
+# count as fewer, and so do groups whose rows are right or wrong together.
+chance_error <- function(scored, data) {
+  weights <- scored$own_weights / max(scored$own_weights)
+  totals <- rowsum(cbind(weights, weights^2), scored$codes)
+  n <- totals[, 1L]^2 / totals[, 2L]
+  variance <- mean((1 / n + 1 / (sum(n) - n)) / 12) / (length(n) - 1)
+  if (!data$has_groups) {
+    return(sqrt(variance))
+  }
+  rows <- sort(unique(scored$rows))
+  groups <- data$take(rows)$groups[match(scored$rows, rows)]
+  scores <- scale(scored$scores, scale = FALSE)
+  shares <- tabulate(scored$codes, ncol(scores)) / nrow(scores)
+  leads <- scale(scores[cbind(seq_along(groups), scored$codes)] - scores %*% shares, scale = FALSE)
+  sqrt(variance * max(sum(rowsum(leads, groups)^2) / sum(leads^2), 1, na.rm = TRUE))
 }
 
 # Rows count by their weights. With more than two classes, the `auc` is the mean of each class's

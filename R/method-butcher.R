@@ -3,7 +3,8 @@
 #' `butcher::butcher(fit)` removes all that [predict()][predict.perceptron] does not need, and the
 #' predictions stay the same. [augment()][augment.perceptron], [contributions()] and
 #' [SQL][perceptron_sql] still work on new data, and [var_imp()][var_imp.perceptron] does if you
-#' give it `data`. The model can no longer be updated or continued.
+#' give it `data`. `print()` keeps its held-out figures. The model can no longer be updated or
+#' continued, and has no rows for [held_out()].
 #'
 #' * `axe_call()` removes the call.
 #' * `axe_fitted()` removes the training rows, their predictions and the confusion table.
@@ -29,8 +30,8 @@ axe_call.perceptron <- function(x, verbose = FALSE, ...) {
 
 #' @exportS3Method butcher::axe_fitted
 axe_fitted.perceptron <- function(x, verbose = FALSE, ...) {
-  disabled <- c("fitted()", "training_steps()")
-  axe_parts(open_model(x), c("training", "trace", "confusion"), disabled, verbose)
+  disabled <- c("fitted()", "held_out()", "training_steps()")
+  axe_parts(open_model(x), c("training", "trace", "confusion", "held_out"), disabled, verbose)
 }
 
 #' @exportS3Method butcher::axe_data
@@ -44,8 +45,8 @@ axe_data.perceptron <- function(x, verbose = FALSE, ...) {
   }
   fit$state <- list(columns = feature_count(fit$blueprint), units = fit$state$units)
   fit["calibration"] <- list(fit$calibration["parameters"])
-  parts <- c("training", "trace", "summary", "history", "progress")
-  axe_parts(fit, parts, c("fitted()", "training_steps()", "partial_fit()"), verbose)
+  parts <- c("training", "trace", "summary", "history", "progress", "held_out")
+  axe_parts(fit, parts, c("fitted()", "held_out()", "training_steps()", "partial_fit()"), verbose)
 }
 
 without_unused_columns <- function(fit, used) {

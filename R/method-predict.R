@@ -14,8 +14,13 @@
 #'
 #' # Probabilities
 #'
-#' A fit with `probability = TRUE` learns a slope \eqn{a} and an offset \eqn{c_k} for each class.
-#' They are `fit$calibration$parameters`: the slope, then the offsets in the order of `fit$classes`.
+#' A default fit always has probabilities, and its scores are log-odds: the positive class has the
+#' probability `plogis(s)`. With `class_weights`, the scores also hold the logarithms of those
+#' costs, and `type = "link"` gives the log-odds without them.
+#'
+#' A fit with another rule needs `probability = TRUE`. It learns a slope \eqn{a} and an offset
+#' \eqn{c_k} for each class. In any model they are `fit$calibration$parameters`: the slope, then the
+#' offsets in the order of `fit$classes`.
 #' The probability of class \eqn{k} is
 #'
 #' \deqn{p_k = \frac{\exp(a s_k + c_k)}{\sum_j \exp(a s_j + c_j)}.}{
@@ -28,43 +33,48 @@
 #' highest score is the most probable one. It does not if you gave `class_weights`.
 #'
 #' A rare class is seldom the most probable one. To catch more of it, give a low `threshold`.
-#' `vignette("real-data", "myPerceptron")` shows how to choose one.
+#' `plot(fit, "threshold")` helps to choose one: see `vignette("real-data", "myPerceptron")`.
 #'
 #' @param object A model from [perceptron()].
 #' @param newdata A data frame, matrix or sparse matrix; a vector for one point; or a source of
 #'   chunks such as [csv_chunks()]. If `NULL`, the training rows, whose scores and probabilities
 #'   are available only for small data.
-#' @param type A string: `"class"`, `"score"`, `"prob"` or `"terms"`.
+#' @param type A string: `"class"`, `"score"`, `"prob"`, `"response"`, `"link"` or `"terms"`.
 #' @param threads A whole number of threads, or `NULL` for the default: see [myPerceptron-package].
-#' @param threshold A number from 0 to 1, or `NULL`. A row gets the positive class if that class's
-#'   probability is at least this. It needs two classes and a fit with `probability = TRUE`.
+#' @param threshold A number from 0 to 1, a vector with one for each row in memory, or `NULL`. A row
+#'   gets the positive class if that class's probability is at least this, whatever the
+#'   `class_weights`. It needs a model of two classes that has probabilities.
+#' @param new_data The same as `newdata`, as tidymodels spells it.
 #' @param ... Not used.
 #' @return One result per row.
 #' * `"class"`: a factor, with the levels of the response if that was one.
 #' * `"score"`: a numeric vector that is above 0 for the positive class or, with more than two
 #'   classes, a matrix with a column per class. A voted model's score is its share of the votes:
 #'   with two classes, the positive class's share less the other's.
-#' * `"prob"`: a matrix with a column per class. It needs a fit with `probability = TRUE`.
+#' * `"prob"`: a matrix of probabilities, with a column per class.
+#' * `"response"` and `"link"`: as for [glm()], the positive class's probability and its log-odds.
+#'   With more than two classes, they are matrices, and the first is the softmax of the second.
 #' * `"terms"`: as for [lm()], a matrix with a column per input and the attribute `"constant"`. A
 #'   row's sum plus the constant is its score: see [contributions()]. A sparse matrix gives a sparse
 #'   result. With more than two classes, it is a list with one such matrix for each class.
 #' @seealso [contributions()] to explain a prediction, and [perceptron_sql] for databases.
 #' @export
 #' @examples
-#' fit <- perceptron(Species ~ ., iris, probability = TRUE)
+#' fit <- perceptron(Species ~ ., iris)
 #' flowers <- iris[c(1, 51, 101), ]
 #' predict(fit, flowers)
 #' predict(fit, flowers, type = "score")
 #' round(predict(fit, flowers, type = "prob"), 2)
 #'
-#' fit <- perceptron(am ~ wt + hp, mtcars, probability = TRUE)
+#' fit <- perceptron(am ~ wt + hp, mtcars)
 #' table(predict(fit, mtcars, threshold = 0.2))
 #' predict(fit, mtcars[1:3, ], type = "terms")
-predict.perceptron <- function(object, newdata = NULL, type = c("class", "score", "prob", "terms"),
-                               threads = NULL, threshold = NULL, ...) {
+predict.perceptron <- function(object, newdata = NULL, type = "class", threads = NULL,
+                               threshold = NULL, ..., new_data = NULL) {
   check_no_extras(...)
   object <- open_model(object, "object")
-  type <- rlang::arg_match0(type, c("class", "score", "prob", "terms"))
+  newdata <- either_newdata(newdata, new_data)
+  type <- rlang::arg_match0(type, c("class", "score", "prob", "response", "link", "terms"))
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
   check_prediction_type(object, type, newdata, threshold)
   call <- current_env()
@@ -78,8 +88,15 @@ predict.perceptron <- function(object, newdata = NULL, type = c("class", "score"
   predict_rows(encode_new(object$blueprint, newdata))
 }
 
+either_newdata <- function(newdata, new_data, call = caller_env()) {
+  if (!is.null(newdata) && !is.null(new_data)) {
+    cli_abort("Give {.arg newdata} or {.arg new_data}, not both.", call = call)
+  }
+  newdata %||% new_data
+}
+
 check_prediction_type <- function(fit, type, newdata, threshold, call = caller_env()) {
-  if (type == "prob") {
+  if (type %in% c("prob", "response", "link")) {
     check_calibrated(fit, "Or use {.code type = \"score\"}.", call)
   }
   if (type == "terms") {
@@ -94,7 +111,7 @@ check_prediction_type <- function(fit, type, newdata, threshold, call = caller_e
   if (type != "class" && !is.null(threshold)) {
     cli_abort("{.arg threshold} chooses classes, not {.code type = \"{type}\"}.", call = call)
   }
-  check_threshold(threshold, fit, call)
+  check_threshold(threshold, fit, newdata, call)
 }
 
 check_calibrated <- function(fit, advice, call) {
@@ -106,11 +123,17 @@ check_calibrated <- function(fit, advice, call) {
   }
 }
 
-check_threshold <- function(threshold, fit, call = caller_env()) {
+check_threshold <- function(threshold, fit, rows, call = caller_env()) {
   if (is.null(threshold)) {
     return(invisible())
   }
-  check_number(threshold, min = 0, max = 1, call = call)
+  if (length(threshold) != 1L && (is_chunk_source(rows) || inherits(rows, "tbl_lazy"))) {
+    cli_abort("For a source or a database, {.arg threshold} must be one number.", call = call)
+  }
+  is_many <- is.numeric(threshold) && length(threshold) > 1L
+  for (value in if (is_many) range(threshold) else list(threshold)) {
+    check_number(value, min = 0, max = 1, arg = "threshold", call = call)
+  }
   if (length(fit$classes) > 2L) {
     cli_abort(c(
       "{.arg threshold} needs a model of two classes, and this one has {length(fit$classes)}.",
@@ -145,8 +168,21 @@ predict_features <- function(fit, x, type, threads = NULL, call = caller_env(), 
     class = response_classes(predict_codes(fit, x, threads, call, threshold), fit),
     score = predict_scores(fit, x, threads, call),
     prob = calibrated_probabilities(predict_scores(fit, x, threads, call), fit, threads, call),
+    response = positive_column(predict_features(fit, x, "prob", threads, call), fit),
+    link = log_odds(predict_scores(fit, x, threads, call), fit),
     terms = predict_terms(fit, x, new_runtime(threads), call)
   )
+}
+
+positive_column <- function(values, fit) {
+  if (is.null(fit$positive)) values else unname(values[, positive_of(fit)])
+}
+
+log_odds <- function(scores, fit) {
+  offsets <- fit$calibration$parameters[-1L]
+  positive <- positive_of(fit)
+  shifts <- if (is.na(positive)) offsets else offsets[positive] - offsets[-positive]
+  fit$calibration$parameters[1L] * scores + rep(shifts, each = NROW(scores))
 }
 
 # Score, then decide. Where nothing comes between the two, the core does both, and keeps no scores.
@@ -164,6 +200,10 @@ decide <- function(scores, fit, threshold, threads, call) {
   positive <- positive_of(fit)
   if (is.na(positive)) {
     return(max.col(scores, "first"))
+  }
+  if (length(threshold) > 1L && length(threshold) != length(scores)) {
+    cli_abort("{.arg threshold} has {length(threshold)} values for {length(scores)} row{?s}.",
+              call = call)
   }
   is_positive <- if (is.null(threshold)) {
     if (zero_is_positive(fit)) scores >= 0 else scores > 0

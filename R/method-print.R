@@ -7,19 +7,34 @@ print.perceptron <- function(x, ...) {
 }
 
 overview_lines <- function(fit) {
-  fact <- function(name, text) if (length(text) > 0L) stats::setNames(text, name)
   facts <- c(
     fact(gettext("Classes"), classes_text(fit)),
     fact(gettext("Data"), data_text(fit)),
-    fact(gettext("Rule"), rule_text(fit$settings)),
-    fact(gettext("Chosen"), chosen_text(fit$settings)),
+    if (!is.null(fit$report)) report_facts(fit),
     fact(gettext("Kernel"), kernel_text(fit)),
+    if (is_default(fit$settings)) fact(gettext("Method"), method_text(fit)) else rule_facts(fit),
+    if (is.null(fit$report)) fact(gettext("Training error"), error_text(fit))
+  )
+  c(
+    gettext("Perceptron"), paste0("  ", format(paste0(names(facts), ":")), " ", facts),
+    if (shows_weights(fit)) coefficient_lines(coef(fit)) else strwrap(worth_text(fit))
+  )
+}
+
+fact <- function(name, text) if (length(text) > 0L) stats::setNames(text, name)
+
+rule_facts <- function(fit) {
+  c(
+    fact(gettext("Rule"), rule_text(fit$settings)),
     fact(gettext("Weights"), weights_text(fit)),
     fact(gettext("Probabilities"), if (!is.null(fit$calibration)) gettext("calibrated")),
-    fact(gettext("Stopped"), stopped_text(fit)),
-    fact(gettext("Training error"), error_text(fit$confusion))
+    fact(gettext("Stopped"), stopped_text(fit))
   )
-  c(gettext("Perceptron"), paste0("  ", format(paste0(names(facts), ":")), " ", facts))
+}
+
+# The weights are the answer to a textbook's exercise.
+shows_weights <- function(fit) {
+  !fit$settings$standardize && is.null(fit$report) && length(fit$coefficients) %in% 1:12
 }
 
 #' @export
@@ -45,10 +60,11 @@ count_text <- function(n, noun) {
   paste0(show_count(n), " ", noun, if (n != 1) "s")
 }
 
+quoted <- function(classes) encodeString(cut_short(classes, 30L), quote = "\"")
+
 classes_text <- function(fit) {
-  quoted <- function(classes) toString(encodeString(cut_short(classes, 30L), quote = "\""))
   paste0(
-    quoted(first_few(fit$classes)), and_more(fit$classes),
+    toString(quoted(first_few(fit$classes))), and_more(fit$classes),
     if (!is.null(fit$positive)) gettextf("; positive is %s", quoted(fit$positive))
   )
 }
@@ -67,8 +83,16 @@ rule_text <- function(settings) {
   part_text(settings$rule, Filter(function(penalty) penalty > 0, settings[c("l1", "l2")]))
 }
 
-chosen_text <- function(settings) {
-  if (length(settings$chosen$names) > 0L) toString(settings$chosen$names)
+method_text <- function(fit) {
+  settings <- fit$settings
+  won <- settings$chosen$names
+  known <- c(l1 = gettext("an L1 penalty"), decorrelated = gettext("decorrelated columns"))
+  parts <- c(
+    ifelse(won %in% names(known), known[won], won),
+    if (!is.null(fit$scaling$limits)) gettext("resistance to outliers"),
+    if (!is.null(settings$class_weights)) gettext("class weights as costs")
+  )
+  if (length(parts) > 0L) gettextf("default, with %s", toString(parts)) else gettext("default")
 }
 
 kernel_text <- function(fit) {
@@ -101,15 +125,17 @@ stopped_text <- function(fit) {
   gettextf("%s, after %s", reason, updates_text(fit$updates))
 }
 
-error_text <- function(confusion) {
-  if (!is.null(confusion)) {
-    rows <- sum(confusion)
-    wrong <- count_errors(confusion)
-    percent <- format(100 * wrong / rows, digits = 3L, scientific = FALSE)
-    gettextf("%s%% (%s of %s)", percent, show_count(wrong), rows_text(rows))
+error_text <- function(fit) {
+  if (is.null(fit$confusion)) {
+    return(NULL)
   }
+  total <- sum(fit$confusion)
+  wrong <- total - sum(diagonal(fit$confusion))
+  percent <- short_number(100 * wrong / total)
+  if (total > fit$nobs || any(c(total, wrong) %% 1 != 0)) {
+    return(gettextf("%s%% of the rows' weight", percent))
+  }
+  gettextf("%s%% (%s of %s)", percent, show_count(wrong), rows_text(total))
 }
 
-count_errors <- function(confusion) {
-  sum(confusion) - sum(if (isS4(confusion)) Matrix::diag(confusion) else diag(confusion))
-}
+diagonal <- function(confusion) if (isS4(confusion)) Matrix::diag(confusion) else diag(confusion)

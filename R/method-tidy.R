@@ -17,6 +17,9 @@ generics::augment
 #'   A small model remembers its own, and needs neither this nor `newdata`.
 #' @param newdata A data frame or matrix of rows to predict, or strings for a model of one text.
 #'   It takes precedence over `data`. Either may be a table in a database: see [perceptron_sql].
+#' @param exponentiate `TRUE` for odds ratios, which a default fit has. With more than two classes,
+#'   divide one class's estimate by another's.
+#' @param conf.int Only `FALSE`: a perceptron has no standard errors.
 #' @param into For a source of chunks, such as [csv_chunks()], given as `data` or `newdata`: a
 #'   string, the path of a file to write; a function to call with each chunk; or `NULL` to return
 #'   all the rows.
@@ -28,7 +31,8 @@ generics::augment
 #'
 #' * `tidy()`: a row per weight, with `term` and `estimate`, and `class` for more than two classes.
 #' * `glance()`: one row, with `nobs`, `dropped`, `classes`, `features`, `epochs`, `updates`,
-#'   `stopped` and `training_error`.
+#'   `stopped`, `training_error`, `held_out_accuracy`, `held_out_auc`, `held_out_log_loss` and
+#'   `baseline_accuracy`: see [summary.perceptron()]. A figure that the model lacks is `NA`.
 #' * `augment()`: the data with `.pred_class`, then `.score` for two classes or a `.score_<class>`
 #'   for each of more, then a `.pred_<class>` for each class if the model has probabilities.
 #'   With `into`, it returns `into` invisibly.
@@ -63,8 +67,17 @@ NULL
 
 #' @rdname perceptron_tidiers
 #' @export
-tidy.perceptron <- function(x, ...) {
+tidy.perceptron <- function(x, exponentiate = FALSE, conf.int = FALSE, ...) {
+  check_no_extras(...)
+  check_flag(exponentiate)
+  if (!isFALSE(conf.int)) {
+    cli_abort("{.arg conf.int} must be FALSE: a perceptron has no standard errors.")
+  }
   weights <- weight_matrix(x)
+  if (exponentiate && !is_default(open_model(x)$settings)) {
+    cli_abort("{.arg exponentiate} needs a default fit: only its coefficients are log-odds.")
+  }
+  weights <- if (exponentiate) exp(weights) else weights
   columns <- list(term = rep(rownames(weights), ncol(weights)), estimate = as.vector(weights))
   if (ncol(weights) > 1L) {
     columns <- c(list(class = rep(x$classes, each = nrow(weights))), columns)
@@ -76,22 +89,26 @@ tidy.perceptron <- function(x, ...) {
 #' @export
 glance.perceptron <- function(x, ...) {
   x <- open_model(x)
-  error <- if (is.null(x$confusion)) NA_real_ else count_errors(x$confusion) / sum(x$confusion)
+  right <- if (is.null(x$confusion)) NA_real_ else sum(diagonal(x$confusion)) / sum(x$confusion)
+  figure <- function(name) x$report[[name]] %||% NA_real_
   tidy_table(n_rows = 1L, list(
     nobs = x$nobs, dropped = x$dropped, classes = length(x$classes),
     features = feature_count(x$blueprint), epochs = x$epochs, updates = x$updates,
-    stopped = x$stopped, training_error = error
+    stopped = x$stopped, training_error = 1 - right, held_out_accuracy = figure("accuracy"),
+    held_out_auc = figure("auc"), held_out_log_loss = figure("log_loss"),
+    baseline_accuracy = figure("baseline_accuracy")
   ))
 }
 
 #' @rdname perceptron_tidiers
 #' @export
 augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL, threads = NULL,
-                               into = NULL, escape_formulas = TRUE, ...) {
+                               into = NULL, escape_formulas = TRUE, ..., new_data = NULL) {
   call <- current_env()
   check_no_extras(...)
   fit <- open_model(x)
-  check_threshold(threshold, fit)
+  newdata <- either_newdata(newdata, new_data)
+  check_threshold(threshold, fit, newdata %||% data)
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
   rows <- newdata %||% data %||% remembered_rows(fit)
   if (is_chunk_source(rows) || !is.null(into)) {

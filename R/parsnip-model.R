@@ -1,11 +1,12 @@
 #' A perceptron for tidymodels
 #'
 #' Specifies a parsnip model whose engine is [perceptron()]. Each argument below can be marked with
-#' `tune()`, and `NULL` leaves it at `perceptron()`'s default.
+#' `tune()`, and `NULL` leaves it at `perceptron()`'s default. The ranges of `epochs`, `penalty` and
+#' `l1` run from the default model to a strongly regularised one.
 #'
 #' Other arguments of `perceptron()` go in `parsnip::set_engine("myPerceptron", ...)`. The engine
-#' sets `probability = TRUE`, since the default metrics of tune need probabilities; set it to
-#' `FALSE` for faster fits. Case weights and sparse data are supported.
+#' sets `probability = TRUE`, so that a fit with a `margin` or a `rule` also has the probabilities
+#' that tune needs. Case weights and sparse data are supported.
 #'
 #' Rows with a missing value are left out of the fit, and are predicted as `NA`. With the engine
 #' argument `impute = TRUE` they are filled in instead. Use a workflow or `parsnip::fit_xy()` for
@@ -23,7 +24,7 @@
 #' @param mode A string: only `"classification"`.
 #' @param engine A string: only `"myPerceptron"`.
 #' @param epochs A whole number: the most passes over the data.
-#' @param margin A number: the `margin` of [rule_online()].
+#' @param margin A number: the `margin` of [rule_online()], which then replaces the default method.
 #' @param penalty A number below 1: the `l2` penalty.
 #' @param rbf_sigma A number: the `gamma` of [kernel_rbf()]. `NULL` gives a linear model.
 #' @param l1 A number: the `l1` penalty, which sets the weights of useless inputs to 0.

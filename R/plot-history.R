@@ -9,9 +9,11 @@ history_pictures <- function(fit, view, call) {
     cli_abort("There are no epochs to draw: the fit ran {fit$epochs}.", call = call)
   }
   x <- c(new_axis(gettext("Epoch"), xlim %||% padded_range(history$epoch, 0.03)), whole = TRUE)
+  has_margin <- !isTRUE(fit$settings$rule$margin == 0)
   labels <- c(
-    mistakes = gettext("Mistakes"), loss = gettext("Loss"),
-    validation_error = gettext("Held-out error")
+    mistakes = if (has_margin) gettext("Short of margin") else gettext("Mistakes"),
+    loss = gettext("Loss"), validation_error = gettext("Held-out error"),
+    held_out_log_loss = gettext("Held-out log loss")
   )
   measures <- intersect(names(labels), names(history))
   pocket <- pocket_history(fit, x, view, call)

@@ -6,8 +6,14 @@
 #' * `"regions"`: the class predicted at each place, the boundary, and the data. A misclassified
 #'   point has a ring. Rows at the same place share a larger symbol.
 #' * `"points"`: the numbered points alone, for setting a question.
-#' * `"history"`: the mistakes and the loss of each epoch, and the held-out error if there is one.
+#' * `"history"`: the mistakes and the loss of each epoch, and how any held-out rows did. A rule
+#'   with a margin also learns from rows that were right, so it shows the rows short of the margin.
 #' * `"importance"`: the inputs that matter most, from [var_imp()].
+#' * `"calibration"`: whether the probabilities come true. The [held_out()] rows are put in up to
+#'   ten groups by their probability of the positive class or, with more than two classes, of the
+#'   most probable one. Each group's share has a 95% interval.
+#' * `"threshold"`: the recall, the precision and the share of those rows that each `threshold` of
+#'   [predict()][predict.perceptron] would give the positive class. It needs two classes.
 #'
 #' These types need a linear model with a trace, such as one from [textbook_perceptron()]:
 #'

@@ -7,7 +7,8 @@
 \code{butcher::butcher(fit)} removes all that \link[=predict.perceptron]{predict()} does not need, and the
 predictions stay the same. \link[=augment.perceptron]{augment()}, \code{\link[=contributions]{contributions()}} and
 \link[=perceptron_sql]{SQL} still work on new data, and \link[=var_imp.perceptron]{var_imp()} does if you
-give it \code{data}. The model can no longer be updated or continued.
+give it \code{data}. \code{print()} keeps its held-out figures. The model can no longer be updated or
+continued, and has no rows for \code{\link[=held_out]{held_out()}}.
 }
 \details{
 \itemize{

@@ -4,7 +4,7 @@
 \alias{perceptron_caret}
 \title{A perceptron for caret}
 \usage{
-perceptron_caret(tune = c("epochs", "margin"))
+perceptron_caret(tune = c("epochs", "l1"))
 }
 \arguments{
 \item{tune}{A character vector of the parameters to tune, from \code{"epochs"}, \code{"margin"}, \code{"l1"} and
@@ -22,10 +22,12 @@ Gives the model list that \code{caret::train()} takes as its \code{method}. Othe
 In a grid, -1 leaves a parameter at \code{perceptron()}'s default. The first row of the standard
 grid is all -1, so \code{tuneLength = 1} gives the default model, and a larger grid must beat it.
 
-\code{margin} is that of \code{\link[=rule_online]{rule_online()}}, or of the \code{rule} that you give. If that rule has no margin
-to set, or has its own, it is used as it is, so leave \code{"margin"} out of \code{tune}.
+\code{epochs}, \code{l1} and \code{l2} keep the default method. With a kernel or the vote, which take no
+penalty, use \code{tune = "epochs"}.
 
-Probabilities are calibrated when \code{classProbs = TRUE} or \code{probability = TRUE}.
+\code{margin} is that of the \code{rule} that you give, or else of \code{\link[=rule_online]{rule_online()}}, which then replaces the
+default method. A rule that has no margin to set, or has its own, is used as it is. With a rule,
+probabilities are calibrated when \code{classProbs = TRUE} or \code{probability = TRUE}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("caret")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

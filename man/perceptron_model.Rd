@@ -34,7 +34,7 @@ perceptron_model(
 
 \item{epochs}{A whole number: the most passes over the data.}
 
-\item{margin}{A number: the \code{margin} of \code{\link[=rule_online]{rule_online()}}.}
+\item{margin}{A number: the \code{margin} of \code{\link[=rule_online]{rule_online()}}, which then replaces the default method.}
 
 \item{penalty}{A number below 1: the \code{l2} penalty.}
 
@@ -55,12 +55,13 @@ A parsnip model specification.
 }
 \description{
 Specifies a parsnip model whose engine is \code{\link[=perceptron]{perceptron()}}. Each argument below can be marked with
-\code{tune()}, and \code{NULL} leaves it at \code{perceptron()}'s default.
+\code{tune()}, and \code{NULL} leaves it at \code{perceptron()}'s default. The ranges of \code{epochs}, \code{penalty} and
+\code{l1} run from the default model to a strongly regularised one.
 }
 \details{
 Other arguments of \code{perceptron()} go in \code{parsnip::set_engine("myPerceptron", ...)}. The engine
-sets \code{probability = TRUE}, since the default metrics of tune need probabilities; set it to
-\code{FALSE} for faster fits. Case weights and sparse data are supported.
+sets \code{probability = TRUE}, so that a fit with a \code{margin} or a \code{rule} also has the probabilities
+that tune needs. Case weights and sparse data are supported.
 
 Rows with a missing value are left out of the fit, and are predicted as \code{NA}. With the engine
 argument \code{impute = TRUE} they are filled in instead. Use a workflow or \code{parsnip::fit_xy()} for

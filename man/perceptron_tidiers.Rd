@@ -7,7 +7,7 @@
 \alias{augment.perceptron}
 \title{A perceptron as tidy tables}
 \usage{
-\method{tidy}{perceptron}(x, ...)
+\method{tidy}{perceptron}(x, exponentiate = FALSE, conf.int = FALSE, ...)
 
 \method{glance}{perceptron}(x, ...)
 
@@ -19,11 +19,17 @@
   threads = NULL,
   into = NULL,
   escape_formulas = TRUE,
-  ...
+  ...,
+  new_data = NULL
 )
 }
 \arguments{
 \item{x}{A model from \code{\link[=perceptron]{perceptron()}}. \code{tidy()} needs one with coefficients.}
+
+\item{exponentiate}{\code{TRUE} for odds ratios, which a default fit has. With more than two classes,
+divide one class's estimate by another's.}
+
+\item{conf.int}{Only \code{FALSE}: a perceptron has no standard errors.}
 
 \item{...}{Not used.}
 
@@ -33,8 +39,9 @@ A small model remembers its own, and needs neither this nor \code{newdata}.}
 \item{newdata}{A data frame or matrix of rows to predict, or strings for a model of one text.
 It takes precedence over \code{data}. Either may be a table in a database: see \link{perceptron_sql}.}
 
-\item{threshold}{A number from 0 to 1, or \code{NULL}. A row gets the positive class if that class's
-probability is at least this. It needs two classes and a fit with \code{probability = TRUE}.}
+\item{threshold}{A number from 0 to 1, a vector with one for each row in memory, or \code{NULL}. A row
+gets the positive class if that class's probability is at least this, whatever the
+\code{class_weights}. It needs a model of two classes that has probabilities.}
 
 \item{threads}{A whole number of threads, or \code{NULL} for the default: see \link{myPerceptron-package}.}
 
@@ -44,13 +51,16 @@ all the rows.}
 
 \item{escape_formulas}{\code{TRUE} or \code{FALSE}: whether a cell of the file that a spreadsheet could
 run, such as \verb{=1+1} or \code{+SUM(A1)}, gets an apostrophe in front, which keeps it text.}
+
+\item{new_data}{The same as \code{newdata}, as tidymodels spells it.}
 }
 \value{
 A tibble, or a data frame if the tibble package is not installed.
 \itemize{
 \item \code{tidy()}: a row per weight, with \code{term} and \code{estimate}, and \code{class} for more than two classes.
 \item \code{glance()}: one row, with \code{nobs}, \code{dropped}, \code{classes}, \code{features}, \code{epochs}, \code{updates},
-\code{stopped} and \code{training_error}.
+\code{stopped}, \code{training_error}, \code{held_out_accuracy}, \code{held_out_auc}, \code{held_out_log_loss} and
+\code{baseline_accuracy}: see \code{\link[=summary.perceptron]{summary.perceptron()}}. A figure that the model lacks is \code{NA}.
 \item \code{augment()}: the data with \code{.pred_class}, then \code{.score} for two classes or a \verb{.score_<class>}
 for each of more, then a \verb{.pred_<class>} for each class if the model has probabilities.
 With \code{into}, it returns \code{into} invisibly.

@@ -73,8 +73,14 @@ the legend, \code{col} is its colour, and \code{lty} its line type.}
 \item \code{"regions"}: the class predicted at each place, the boundary, and the data. A misclassified
 point has a ring. Rows at the same place share a larger symbol.
 \item \code{"points"}: the numbered points alone, for setting a question.
-\item \code{"history"}: the mistakes and the loss of each epoch, and the held-out error if there is one.
+\item \code{"history"}: the mistakes and the loss of each epoch, and how any held-out rows did. A rule
+with a margin also learns from rows that were right, so it shows the rows short of the margin.
 \item \code{"importance"}: the inputs that matter most, from \code{\link[=var_imp]{var_imp()}}.
+\item \code{"calibration"}: whether the probabilities come true. The \code{\link[=held_out]{held_out()}} rows are put in up to
+ten groups by their probability of the positive class or, with more than two classes, of the
+most probable one. Each group's share has a 95\% interval.
+\item \code{"threshold"}: the recall, the precision and the share of those rows that each \code{threshold} of
+\link[=predict.perceptron]{predict()} would give the positive class. It needs two classes.
 }
 
 These types need a linear model with a trace, such as one from \code{\link[=textbook_perceptron]{textbook_perceptron()}}:

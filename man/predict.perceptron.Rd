@@ -7,10 +7,11 @@
 \method{predict}{perceptron}(
   object,
   newdata = NULL,
-  type = c("class", "score", "prob", "terms"),
+  type = "class",
   threads = NULL,
   threshold = NULL,
-  ...
+  ...,
+  new_data = NULL
 )
 }
 \arguments{
@@ -20,14 +21,17 @@
 chunks such as \code{\link[=csv_chunks]{csv_chunks()}}. If \code{NULL}, the training rows, whose scores and probabilities
 are available only for small data.}
 
-\item{type}{A string: \code{"class"}, \code{"score"}, \code{"prob"} or \code{"terms"}.}
+\item{type}{A string: \code{"class"}, \code{"score"}, \code{"prob"}, \code{"response"}, \code{"link"} or \code{"terms"}.}
 
 \item{threads}{A whole number of threads, or \code{NULL} for the default: see \link{myPerceptron-package}.}
 
-\item{threshold}{A number from 0 to 1, or \code{NULL}. A row gets the positive class if that class's
-probability is at least this. It needs two classes and a fit with \code{probability = TRUE}.}
+\item{threshold}{A number from 0 to 1, a vector with one for each row in memory, or \code{NULL}. A row
+gets the positive class if that class's probability is at least this, whatever the
+\code{class_weights}. It needs a model of two classes that has probabilities.}
 
 \item{...}{Not used.}
+
+\item{new_data}{The same as \code{newdata}, as tidymodels spells it.}
 }
 \value{
 One result per row.
@@ -36,7 +40,9 @@ One result per row.
 \item \code{"score"}: a numeric vector that is above 0 for the positive class or, with more than two
 classes, a matrix with a column per class. A voted model's score is its share of the votes:
 with two classes, the positive class's share less the other's.
-\item \code{"prob"}: a matrix with a column per class. It needs a fit with \code{probability = TRUE}.
+\item \code{"prob"}: a matrix of probabilities, with a column per class.
+\item \code{"response"} and \code{"link"}: as for \code{\link[=glm]{glm()}}, the positive class's probability and its log-odds.
+With more than two classes, they are matrices, and the first is the softmax of the second.
 \item \code{"terms"}: as for \code{\link[=lm]{lm()}}, a matrix with a column per input and the attribute \code{"constant"}. A
 row's sum plus the constant is its score: see \code{\link[=contributions]{contributions()}}. A sparse matrix gives a sparse
 result. With more than two classes, it is a list with one such matrix for each class.
@@ -56,8 +62,13 @@ the highest wins. A tie goes to the first tied class.
 }
 
 \section{Probabilities}{
-A fit with \code{probability = TRUE} learns a slope \eqn{a} and an offset \eqn{c_k} for each class.
-They are \code{fit$calibration$parameters}: the slope, then the offsets in the order of \code{fit$classes}.
+A default fit always has probabilities, and its scores are log-odds: the positive class has the
+probability \code{plogis(s)}. With \code{class_weights}, the scores also hold the logarithms of those
+costs, and \code{type = "link"} gives the log-odds without them.
+
+A fit with another rule needs \code{probability = TRUE}. It learns a slope \eqn{a} and an offset
+\eqn{c_k} for each class. In any model they are \code{fit$calibration$parameters}: the slope, then the
+offsets in the order of \code{fit$classes}.
 The probability of class \eqn{k} is
 
 \deqn{p_k = \frac{\exp(a s_k + c_k)}{\sum_j \exp(a s_j + c_j)}.}{
@@ -70,17 +81,17 @@ The fit then moves the offsets into its intercepts, which leaves them at 0. So t
 highest score is the most probable one. It does not if you gave \code{class_weights}.
 
 A rare class is seldom the most probable one. To catch more of it, give a low \code{threshold}.
-\code{vignette("real-data", "myPerceptron")} shows how to choose one.
+\code{plot(fit, "threshold")} helps to choose one: see \code{vignette("real-data", "myPerceptron")}.
 }
 
 \examples{
-fit <- perceptron(Species ~ ., iris, probability = TRUE)
+fit <- perceptron(Species ~ ., iris)
 flowers <- iris[c(1, 51, 101), ]
 predict(fit, flowers)
 predict(fit, flowers, type = "score")
 round(predict(fit, flowers, type = "prob"), 2)
 
-fit <- perceptron(am ~ wt + hp, mtcars, probability = TRUE)
+fit <- perceptron(am ~ wt + hp, mtcars)
 table(predict(fit, mtcars, threshold = 0.2))
 predict(fit, mtcars[1:3, ], type = "terms")
 }

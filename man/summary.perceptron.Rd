@@ -16,17 +16,34 @@
 }
 \value{
 \code{print()} returns \code{x} invisibly. \code{summary()} returns a list with the \code{fit}, its
-\code{confusion} table (truth by predicted class), its \code{coefficients} and \code{importance} if it has
+\code{confusion} table (truth by predicted class) of the held-out rows, or else of the training
+rows, the figures for each class as \code{classes}, its \code{coefficients} and \code{importance} if it has
 any, and the result of \code{\link[=separability]{separability()}} as \code{separability} where the bound applies. Above 300
 classes, the confusion table is a sparse matrix.
 }
 \description{
-\code{print()} shows the classes, the data's size, the settings, why training stopped, and the
-training error of the weights returned. \code{summary()} adds the confusion table, the most
-important inputs (see \code{\link[=var_imp.perceptron]{var_imp.perceptron()}}) and the coefficients, and stays one screen long.
-Where the table is too large, it shows the commonest mistakes. Where the coefficients are too
-many, \code{\link[=coef]{coef()}} has them. The training error and the confusion table count rows, whatever their
-\code{weights}.
+\code{print()} says how good a model is, on \emph{held-out} rows: rows that it had not learnt when it
+scored them. Each figure stands beside that of a model which ignores the inputs.
+}
+\details{
+\itemize{
+\item Accuracy is the share of rows that get the right class.
+\item The AUC is the chance that a row of a class is ranked above a row of another. With more than
+two classes, it is the mean of each class's against the rest.
+\item The log loss judges the probabilities. Lower is better.
+}
+
+A model is called no better than always giving one answer if its AUC is less than three standard
+errors above 0.5. With few rows, a weak model cannot be told from a useless one.
+
+\code{summary()} adds the confusion table, each class's precision, recall and F1, and the most
+important inputs (see \code{\link[=var_imp.perceptron]{var_imp.perceptron()}}) with the class that each favours. A useless model
+lists no inputs. It all fits on one screen, so a large table gives way to the commonest mistakes,
+and \code{\link[=coef]{coef()}} has the coefficients if they are many. Rows count by their \code{weights} throughout.
+
+\code{\link[=held_out]{held_out()}} says which fits hold rows out. The others show their error on the training rows,
+which can be far lower than on new ones. A fit with its own rule also shows why it stopped, and a
+small one in raw units shows its weights.
 }
 \section{Novikoff's bound}{
 On two separable classes, the textbook rule makes at most \code{(radius / margin)^2} updates.

@@ -32,7 +32,7 @@ recorded that in training, in a way that a few wild values do not change.
 \item Each word or phrase of \code{\link[=bag_of_words]{bag_of_words()}} is an input. Its standard deviation is estimated from
 the number of texts that hold it, which understates a word that texts repeat. Give \code{data} to
 measure it.
-\item The columns of a term such as \code{poly(x, 2)} are combined as if they were uncorrelated.
+\item The columns of a term such as \code{poly(x, 2)} are one input, measured by their sum.
 \item With more than two classes, each class's weights are measured from the mean of all classes,
 and the importance is the root mean square over the classes.
 }

@@ -12,7 +12,8 @@ test_that("caret::train() tunes the model and predicts with it", {
     trained <- train_iris(trControl = control, tuneLength = 2, l2 = 1e-5)
     fit <- trained$finalModel
     expect_gt(max(trained$results$Accuracy), 0.85)
-    expect_identical(sum(trained$results$margin == -1), 1L)
+    expect_identical(sum(trained$results$l1 == -1), 1L)
+    expect_true(is_default(fit$settings))
     expect_identical(fit$settings$l2, 1e-5)
     expect_identical(predict(trained, iris), predict(fit, iris))
     expect_equal(predict(trained, iris, type = "prob")$setosa, predict(fit, iris, "prob")[, 1])

@@ -25,7 +25,7 @@ test_that("a threshold that cannot apply is refused", {
   expect_error(predict(fit, mtcars, threshold = 20), "at most 1, not 20")
   expect_error(predict(fit, mtcars, "prob", threshold = 0.2), "chooses classes")
   expect_error(augment(fit, mtcars, treshold = 0.2), "no argument `treshold`")
-  expect_error(predict(perceptron(am ~ wt, mtcars), threshold = 0.2), "probability = TRUE")
+  expect_error(predict(textbook_perceptron(am ~ wt, mtcars), threshold = 0.2), "probability = TRUE")
   expect_error(predict(perceptron(Species ~ ., iris), threshold = 0.2), "this one has 3")
 })
 

@@ -11,7 +11,10 @@ test_that("glance() describes the fit in one row", {
   fit <- perceptron(Species ~ ., rbind(iris, NA), epochs = 3)
   expect_equal(as.list(glance(fit)), list(
     nobs = 150, dropped = 1, classes = 3, features = 4, epochs = 3, updates = fit$updates,
-    stopped = "epochs", training_error = mean(predict(fit, iris) != iris$Species)
+    stopped = fit$stopped, training_error = mean(predict(fit, iris) != iris$Species),
+    held_out_accuracy = mean(held_out(fit)$.pred_class == iris$Species),
+    held_out_auc = fit$report$auc, held_out_log_loss = fit$report$log_loss,
+    baseline_accuracy = 1 / 3
   ))
 })
 
@@ -28,7 +31,8 @@ test_that("augment() adds predictions to every row", {
 
 test_that("augment() takes matrices, and asks for data that it lacks", {
   x <- cbind(mtcars$wt, mtcars$hp)
-  expect_named(augment(perceptron(x, mtcars$am)), c("x1", "x2", ".class", ".pred_class", ".score"))
+  added <- c(".pred_class", ".score", ".pred_0", ".pred_1")
+  expect_named(augment(perceptron(x, mtcars$am)), c("x1", "x2", ".class", added))
   large <- perceptron(1:1e5, rep(0:1, 5e4), epochs = 1)
   expect_error(augment(large), "give `data` or `newdata`")
   expect_error(augment(large, Matrix::Diagonal(1)), "dense matrix")

@@ -95,7 +95,7 @@ test_that("a table of steps prints in Japanese, and keeps its columns' names for
   steps <- training_steps(fit, 1:2, show = c("predicted", "average", "pocket"))
   expect_no_match(capture.output(steps), "[a-z]{2}")
   expect_true(all(c("epoch", "score", "predicted", "updated") %in% names(steps)))
-  expect_no_match(grep("=", capture.output(fit), value = TRUE, invert = TRUE), "[a-z]{2}")
+  expect_no_match(grep("=|Interc", capture.output(fit), value = TRUE, invert = TRUE), "[a-z]{2}")
   skip_if_not_installed("nnls")
   expect_no_match(capture.output(separability(1:3, c(0, 1, 0))), "[a-z]{2}")
 })
