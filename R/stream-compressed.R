@@ -21,51 +21,38 @@ compression_of <- function(path, call) {
 # fails. But each reads on from one compressed stream into the next. So a copy of the file gets one
 # more stream, which comes out only if all before it reached their ends and passed their checksums.
 #
-# `read()` returns the next block, which is empty at the end.
-open_compressed <- function(path, kind, call) {
+# Returns a function that gives the next block, which is empty at the end, until `frame` ends.
+local_decompressor <- function(path, kind, call, frame = caller_env()) {
   marker <- charToRaw("end of the file")
   copy <- tempfile("perceptron-")
+  on_exit_from(frame, function() unlink(copy))
   if (!file.copy(path, copy, copy.mode = FALSE)) {
-    unlink(copy)
     cli_abort("Can't copy {.file {path}} to {.fn tempdir}, to check that it is whole.", call = call)
   }
   connection <- get(kind, baseenv())(copy, "ab")
   writeBin(marker, connection)
   close(connection)
   connection <- gzfile(copy, "rb")
+  on_exit_from(frame, function() close(connection))
   refuse <- function(cause = NULL) {
     cli_abort("{.file {path}} is cut short or damaged.", parent = cause, call = call)
   }
   total <- 0
-  read_bytes <- function(size) {
+  held <- NULL
+  function() {
+    size <- length(marker) + text_block_bytes / 2
     bytes <- tryCatch(readBin(connection, "raw", size), warning = identity, error = identity)
     if (!is.raw(bytes)) refuse(bytes)
     total <<- total + length(bytes)
-    bytes
-  }
-  # The last bytes that were read are held back, since they may be the marker.
-  held <- NULL
-  read <- function() {
-    if (identical(held, raw())) {
-      return(held)
+    block <- c(held, bytes)
+    # The last bytes are held back, since they may be the marker.
+    held <<- utils::tail(block, length(marker))
+    if (length(block) > length(marker) || identical(block, marker)) {
+      return(`length<-`(block, length(block) - length(marker)))
     }
-    size <- text_block_bytes / 2
-    block <- c(held, read_bytes(size))
-    held <<- if (length(block) >= size) read_bytes(length(marker)) else raw()
-    if (length(held) == length(marker)) {
-      return(block)
-    }
-    block <- c(block, held)
-    held <<- raw()
-    if (identical(utils::tail(block, length(marker)), marker)) {
-      return(utils::head(block, -length(marker)))
-    }
+    held <<- marker
     if (kind == "gzfile" && is_padded_gzip(path, total)) block else refuse()
   }
-  list(read = read, close = function() {
-    close(connection)
-    unlink(copy)
-  })
 }
 
 # Tools that write whole blocks add zeros, and R stops at those, before the marker. A gzip stream
@@ -82,9 +69,8 @@ is_padded_gzip <- function(path, text_size) {
 }
 
 decompressed_size <- function(path, kind, call) {
-  file <- open_compressed(path, kind, call)
-  on.exit(file$close())
+  unpack <- local_decompressor(path, kind, call)
   size <- 0
-  while (length(block <- file$read()) > 0) size <- size + length(block)
+  while (length(block <- unpack()) > 0) size <- size + length(block)
   size
 }

@@ -121,37 +121,34 @@ iconv_name <- function(encoding, call = caller_env()) {
 
 # Blocks of text are parsed and typed whole, and a fit takes them whole, so `rows` cannot change a
 # type, a model or a refusal. A file with only a header gives one chunk with no rows.
-open_csv <- function(path, source, wanted, known, call) {
+read_delimited <- function(path, source, wanted, known, give, call) {
+  text <- local_text(path, source$encoding, call)
   file <- rlang::env(
     path = path, source = source, wanted = wanted, known = known, call = call,
-    dec = if (source$dec != "auto") source$dec, text = open_text(path, source$encoding, call)
+    dec = if (source$dec != "auto") source$dec, text = text
   )
-  block <- NULL
-  done <- 0
-  most_rows <- if (!isTRUE(wanted$fits)) source$rows
-  next_chunk <- function() {
-    if (done == length(block$lines)) {
-      has_more <- if (is.null(block)) read_header(file) else file$text$fill()$records > 0
-      if (!has_more) {
-        return(NULL)
-      }
-      block <<- read_block(file)
-      block$columns <<- type_columns(block, file)
-      if (isTRUE(wanted$written)) block$rows <<- block_rows(block, file)
-      done <<- 0
-    }
-    rows <- seq.int(done + 1, length.out = min(length(block$lines) - done, most_rows))
-    done <<- done + length(rows)
-    columns <- block$columns
-    if (length(rows) < length(block$lines)) columns <- take_rows(columns, rows)
-    cells <- function() {
-      block$cells <<- block$cells %||% read_cells(block, file, seq_along(file$names))
-      stats::setNames(take_rows(block$cells, rows), file$names)
-    }
-    list(
-      x = new_table(columns, length(rows)), place = line_places(path, block$lines[rows]),
-      written = if (!is.null(block$rows)) list(rows = block$rows[rows], cells = cells, file = file)
-    )
+  has_more <- read_header(file)
+  while (has_more) {
+    give_block(read_block(file), file, give)
+    has_more <- text$fill()$records > 0
   }
-  list(next_chunk = next_chunk, close = file$text$close)
+}
+
+give_block <- function(block, file, give) {
+  columns <- type_columns(block, file)
+  n_rows <- length(block$lines)
+  size <- min(max(n_rows, 1), if (!isTRUE(file$wanted$fits)) file$source$rows)
+  texts <- if (isTRUE(file$wanted$written)) block_rows(block, file)
+  cells <- function() {
+    block$cells <<- block$cells %||% read_cells(block, file, seq_along(file$names))
+    stats::setNames(take_rows(block$cells, rows), file$names)
+  }
+  for (done in seq(0, max(n_rows - 1, 0), by = size)) {
+    rows <- seq.int(done + 1, length.out = min(n_rows - done, size))
+    give(list(
+      x = new_table(if (size < n_rows) take_rows(columns, rows) else columns, length(rows)),
+      place = line_places(file$path, block$lines[rows]),
+      written = if (!is.null(texts)) list(rows = texts[rows], cells = cells, file = file)
+    ))
+  }
 }

@@ -4,7 +4,7 @@ engine_classes <- c(
   "Scanner", "ArrowTabular", "arrow_dplyr_query"
 )
 
-open_engine <- function(source, wanted, call) {
+read_engine <- function(source, wanted, give, call) {
   if (source$process != Sys.getpid()) {
     cli_abort(c(
       "A DBI result or Arrow data cannot be sent to another process.",
@@ -18,8 +18,13 @@ open_engine <- function(source, wanted, call) {
       i = "It can be read only once, so make it anew."
     ), call = call)
   }
+  done <- 0
+  give_rows <- function(x) {
+    give(list(x = x, place = function(row) sprintf("Row %.0f of the source", done + row)))
+    done <<- done + nrow(x)
+  }
   if (inherits(engine, "DBIResult")) {
-    return(open_function(result_reader(engine), call))
+    return(read_result(engine, give_rows))
   }
   rlang::check_installed("nanoarrow", "to read Arrow data.", version = "0.9.0", call = call)
   if (inherits(engine, "DBIResultArrow")) {
@@ -29,10 +34,9 @@ open_engine <- function(source, wanted, call) {
     engine <- ordered_query(engine, wanted, call)
   }
   stream <- nanoarrow::as_nanoarrow_array_stream(engine)
-  reader <- open_function(arrow_reader(stream, wanted, call), call)
   # Arrow's threads read on until the stream is released. The user's own stream stays theirs.
-  if (!inherits(source$engine, "nanoarrow_array_stream")) reader$close <- stream$release
-  reader
+  if (!inherits(source$engine, "nanoarrow_array_stream")) on.exit(stream$release())
+  read_batches(stream, wanted, give_rows, call)
 }
 
 is_partly_read <- function(engine) {
@@ -42,13 +46,13 @@ is_partly_read <- function(engine) {
 }
 
 # The first chunk is small, and shows how many rows fit in a block. It may be empty.
-result_reader <- function(result) {
-  size <- NULL
-  function() {
-    is_first <- is.null(size)
-    rows <- if (is_first || !DBI::dbHasCompleted(result)) DBI::dbFetch(result, size %||% 1000)
-    size <<- ceiling(text_block_bytes * max(1, NROW(rows)) / (1 + c(utils::object.size(rows))))
-    if (is_first || NROW(rows) > 0) rows
+read_result <- function(result, give_rows) {
+  size <- 1000
+  repeat {
+    rows <- DBI::dbFetch(result, size)
+    give_rows(rows)
+    if (nrow(rows) == 0 || DBI::dbHasCompleted(result)) break
+    size <- ceiling(text_block_bytes * nrow(rows) / c(utils::object.size(rows)))
   }
 }
 
@@ -70,21 +74,13 @@ ordered_query <- function(query, wanted, call) {
   query
 }
 
-# The last batch is an empty one, so that a stream with no rows still shows its columns.
-arrow_reader <- function(stream, wanted, call) {
+read_batches <- function(stream, wanted, give_rows, call) {
   schema <- stream$get_schema()
   names <- names(schema$children)
   is_used <- is_wanted(names, wanted)
   # A time with no zone is what a local clock showed, except that R's arrow package stores moments.
   is_local <- is.null(schema$metadata$r) & grepl("^ts.:$", lapply(schema$children, `[[`, "format"))
-  at_end <- FALSE
-  function() {
-    if (at_end) {
-      return(NULL)
-    }
-    batch <- stream$get_next()
-    at_end <<- is.null(batch)
-    batch <- batch %||% nanoarrow::nanoarrow_array_init(schema)
+  as_table <- function(batch) {
     columns <- rep(list(rep(NA, batch$length)), length(names))
     for (j in which(is_used | isTRUE(wanted$written))) {
       columns[[j]] <- arrow_column(batch$children[[j]], schema$children[[j]], is_used[j])
@@ -93,6 +89,9 @@ arrow_reader <- function(stream, wanted, call) {
     columns[local] <- lapply(local, function(j) local_times(columns[[j]], names[j], wanted, call))
     new_table(columns, batch$length, names)
   }
+  while (!is.null(batch <- stream$get_next())) give_rows(as_table(batch))
+  # A stream with no rows must still show its columns.
+  give_rows(as_table(nanoarrow::nanoarrow_array_init(schema)))
 }
 
 # By itself nanoarrow would drop a factor's order of levels, round long IDs, and fail on UUIDs.

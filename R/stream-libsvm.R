@@ -35,24 +35,20 @@ libsvm_chunks <- function(paths, rows = NULL, zero_based = FALSE, max_index = 2^
   )
 }
 
-open_libsvm <- function(path, source, threads, call) {
-  text <- open_text(path, "UTF-8", call)
+# An empty file gives one chunk with no rows.
+read_libsvm <- function(path, source, threads, give, call) {
+  text <- local_text(path, "UTF-8", call)
   first_index <- if (source$zero_based) 0L else 1L
   runtime <- new_runtime(threads)
   rows <- NULL
-  next_chunk <- function() {
-    count <- min(text$fill(source$rows)$records, source$rows)
-    # An empty file gives one chunk with no rows.
-    if (count > 0 || is.null(rows)) {
-      rows <<- libsvm_take(text$buffer, count, first_index, source$max_index, rows, runtime)
-      check_lines(rows, path, call)
-      list(
-        x = new_sparse_rows(rows, rows$n_columns), y = rows$labels, ragged = TRUE,
-        place = line_places(path, rows$lines)
-      )
-    }
+  while ((count <- min(text$fill(source$rows)$records, source$rows)) > 0 || is.null(rows)) {
+    rows <- libsvm_take(text$buffer, count, first_index, source$max_index, rows, runtime)
+    check_lines(rows, path, call)
+    give(list(
+      x = new_sparse_rows(rows, rows$n_columns), y = rows$labels, ragged = TRUE,
+      place = line_places(path, rows$lines)
+    ))
   }
-  list(next_chunk = next_chunk, close = text$close)
 }
 
 new_sparse_rows <- function(rows, n_columns) {

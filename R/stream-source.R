@@ -1,24 +1,31 @@
-# A source describes where rows come from. open_source() turns it into a reader, whose
-# `next_chunk()` gives NULL at the end and otherwise a list:
+# A source describes where rows come from. each_chunk() calls `visit(chunk)` with a list of:
 #
-#   x        a data frame or a matrix
-#   y        the labels, when they are not a column of `x`
-#   weights  the row weights, likewise
-#   place    a function that says where a row came from, for messages
-#   written  if wanted, a delimited file's `rows` as text, their `cells()`, and the `file` itself
-#   ragged   TRUE when `x` is only as wide as its last entry; the next chunk overwrites it
+#   x                   a data frame or a matrix
+#   y, weights, groups  a value for each row, when they are not columns of `x`
+#   place               a function that says where a row came from, for messages
+#   written             if wanted, a delimited file's `rows` as text, their `cells()` and the `file`
+#   ragged              TRUE if `x` is only as wide as its last entry. The next chunk overwrites it
 #
 # `wanted` says which columns to read, and as what: see stream-wanted.R.
-open_source <- function(source, wanted, threads, call) {
+each_chunk <- function(source, wanted, threads, visit, call) {
   check_files_exist(as.character(source$paths), call)
   types <- c(source$types, wanted$types)
   known <- rlang::env(types = types, given = names(types))
+  has_rows <- FALSE
+  empty <- NULL
+  give <- function(chunk) {
+    has_rows <<- has_rows || nrow(chunk$x) > 0
+    if (nrow(chunk$x) > 0) visit(chunk) else empty <<- chunk
+  }
   switch(source$kind,
-    csv = read_files(source$paths, open_csv, source, wanted, known, call),
-    libsvm = read_files(source$paths, open_libsvm, source, threads, call),
-    "function" = open_user_function(source$next_chunk, call),
-    engine = open_engine(source, wanted, call)
+    csv = for (path in source$paths) read_delimited(path, source, wanted, known, give, call),
+    libsvm = for (path in source$paths) read_libsvm(path, source, threads, give, call),
+    "function" = read_function(source$next_chunk, give, call),
+    engine = read_engine(source, wanted, give, call)
   )
+  if (!has_rows && is.null(empty)) abort_empty_source(source, call)
+  # A model visits a chunk with no rows if the source has no others, since it shows the columns.
+  if (!has_rows && isTRUE(wanted$model)) visit(empty)
 }
 
 new_source <- function(kind, ...) {
@@ -56,45 +63,9 @@ print.perceptron_source <- function(x, ...) {
   invisible(x)
 }
 
-# A model visits a chunk with no rows if the source has no others, since it shows the columns.
-each_chunk <- function(source, wanted, threads, visit, call) {
-  reader <- open_source(source, wanted, threads, call)
-  on.exit(reader$close())
-  has_rows <- FALSE
-  empty <- NULL
-  while (!is.null(chunk <- reader$next_chunk())) {
-    has_rows <- has_rows || nrow(chunk$x) > 0
-    if (nrow(chunk$x) > 0) visit(chunk) else empty <- chunk
-  }
-  if (!has_rows && is.null(empty)) abort_empty_source(source, call)
-  if (!has_rows && isTRUE(wanted$model)) visit(empty)
-}
-
 # Which of the columns `names` a formula or a model uses.
 is_wanted <- function(names, wanted) {
   !names %in% wanted$ignored & (!isFALSE(wanted$all) | names %in% wanted$columns)
-}
-
-# One file is open at a time.
-read_files <- function(paths, open_file, ...) {
-  reader <- NULL
-  close_file <- function() {
-    if (!is.null(reader)) reader$close()
-    reader <<- NULL
-  }
-  next_chunk <- function() {
-    while (length(paths) > 0) {
-      reader <<- reader %||% open_file(paths[1], ...)
-      chunk <- reader$next_chunk()
-      if (!is.null(chunk)) {
-        return(chunk)
-      }
-      close_file()
-      paths <<- paths[-1]
-    }
-    NULL
-  }
-  list(next_chunk = next_chunk, close = close_file)
 }
 
 check_paths <- function(paths, call = caller_env()) {
@@ -117,14 +88,20 @@ check_files_exist <- function(paths, call) {
 # An empty chunk does not end a stream, since a filter can produce one.
 most_empty_chunks <- 1000
 
-open_function <- function(next_chunk, call) {
+read_function <- function(next_chunk, give, call) {
+  # A function may have been set back to its start, so it is not refused as a stream is.
+  if (was_started(next_chunk, environment(next_chunk))) {
+    cli::cli_warn(c(
+      "An earlier call took chunks from this function, and stopped before its end.",
+      i = "Unless you have set it back to its start, make it anew: those rows are missing."
+    ))
+  }
   count <- 0
   n_empty <- 0
-  read <- function() {
-    value <- next_chunk()
-    count <<- count + 1
-    chunk <- if (!is.null(value)) as_chunk(value, count, call)
-    n_empty <<- if (identical(nrow(chunk$x), 0L)) n_empty + 1 else 0
+  while (!is.null(value <- next_chunk())) {
+    count <- count + 1
+    chunk <- as_chunk(value, count, call)
+    n_empty <- if (nrow(chunk$x) == 0) n_empty + 1 else 0
     if (n_empty == most_empty_chunks) {
       cli_abort(c(
         "The source gave {most_empty_chunks} empty chunks in a row.",
@@ -132,20 +109,9 @@ open_function <- function(next_chunk, call) {
              {.code function() if (!dbHasCompleted(result)) dbFetch(result, 10000)} does."
       ), call = call)
     }
-    chunk
+    give(chunk)
   }
-  list(next_chunk = read, close = function() NULL)
-}
-
-# A function may have been set back to its start, so it is not refused as a stream is.
-open_user_function <- function(next_chunk, call) {
-  if (was_started(next_chunk, environment(next_chunk))) {
-    cli::cli_warn(c(
-      "An earlier call took chunks from this function, and stopped before its end.",
-      i = "Unless you have set it back to its start, make it anew: those rows are missing."
-    ))
-  }
-  open_function(call = call, function() next_chunk() %||% forget_start(next_chunk))
+  rm(list = rlang::obj_address(next_chunk), envir = started)
 }
 
 # Streams and functions cannot say whether they were read before, so that is noted here, for as long
@@ -159,8 +125,6 @@ was_started <- function(x, owner) {
   was
 }
 
-forget_start <- function(x) rm(list = rlang::obj_address(x), envir = started)
-
 as_chunk <- function(value, count, call) {
   chunk <- if (rlang::is_bare_list(value)) value else list(x = value)
   x <- chunk[["x"]]
@@ -172,7 +136,7 @@ as_chunk <- function(value, count, call) {
     )
   }
   list(
-    x = x, y = chunk[["y"]], weights = chunk[["weights"]],
+    x = x, y = chunk[["y"]], weights = chunk[["weights"]], groups = chunk[["groups"]],
     place = function(row) sprintf("Row %.0f of chunk %.0f", row, count)
   )
 }

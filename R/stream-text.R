@@ -5,10 +5,11 @@ longest_record_bytes <- 2^26
 
 # `fill(lines)` reads until that many lines wait in `buffer`, or `bytes` of text if `lines` is NULL.
 # It returns how many `records` and `bytes` are waiting, the number of the first `line`, and
-# whether the file is `at_end`.
-open_text <- function(path, encoding, call) {
+# whether the file is `at_end`. The file is closed when `frame` ends.
+local_text <- function(path, encoding, call, frame = caller_env()) {
   buffer <- record_buffer_new(longest_record_bytes, encoding)
-  blocks <- open_blocks(path, buffer, call)
+  on_exit_from(frame, function() record_buffer_release(buffer))
+  append_block <- block_reader(path, buffer, frame, call)
   at_end <- FALSE
   fill <- function(lines = NULL, bytes = text_block_bytes / 2) {
     repeat {
@@ -16,18 +17,14 @@ open_text <- function(path, encoding, call) {
       if (at_end || (if (is.null(lines)) waiting$bytes >= bytes else waiting$records >= lines)) {
         return(c(waiting, at_end = at_end))
       }
-      at_end <<- blocks$read() == 0
+      at_end <<- append_block() == 0
     }
   }
-  close_text <- function() {
-    record_buffer_release(buffer)
-    blocks$close()
-  }
-  list(buffer = buffer, fill = fill, close = close_text)
+  list(buffer = buffer, fill = fill)
 }
 
-# `read()` appends the next block of the file to the buffer, and returns its size.
-open_blocks <- function(path, buffer, call) {
+# A function that appends the next block of the file to the buffer, and returns its size.
+block_reader <- function(path, buffer, frame, call) {
   stamp <- function() c(file.size(path), file.mtime(path))
   first_stamp <- stamp()
   check_unchanged <- function() {
@@ -36,21 +33,20 @@ open_blocks <- function(path, buffer, call) {
     }
   }
   kind <- compression_of(path, call)
-  packed <- if (!is.null(kind)) open_compressed(path, kind, call)
+  unpack <- if (!is.null(kind)) local_decompressor(path, kind, call, frame)
   offset <- 0
   size <- min(text_block_bytes, file.size(path) + 1)
-  read <- function() {
+  function() {
     check_unchanged()
-    result <- if (is.null(packed)) {
+    result <- if (is.null(unpack)) {
       record_buffer_read(buffer, enc2native(path), offset, size)
     } else {
-      record_buffer_append(buffer, packed$read())
+      record_buffer_append(buffer, unpack())
     }
     check_unchanged()
     offset <<- offset + check_lines(result, path, call)$bytes
     result$bytes
   }
-  list(read = read, close = packed$close %||% function() NULL)
 }
 
 # The parsers in C++ return a fault in the text as `list(line, problem)`.

@@ -85,3 +85,14 @@ test_that("a function that gives the wrong thing is told what to give", {
   ids <- data.frame(id = paste0("id", 0:1e5), y = "a")
   expect_refusal(perceptron_stream(pieces_of(ids, 1e5 + 1), y ~ id), "100,000 levels")
 })
+
+test_that("a function's chunks bring their groups, as they do their weights", {
+  withr::local_seed(1)
+  rows <- stream_table()
+  x <- as.matrix(rows[c("a", "b")])
+  groups <- rep(1:24, each = 10)
+  fit <- function(f, ...) coef(f(..., validation = 0.3, shuffle = FALSE))
+  grouped <- fit(perceptron_stream, source_of(list(x = x, y = rows$y, groups = groups)))
+  expect_equal(grouped, fit(perceptron, x, rows$y, groups = groups))
+  expect_false(isTRUE(all.equal(grouped, fit(perceptron, x, rows$y))))
+})
