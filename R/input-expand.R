@@ -142,9 +142,6 @@ join_cells <- function(blocks, n_rows) {
   )
 }
 
-# cbind() for sparse matrices. The result is stored by rows, so a few rows of a million columns cost
-# no more than their values.
 bind_sparse <- function(parts) {
-  shape <- c(nrow(parts[[1L]]), sum(vapply(parts, ncol, 1L)))
-  sparse_rows(core_bind_sparse(parts, new_runtime()), shape)
+  do.call(cbind, lapply(unname(parts), as_dgc))
 }

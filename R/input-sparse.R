@@ -15,12 +15,6 @@ standard_matrix <- function(x, arg, call) {
   if (class(x) %in% c("dgCMatrix", "dgRMatrix", "ngCMatrix", "ngRMatrix")) {
     return(x)
   }
-  if (class(x) %in% c("dgTMatrix", "ngTMatrix")) {
-    compressed <- compress_sorted(x, "C") %||% compress_sorted(x, "R")
-    if (!is.null(compressed)) {
-      return(compressed)
-    }
-  }
   check_slots(x, arg, call)
   if (methods::is(x, "sparseMatrix")) as_dgc(x) else methods::as(x, "matrix")
 }
@@ -36,19 +30,6 @@ from_triplets <- function(x, by_column) {
 
 as_dgc <- function(x) {
   methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
-}
-
-# Triplets that are sorted by column ("C") or by row ("R") lack only the start of each, and can
-# lend the rest of their memory. NULL if they are not so sorted.
-compress_sorted <- function(x, form) {
-  starts <- if (form == "C") {
-    core_sorted_starts(x@j, x@i, ncol(x), nrow(x))
-  } else {
-    core_sorted_starts(x@i, x@j, nrow(x), ncol(x))
-  }
-  if (!is.null(starts)) {
-    new_sparse(sub("T", form, class(x), fixed = TRUE), c(list(p = starts), attributes(x)))
-  }
 }
 
 # Takes what it needs from `slots`, unchecked: the core checks them as it reads.
