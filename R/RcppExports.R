@@ -101,6 +101,10 @@ core_bind_sparse <- function(parts, runtime) {
     .Call(`_myPerceptron_core_bind_sparse`, parts, runtime)
 }
 
+core_sparse_ramps <- function(view, runtime) {
+    .Call(`_myPerceptron_core_sparse_ramps`, view, runtime)
+}
+
 core_sample <- function(r_x, r_keys, size, runtime) {
     .Call(`_myPerceptron_core_sample`, r_x, r_keys, size, runtime)
 }

@@ -10,6 +10,9 @@ model_terms <- function(blueprint, by_word = FALSE) {
   gaps <- number_gaps(blueprint)
   single <- replace(first_inputs(blueprint), lengths(blueprint$terms) > 1L, NA)
   keys <- c(keys, match(gaps$input[gaps$flagged], single))
+  if (has_curves(blueprint)) {
+    keys <- keys[feature_ramps(blueprint)$source]
+  }
   alone <- c(which(is.na(keys)), if (by_word) text_columns(blueprint))
   keys[alone] <- -alone
   distinct <- unique(keys)

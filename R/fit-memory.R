@@ -22,6 +22,11 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
       }
       c(list(x = feature_rows(x, rows)), lapply(examples[-1L], `[`, rows))
     },
+    with_curves = function(curves) {
+      encoded$blueprint$curves <- curves
+      encoded$x <- with_ramps(x, encoded$blueprint)
+      rows_in_memory(encoded, labels, weights, arg, call)
+    },
     train = function(jobs) train_jobs(examples, data, jobs, call),
     assess = function(fit, job) {
       examples$training <- if (is.null(job$cases)) training_rows(examples, job)

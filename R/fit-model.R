@@ -53,6 +53,7 @@ as_classes <- function(codes, classes) {
 }
 
 count_cells <- function(x) {
+  x <- if (inherits(x, "perceptron_ramps")) x$x else x
   if (isS4(x)) as.double(x@p[length(x@p)]) + nrow(x) else as.double(nrow(x)) * ncol(x)
 }
 

@@ -4,7 +4,7 @@
 # The summary in which each of the full `columns` has the mean and spread of its bulk: see
 # src/core/data/outliers.h. A column without outliers keeps its own.
 without_outliers <- function(summary, data, job, columns = full_columns(summary)) {
-  columns <- setdiff(columns, job$text)
+  columns <- setdiff(columns, c(job$text, job$ramps$bent))
   if (length(columns) == 0L || summary$rows < fewest_rows_to_judge) {
     return(summary)
   }

@@ -18,6 +18,19 @@
 #' Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 #' left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
 #'
+#' # Curves
+#'
+#' With `curves = TRUE`, each numeric input may have a curve of up to 8 straight pieces, which bend
+#' at its quantiles. The score is still a sum with one term for each input, which
+#' `plot(fit, "curves")` draws. The left-out rows compare this model with the straight one, and the
+#' fit is the better of the two. `print()` says which.
+#'
+#' * A coefficient such as `age[25,34]` is the slope from 25 to 34.
+#' * A curve is flat beyond the 1st and 99th percentiles of the training values, so an outlier in
+#'   new data cannot run away. [partial_fit()] keeps the first fit's bends, or its straight lines.
+#' * Interactions, terms with several columns, words, and columns that have two values or are nearly
+#'   always 0 stay straight.
+#'
 #' # Other rules
 #'
 #' With a `rule` of your own, the fit trains once, by that rule. So it does, by the plain
@@ -141,6 +154,8 @@
 #'   It never changes the model.
 #' @param impute `TRUE` to train on rows with missing values, and to predict them: see
 #'   [perceptron_input].
+#' @param curves `TRUE` to let each numeric input have a curve in place of a straight line: see
+#'   below.
 #' @param ... For a formula, the other arguments above.
 #' @return A list of class `perceptron`. [saveRDS()] stores it without the training rows, unless it
 #'   is a kernel, voted or traced model: see [perceptron_input]. Its elements include `classes`,
@@ -188,7 +203,7 @@ perceptron.default <- function(x, y, rule = NULL, combine = c("average", "last",
                                start = NULL, weights = NULL, class_weights = NULL, l1 = NULL,
                                l2 = 0, kernel = NULL, validation = 0, patience = 5,
                                probability = FALSE, positive = NULL, classes = NULL, trace = FALSE,
-                               threads = NULL, impute = FALSE, groups = NULL, ...) {
+                               threads = NULL, impute = FALSE, groups = NULL, curves = FALSE, ...) {
   check_no_extras(...)
   options <- mget(setdiff(names(formals()), c("x", "y", "...")))
   with_call(fit_predictors(x, y, options), match.call(), "perceptron")

@@ -39,7 +39,7 @@ with_summary <- function(job, summary) {
   sparse <- if (is.null(job$settings$kernel)) shared_scale(summary) else own_scales(summary)
   job$scaling <- new_scaling(summary, sparse, job$settings$intercept)
   job$scaling$multipliers[job$text] <- text_multiplier
-  job
+  if (is.null(job$ramps)) job else with_ramps_scaled(job)
 }
 
 # bag_of_words() has weighted its words already, and gives each text the length 1. At this length a

@@ -76,6 +76,7 @@ check_settings <- function(settings, call) {
   check_number(settings$patience, min = 1, whole = TRUE, arg = "patience", call = call)
   check_number(settings$epochs %||% 1, 1, 1e8, whole = TRUE, arg = "epochs", call = call)
   check_number(settings$threads %||% 1, min = 1, whole = TRUE, arg = "threads", call = call)
+  check_flag(settings$curves %||% FALSE, "curves", call)
   check_flag(settings$trace %||% FALSE, "trace", call)
   check_made_by(settings$rule, "rule", "rule_online", call)
   check_made_by(settings$kernel, "kernel", "kernel_rbf", call)
@@ -96,6 +97,9 @@ refused_pairs <- list(
   c("a kernel", "the pocket", "The pocket keeps a weight vector, and a kernel model has none."),
   c("a kernel", "a penalty", "A penalty shrinks a weight vector, and a kernel model has none."),
   c("a kernel", "`start`", "`start` is a weight vector, and a kernel model has none."),
+  c("`curves`", "a kernel", "A kernel bends the boundary in its own way."),
+  c("`curves`", "`start`", "The bends, and so the weights, are not known before the fit."),
+  c("`curves`", "`standardize = FALSE`", "The pieces of the curves must be put on one scale."),
   c("the vote", "a penalty", "A penalty changes the weights at every row, so no voter survives."),
   c("an infinite `cost`", "a penalty", "The passive-aggressive rule pays it at the rate `cost`."),
   c("`ties = \"positive\"`", "more than two classes", "Only two classes have a positive one.")
@@ -116,7 +120,9 @@ check_combination <- function(settings, has_start, n_classes, call) {
     "`ties = \"positive\"`" = identical(settings$rule$ties, "positive"),
     "more than two classes" = n_classes > 2L,
     "an infinite `cost`" = identical(settings$rule$cost, Inf),
-    "`start`" = has_start
+    "`start`" = has_start,
+    "`curves`" = settings$curves,
+    "`standardize = FALSE`" = !settings$standardize
   )
   for (pair in refused_pairs) {
     if (all(in_use[pair[1:2]])) {

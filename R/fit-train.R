@@ -16,6 +16,7 @@
 #   reduce(task, job, combine)   calls task(examples, job, call) on each part of the rows, in order,
 #                                and joins the results with combine(a, b)
 #   take(rows)                   the examples at some positions, in rising order
+#   with_curves(curves)          the same rows, with ramps: see R/input-curves.R
 #   train(jobs)                  the result of each job: see train_in_memory()
 #   assess(fit, job)             the model, with how it does on its training rows
 
@@ -40,6 +41,8 @@ new_job <- function(data, settings, seed, call, epochs = settings$epochs,
     is_traced = wants_trace(settings, data$cells, call),
     n_columns = feature_count(data$blueprint), text = text_columns(data$blueprint),
     n_texts = length(text_codings(data$blueprint)),
+    ramps = if (has_curves(data$blueprint)) feature_ramps(data$blueprint),
+    curves = NULL, # Those that it chose, which `data` does not have yet.
     stops_early = FALSE, # Whether its left-out rows end the run.
     has_twin = FALSE, # Whether they are left out of a twin run, and not of the model's own.
     is_extra = FALSE, # Whether it is run only to score the rows that it leaves out.
@@ -66,7 +69,7 @@ prepare_fit <- function(data, options, call, seed = draw_seed(options)) {
   jobs <- lapply(scaled_jobs(job, data, call), with_kernel_width, data)
   job <- jobs[[1L]]
   validates_groups <- data$has_groups && settings$validation > 0
-  if (length(jobs) > 1L || wants_calibration(settings) || validates_groups) {
+  if (length(jobs) > 1L || wants_calibration(settings) || validates_groups || settings$curves) {
     job <- plan_with_cases(jobs, data, options, call)
   }
   with_state(job, length(data$counts))
@@ -77,6 +80,10 @@ plan_with_cases <- function(jobs, data, options, call) {
   settings <- jobs[[1L]]$settings
   cases <- as_cases(data, jobs[[1L]], call)
   best <- best_candidate(jobs, cases, options, call)
+  if (settings$curves) {
+    # If curves win, they bring their own `data`, `jobs`, `cases` and `best`.
+    list2env(winning_curves(data, cases, best, jobs[[1L]], options, call), environment())
+  }
   if (is_default(settings)) {
     job <- plan_default(best, data, cases, call)
   } else {
@@ -99,6 +106,9 @@ draw_seed <- function(settings) {
 }
 
 train_model <- function(data, job, call) {
+  if (!is.null(job$curves)) {
+    data <- data$with_curves(job$curves)
+  }
   rows <- data
   if (!is.null(job$cases)) {
     rows <- cases_as_rows(job$cases, data, call)

@@ -20,6 +20,7 @@ with_training <- function(fit, examples, encoded, job, call) {
   kept <- list(fitted = if (is_whole) predicted)
   if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     y <- as_classes(examples$codes, fit$classes)
+    x <- as_stored(x)
     kept <- c(kept, list(predictors = plain_predictors(encoded$predictors, call), x = x, y = y))
   }
   kept$covered <- encoded$kept
@@ -55,7 +56,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
     codes <- join(as.integer(kept$y), label_codes(rows$y, fit$classes))
     kept$all <- list(
       predictors = join(kept$predictors, plain_predictors(rows$predictors, call)),
-      x = join(kept$x, x), y = as_classes(codes, fit$classes)
+      x = join(kept$x, as_stored(x)), y = as_classes(codes, fit$classes)
     )
   }
   kept

@@ -51,7 +51,10 @@ term_widths <- function(blueprint) {
   replace(rep(1, length(blueprint$terms)), expanded, widths)
 }
 
-feature_count <- function(blueprint) blueprint$n_features
+# A curve has a feature for each piece: see R/input-curves.R.
+feature_count <- function(blueprint) {
+  blueprint$n_features + sum(lengths(blueprint$curves$bends) - 2L)
+}
 
 has_text <- function(blueprint) length(blueprint$texts$label) > 0L
 
@@ -59,14 +62,26 @@ has_text <- function(blueprint) length(blueprint$texts$label) > 0L
 text_codings <- function(blueprint) lapply(blueprint$records[blueprint$texts$label], `[[`, "words")
 
 text_columns <- function(blueprint) {
-  sequence(as.integer(blueprint$texts$width), as.integer(blueprint$texts$first))
+  first <- blueprint$texts$first
+  if (has_curves(blueprint)) {
+    first <- match(first, feature_ramps(blueprint)$source)
+  }
+  sequence(as.integer(blueprint$texts$width), as.integer(first))
 }
 
 # A model with text keeps no string for each feature, because a million of them take longer to make,
 # save and load than to learn. Their names are made when they are asked for.
-has_feature_names <- function(blueprint) !is.null(blueprint$columns)
+has_feature_names <- function(blueprint) {
+  !is.null(blueprint$columns) || has_curves(blueprint) && !has_text(blueprint)
+}
 
 feature_names <- function(blueprint, positions = NULL) {
+  if (has_curves(blueprint)) {
+    ramps <- lapply(feature_ramps(blueprint), `[`, positions %||% TRUE)
+    names <- feature_names(straightened(blueprint), ramps$source)
+    pieces <- sprintf("%s[%.12g,%.12g]", names, ramps$lower, ramps$upper)
+    return(ifelse(ramps$lower > -Inf, pieces, names))
+  }
   if (!has_text(blueprint)) {
     return(names_at(blueprint$columns, blueprint, positions))
   }

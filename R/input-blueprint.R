@@ -96,7 +96,7 @@ learn_blueprint <- function(plan, tally, outcome, arg, call) {
 # The blueprint for only the variables that are `used`, or NULL if others are needed to encode them.
 # Data without names is still matched by the positions that the columns had in training.
 narrowed_blueprint <- function(blueprint, used) {
-  if (blueprint$plain && blueprint$named && !blueprint$imputes) {
+  if (blueprint$plain && blueprint$named && !blueprint$imputes && !has_curves(blueprint)) {
     narrow <- widened(blueprint, blueprint$variables[used])
     narrow$positions <- (blueprint$positions %||% seq_len(blueprint$width))[used]
     narrow$width <- blueprint$width

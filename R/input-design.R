@@ -139,6 +139,11 @@ old_positions <- function(old, new) {
   if (is_draft(old) || old$n_features == new$n_features) {
     return(NULL)
   }
+  if (has_curves(old)) {
+    source <- feature_ramps(old)$source
+    moved <- old_positions(straightened(old), straightened(new))[source]
+    return(match(moved, feature_ramps(new)$source) + seq_along(source) - first_equal(source))
+  }
   starts <- cumsum(c(0, term_widths(new)))
   positions <- starts[seq_along(old$terms)] + 1
   for (k in which(lengths(new$coded) > 0L)) {

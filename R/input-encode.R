@@ -20,12 +20,14 @@ encode_rows <- function(plan, x, per_row, na_action, arg, call) {
     outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
     blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
     x <- rows$inputs
-    if (!blueprint$plain) {
+    if (!blueprint$plain || has_curves(blueprint)) {
       # The core finds a bad value in its own first pass, but could name only a feature.
       check_inputs(rows, arg, call)
+    }
+    if (!blueprint$plain) {
       x <- with_learnt_levels(blueprint, x, arg, call)
     }
-    x <- encode_inputs(blueprint, x, arg, call, rows$tally$words)
+    x <- with_ramps(encode_inputs(blueprint, x, arg, call, rows$tally$words), blueprint)
   })
   positions <- if (!is_draft(plan)) old_positions(plan, blueprint)
   c(rows, list(x = x, blueprint = blueprint, old_positions = positions, intercept = plan$intercept))
@@ -111,7 +113,7 @@ encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env())
     }
     x <- new_table(known_inputs(blueprint, inputs, arg, call), nrow(x))
   }
-  encode_inputs(blueprint, x, arg, call)
+  with_ramps(encode_inputs(blueprint, x, arg, call), blueprint)
 }
 
 # `call` is the frame of the user's call, whose arguments are `x` and `y`.

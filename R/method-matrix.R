@@ -33,6 +33,6 @@ model.matrix.bag_of_words <- function(object, ...) {
 }
 
 named_features <- function(x, blueprint) {
-  x <- if (isS4(x)) methods::as(x, "CsparseMatrix") else as.matrix(x)
+  x <- if (isS4(x)) methods::as(x, "CsparseMatrix") else as.matrix(as_stored(x))
   `dimnames<-`(x, list(NULL, feature_names(blueprint)))
 }

@@ -51,7 +51,7 @@ is_linear_slice <- function(fit, slice) {
   multiplied <- vapply(term_inputs(blueprint), function(term) sum(inputs %in% term) > 1, NA)
   transformed <- axes %in% unlist(lapply(input_calls(blueprint), all.vars))
   categorical <- lengths(lapply(slice$axes, `[[`, "levels")) > 0
-  !is.null(fit$coefficients) && !any(multiplied, transformed, categorical)
+  !is.null(fit$coefficients) && !any(multiplied, transformed, categorical, has_curves(blueprint))
 }
 
 slice_grid <- function(slice, resolution) {

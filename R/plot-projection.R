@@ -6,7 +6,7 @@
 new_projection <- function(fit, rows, xlim, ylim, call) {
   predictors <- rows$predictors
   shown <- spread_rows(which(!is.na(rows$class)))
-  x <- encode_new(fit$blueprint, predictors[shown, , drop = FALSE], "data", call)
+  x <- as_stored(encode_new(fit$blueprint, predictors[shown, , drop = FALSE], "data", call))
   scores <- as.matrix(predict_scores(fit, x, call = call))
   complete <- is.finite(rowSums(scores))
   if (!any(complete)) {

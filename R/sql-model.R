@@ -8,14 +8,19 @@ score_expressions <- function(fit, call, table = NULL, dialect = NULL, once = fu
   inputs <- sql_inputs(blueprint, table, dialect, once, call)
   widths <- term_widths(blueprint)
   coded <- lapply(seq_along(widths), term_positions, blueprint = blueprint)
+  bends <- lapply(seq_along(widths), term_bends, blueprint = blueprint)
+  widths <- pmax(widths, lengths(bends) - 1L)
   features <- split(seq_len(sum(widths)) + 1L, rep(seq_along(widths), widths))
   indicators <- sql_indicators(inputs, number_gaps(blueprint))
   inputs <- sql_imputed(inputs, number_gaps(blueprint))
   scores <- lapply(seq_len(ncol(fit$coefficients)), function(unit) {
     weights <- unname(fit$coefficients[, unit])
-    terms <- Map(function(term, coded, features) {
-      term_expression(inputs[term], coded, weights[features])
-    }, term_inputs(blueprint), coded, features)
+    terms <- Map(function(term, coded, features, bends) {
+      if (is.null(bends)) {
+        return(term_expression(inputs[term], coded, weights[features]))
+      }
+      curve_expression(inputs[[term]]$columns[[1L]], bends, weights[features])
+    }, term_inputs(blueprint), coded, features, bends)
     missing <- Map(same_in_sql("*"), weights[-seq_len(sum(widths) + 1L)], indicators)
     once(sum_expression(c(weights[1L], terms, missing)), "score")
   })
@@ -42,6 +47,13 @@ term_expression <- function(inputs, coded, weights) {
   other <- if (!is.null(input$shares)) rest(drop(runs %*% c(input$shares, 0)[seq_len(ncol(runs))]))
   # DuckDB reads dbplyr's 0.25 as a decimal of fixed size, whose sums can overflow.
   call("as.numeric", first_true(c(input$conditions, if (!is.null(other)) TRUE), c(parts, other)))
+}
+
+curve_expression <- function(x, bends, slopes) {
+  pieces <- Map(function(slope, lower, upper) {
+    call("*", slope, call("(", call("-", sql_clamp(x, lower, upper), min(max(0, lower), upper))))
+  }, slopes, bends[-length(bends)], bends[-1L])
+  where_finite(sum_expression(pieces), x)
 }
 
 # R and SQLite limit how deeply an expression may nest, so a long sum is made of shorter ones.

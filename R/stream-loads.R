@@ -97,7 +97,8 @@ each_load <- function(shard, job, plan, call, visit) {
     examples$rows <- rep(layout$starts[runs$shard] + runs$first, runs$count) + sequence(runs$count)
     runs <- if (k < length(plan$loads)) runs_of(plan$loads[k + 1L])
     x <- list(pointer = pointer, dim = c(length(examples$codes), layout$width), next_runs = runs)
-    examples$x <- examples$load <- structure(x, class = "perceptron_load")
+    examples$load <- structure(x, class = "perceptron_load")
+    examples$x <- with_ramps(examples$load, job$encoding$blueprint, any(layout$sparse))
     visit(examples, plan$loads[k])
   }
 }

@@ -10,7 +10,14 @@ rows_in_cache <- function(on_shards, sources, reading, options, call, progress =
   rm(survey)
   encoding <- list(blueprint = data$blueprint, classes = data$labels$classes, rows = data$rows)
   caches <- on_shards(encode_task, list(encoding = encoding))
-  layout <- new_layout(caches, feature_count(data$blueprint), length(data$counts), options$threads)
+  width <- feature_count(straightened(data$blueprint))
+  layout <- new_layout(caches, width, length(data$counts), options$threads)
+  data$weights <- Reduce(`+`, lapply(caches, `[[`, "class_weights"))
+  cached_rows(data, layout, encoding, on_shards, progress, call)
+}
+
+# The cache holds straight columns. Any ramps are made as each load is read.
+cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
   on_loads <- function(task, job, combine) {
     on_shards(task, c(job, list(layout = layout, encoding = encoding)), combine)
   }
@@ -26,8 +33,12 @@ rows_in_cache <- function(on_shards, sources, reading, options, call, progress =
     if (job$stops_early) train_until_no_gain(job, run, take, data, call) else run(job)
   }
   c(data, list(
-    weights = Reduce(`+`, lapply(caches, `[[`, "class_weights")), cells = layout$cells,
-    has_groups = layout$has_groups, arg = "source", reduce = reduce, take = take,
+    cells = layout$cells, has_groups = layout$has_groups, arg = "source", reduce = reduce,
+    take = take,
+    with_curves = function(curves) {
+      data$blueprint$curves <- encoding$blueprint$curves <- curves
+      cached_rows(data, layout, encoding, on_shards, progress, call)
+    },
     train = function(jobs) lapply(jobs, train),
     assess = function(fit, job) {
       job <- job_to_send(job)

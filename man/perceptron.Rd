@@ -32,6 +32,7 @@ perceptron(x, ...)
   threads = NULL,
   impute = FALSE,
   groups = NULL,
+  curves = FALSE,
   ...
 )
 
@@ -113,6 +114,9 @@ It never changes the model.}
 \item{groups}{A vector with a value per row, or \code{NULL}. With a formula it may name a column of
 \code{data}, which \code{.} then leaves out.}
 
+\item{curves}{\code{TRUE} to let each numeric input have a curve in place of a straight line: see
+below.}
+
 \item{formula}{A formula, such as \code{class ~ .}, or a string that holds one.}
 
 \item{data}{A data frame with the formula's variables.}
@@ -146,6 +150,20 @@ The left-out rows then turn the scores into log-odds, and give the figures that 
 
 Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
+}
+
+\section{Curves}{
+With \code{curves = TRUE}, each numeric input may have a curve of up to 8 straight pieces, which bend
+at its quantiles. The score is still a sum with one term for each input, which
+\code{plot(fit, "curves")} draws. The left-out rows compare this model with the straight one, and the
+fit is the better of the two. \code{print()} says which.
+\itemize{
+\item A coefficient such as \code{age[25,34]} is the slope from 25 to 34.
+\item A curve is flat beyond the 1st and 99th percentiles of the training values, so an outlier in
+new data cannot run away. \code{\link[=partial_fit]{partial_fit()}} keeps the first fit's bends, or its straight lines.
+\item Interactions, terms with several columns, words, and columns that have two values or are nearly
+always 0 stay straight.
+}
 }
 
 \section{Other rules}{
@@ -232,6 +250,9 @@ memory that it reads.
    a kernel \tab the pocket \tab The pocket keeps a weight vector, and a kernel model has none. \cr
    a kernel \tab a penalty \tab A penalty shrinks a weight vector, and a kernel model has none. \cr
    a kernel \tab \code{start} \tab \code{start} is a weight vector, and a kernel model has none. \cr
+   \code{curves} \tab a kernel \tab A kernel bends the boundary in its own way. \cr
+   \code{curves} \tab \code{start} \tab The bends, and so the weights, are not known before the fit. \cr
+   \code{curves} \tab \code{standardize = FALSE} \tab The pieces of the curves must be put on one scale. \cr
    the vote \tab a penalty \tab A penalty changes the weights at every row, so no voter survives. \cr
    an infinite \code{cost} \tab a penalty \tab The passive-aggressive rule pays it at the rate \code{cost}. \cr
    \code{ties = "positive"} \tab more than two classes \tab Only two classes have a positive one. \cr

@@ -297,6 +297,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_sparse_ramps
+SEXP core_sparse_ramps(SEXP view, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_sparse_ramps(SEXP viewSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type view(viewSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sparse_ramps(view, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_sample
 SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime);
 RcppExport SEXP _myPerceptron_core_sample(SEXP r_xSEXP, SEXP r_keysSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
@@ -763,6 +774,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_sorted_starts", (DL_FUNC) &_myPerceptron_core_sorted_starts, 4},
     {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
     {"_myPerceptron_core_bind_sparse", (DL_FUNC) &_myPerceptron_core_bind_sparse, 2},
+    {"_myPerceptron_core_sparse_ramps", (DL_FUNC) &_myPerceptron_core_sparse_ramps, 2},
     {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
     {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},
     {"_myPerceptron_core_sample_means", (DL_FUNC) &_myPerceptron_core_sample_means, 1},

@@ -85,6 +85,26 @@ SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers&
   return ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
 }
 
+// The slots of a dgRMatrix, or NULL if it would be too large. `each_entry(add)` must call
+// add(row, column, value), in column order within any one row.
+template <class EachEntry>
+SEXP sparse_slots(std::size_t rows, EachEntry each_entry) {
+  std::vector<int> next(rows + 1);
+  each_entry([&](std::size_t row, auto, auto) { ++next[row + 1]; });
+  const std::size_t entries = std::accumulate(next.begin(), next.end(), std::size_t{0});
+  if (entries > INT_MAX) return R_NilValue;
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  ListBuilder slots;
+  slots.add("p", next).add("j", allocate(INTSXP, entries)).add("x", allocate(REALSXP, entries));
+  int* columns = INTEGER(from_r::field(slots.list(), "j"));
+  double* values = REAL(from_r::field(slots.list(), "x"));
+  each_entry([&](std::size_t row, auto column, double value) {
+    columns[next[row]] = static_cast<int>(column);
+    values[next[row]++] = value;
+  });
+  return slots.list();
+}
+
 }  // namespace
 
 // Distinct rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
@@ -153,36 +173,41 @@ SEXP core_first_non_finite(SEXP x, SEXP runtime) {
   return result;
 }
 
-// The slots of a dgRMatrix that holds sparse `parts` side by side, or NULL if it would be too
-// large.
+// The slots of a dgRMatrix that holds sparse `parts` side by side: see sparse_slots().
 // [[Rcpp::export(rng = false)]]
 SEXP core_bind_sparse(SEXP parts, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   std::vector<Features> blocks;
-  std::size_t entries = 0;
   for (R_xlen_t k = 0; k < Rf_xlength(parts); ++k) {
     blocks.push_back(from_r::sparse_features(VECTOR_ELT(parts, k), workers));
     from_r::require(blocks.back().rows == blocks.front().rows);
-    entries += blocks.back().entries();
   }
-  if (entries > INT_MAX) return R_NilValue;
-  const std::size_t rows = blocks.at(0).rows;
-  std::vector<int> next(rows + 1);
-  for (const Features& block : blocks) {
-    SparseCursor(block, 0).walk(rows, [&](std::size_t row, auto, auto) { ++next[row + 1]; });
-  }
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  ListBuilder slots;
-  slots.add("p", next).add("j", allocate(INTSXP, entries)).add("x", allocate(REALSXP, entries));
-  int* columns = INTEGER(from_r::field(slots.list(), "j"));
-  double* values = REAL(from_r::field(slots.list(), "x"));
-  std::size_t offset = 0;
-  for (const Features& block : blocks) {
-    SparseCursor(block, 0).walk(rows, [&](std::size_t row, std::size_t column, double value) {
-      columns[next[row]] = static_cast<int>(offset + column);
-      values[next[row]++] = value;
+  return sparse_slots(blocks.at(0).rows, [&](auto add) {
+    std::size_t offset = 0;
+    for (const Features& block : blocks) {
+      SparseCursor(block, 0).walk(block.rows, [&](auto row, std::size_t column, double value) {
+        add(row, offset + column, value);
+      });
+      offset += block.columns;
+    }
+  });
+}
+
+// The slots of a dgRMatrix that holds the ramps of sparse features: see with_ramps().
+// [[Rcpp::export(rng = false)]]
+SEXP core_sparse_ramps(SEXP view, SEXP runtime) {
+  Workers workers = from_r::workers(runtime);
+  const Features x = from_r::features(from_r::field(view, "x"), workers);
+  const std::size_t count = size_of(from_r::field(view, "source"));
+  const int* source = from_r::integers(from_r::field(view, "source"), count);
+  const double* ramps = from_r::reals(from_r::field(view, "ramps"), 3 * count);
+  return sparse_slots(x.rows, [&](auto add) {
+    SparseCursor(x, 0).walk(x.rows, [&](std::size_t row, std::size_t column, double value) {
+      const auto [first, end] = std::equal_range(source, source + count, int(column) + 1);
+      for (auto j = first - source; j < end - source; ++j) {
+        const double height = on_ramp(value, ramps + 3 * j);
+        if (height != 0) add(row, j, height);
+      }
     });
-    offset += block.columns;
-  }
-  return slots.list();
+  });
 }

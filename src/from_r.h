@@ -158,11 +158,26 @@ inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers
   return features;
 }
 
-// A numeric or logical matrix, a list of such columns, a compressed sparse matrix, or a load.
+// A numeric or logical matrix, a list of such columns, a compressed sparse matrix, a load, or the
+// ramps of dense features.
 inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
   if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
   if (Rf_inherits(x, "perceptron_load") != 0) {
     return Rcpp::XPtr<perceptron::Load>(field(x, "pointer"))->features();
+  }
+  if (Rf_inherits(x, "perceptron_ramps") != 0) {
+    const perceptron::Features straight = features(field(x, "x"), workers);
+    const std::size_t count = size_of(field(x, "source"));
+    const int* source = indices(field(x, "source"), count, 1, straight.dense.size() + 1);
+    const double* ramps = reals(field(x, "ramps"), 3 * count);
+    perceptron::Features bent{straight.rows, count, {}, {}};
+    for (std::size_t j = 0; j < count; ++j) {
+      perceptron::Column own = straight.dense[source[j] - 1];
+      if (own.reals != nullptr) own = {nullptr, nullptr, own.reals, 1};
+      own.ramp = ramps + 3 * j;
+      bent.dense.push_back(own);
+    }
+    return bent;
   }
   const bool is_table = TYPEOF(x) == VECSXP;
   require(is_table ? size_of(x) > 0 : Rf_isMatrix(x) != 0);

@@ -6,22 +6,33 @@
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
+// kLanes of what Column::stored() gives.
+MYPERCEPTRON_HOT Doubles load_stored(const Column& column, std::size_t row) {
+  if (column.integers != nullptr) {
+    const Doubles values = load_integers(column.integers + row);
+    return values == kMissingInteger ? splat(NAN) : values;
+  }
+  if (column.stride == 1) return load(column.strided + row);
+  Doubles values{};
+  MYPERCEPTRON_UNROLL
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    values[lane] = column.strided[(row + lane) * column.stride];
+  }
+  return values;
+}
+
 // Reads kLanes values of a column. Lanes past `count` get `filler`.
 MYPERCEPTRON_HOT Doubles load_column(const Column& column, std::size_t row, std::size_t count,
                                      double filler = 0) {
   if (count >= kLanes && column.reals != nullptr) return load(column.reals + row);
-  if (count >= kLanes && column.integers != nullptr) {
-    const Doubles values = load_integers(column.integers + row);
-    return values == kMissingInteger ? splat(NAN) : values;
+  if (count >= kLanes) {
+    const Doubles values = load_stored(column, row);
+    const double* ramp = column.ramp;
+    if (ramp == nullptr) return values;
+    const Doubles held = smaller(larger(values, splat(ramp[0])), splat(ramp[1]));
+    return magnitude(values) < HUGE_VAL ? held - ramp[2] : splat(NAN);
   }
   Doubles values = splat(filler);
-  if (count >= kLanes) {
-    MYPERCEPTRON_UNROLL
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      values[lane] = column.strided[(row + lane) * column.stride];
-    }
-    return values;
-  }
   for (std::size_t lane = 0; lane < count; ++lane) values[lane] = column[row + lane];
   return values;
 }

@@ -14,15 +14,26 @@ namespace perceptron {
 
 constexpr int kMissingInteger = INT_MIN;
 
+// A `ramp` is its lower bend, its upper bend, and what is taken off: see R/input-curves.R. An
+// infinite value gives NaN, so that it still has no score.
+inline double on_ramp(double value, const double* ramp) {
+  return std::isfinite(value) ? std::min(std::max(value, ramp[0]), ramp[1]) - ramp[2] : NAN;
+}
+
 // One dense column. Exactly one of its three pointers is set.
 struct Column {
   const double* reals = nullptr;
   const int* integers = nullptr;
   const double* strided = nullptr;  // For data that is stored row by row, `stride` values a row.
   std::size_t stride = 0;
+  const double* ramp = nullptr;  // What the values are read through. Then `reals` is not set.
 
   double operator[](std::size_t row) const {
     if (reals != nullptr) return reals[row];
+    return ramp == nullptr ? stored(row) : on_ramp(stored(row), ramp);
+  }
+
+  double stored(std::size_t row) const {
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
     if (integers == nullptr) return strided[row * stride];
     return integers[row] == kMissingInteger ? double{NAN} : integers[row];
