@@ -28,7 +28,10 @@ calibrate <- function(scored, data, job, past, call, has_offsets = job$settings$
   if (has_offsets && is.null(past) && sum(counts) < sum(data$counts)) {
     best$parameters[-1L] <- steady_offsets(best, data$weights, mean(scored$weights))
   }
-  c(best[c("parameters", "curvature")], list(counts = unname(data$counts) + (past$counts %||% 0)))
+  c(best[c("parameters", "curvature")], list(
+    counts = unname(data$counts) + (past$counts %||% 0),
+    totals = unname(data$weights) + (past$totals %||% 0)
+  ))
 }
 
 # A sample has few rows of each of many classes, so chance can be most of what tells their offsets
@@ -47,7 +50,8 @@ steady_offsets <- function(best, totals, row_weight) {
 # The memory with which a model goes on to `n_rows` more rows, keeping a share of its past.
 fade_memory <- function(memory, n_rows, share) {
   share <- share_kept(sum(memory$counts), n_rows, 1 - share)
-  memory[c("counts", "curvature")] <- lapply(memory[c("counts", "curvature")], `*`, share)
+  sums <- setdiff(names(memory), "parameters")
+  memory[sums] <- lapply(memory[sums], `*`, share)
   memory
 }
 

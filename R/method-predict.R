@@ -188,7 +188,7 @@ log_odds <- function(scores, fit) {
 # Score, then decide. Where nothing comes between the two, the core does both, and keeps no scores.
 predict_codes <- function(fit, x, threads = NULL, call = caller_env(), threshold = NULL) {
   is_plain <- is.null(expansion_shift(fit)) && !has_exact_scores(fit) && !zero_is_positive(fit)
-  if (is.null(threshold) && is_plain) {
+  if (is.null(threshold) && is_plain && length(rows_without_terms(fit, x)) == 0L) {
     positive <- max(positive_of(fit), 1L, na.rm = TRUE)
     return(core_scores(fit, x, threads, call, list(positive = positive)))
   }
@@ -226,7 +226,8 @@ predict_scores <- function(fit, x, threads = NULL, call = caller_env()) {
       dim = c(nrow(x), length(fit$classes)), dimnames = list(NULL, fit$classes)
     )
   }
-  scores
+  blank <- rows_without_terms(fit, x)
+  if (length(blank) > 0L) with_class_shares(scores, blank, fit) else scores
 }
 
 # A kernel or a vote has no coefficients, so the shift from its calibration is added afterwards.

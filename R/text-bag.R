@@ -48,9 +48,10 @@
 #' that. Each text's values are then scaled so that their squares add up to 1.
 #'
 #' Terms that are not in the vocabulary are ignored. A text with no known term, such as `""`, gets
-#' the prediction of the intercept and the other predictors. `NA` gives `NA`, or counts as `""` with
-#' `impute = TRUE`. [csv_chunks()] reads an empty cell of the text's column as `""`. Invalid bytes
-#' are an error that names the row.
+#' the classes' shares of the training rows, in a model of text alone with probabilities. Otherwise
+#' it gets the prediction of the intercept and the other predictors. `NA` gives `NA`, or counts as
+#' `""` with `impute = TRUE`. [csv_chunks()] reads an empty cell of the text's column as `""`.
+#' Invalid bytes are an error that names the row.
 #'
 #' # The vocabulary
 #'

@@ -87,9 +87,10 @@ A term's value is its tf-idf, \code{(1 + log(count)) * (1 + log((1 + n) / (1 + d
 that. Each text's values are then scaled so that their squares add up to 1.
 
 Terms that are not in the vocabulary are ignored. A text with no known term, such as \code{""}, gets
-the prediction of the intercept and the other predictors. \code{NA} gives \code{NA}, or counts as \code{""} with
-\code{impute = TRUE}. \code{\link[=csv_chunks]{csv_chunks()}} reads an empty cell of the text's column as \code{""}. Invalid bytes
-are an error that names the row.
+the classes' shares of the training rows, in a model of text alone with probabilities. Otherwise
+it gets the prediction of the intercept and the other predictors. \code{NA} gives \code{NA}, or counts as
+\code{""} with \code{impute = TRUE}. \code{\link[=csv_chunks]{csv_chunks()}} reads an empty cell of the text's column as \code{""}.
+Invalid bytes are an error that names the row.
 }
 
 \section{The vocabulary}{

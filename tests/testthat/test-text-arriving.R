@@ -96,3 +96,21 @@ test_that("model.matrix() gives what the coefficients multiply, for any model", 
     expect_equal(drop(cbind(1, x) %*% coef(fit)), unname(predict(fit, two, "score")))
   }
 })
+
+test_that("a text with no known term gets the classes' shares, by weight and over all calls", {
+  withr::local_seed(1)
+  for (moods in list(c("bad", "good", "good"), c("bad", "fair", "fair", "fair", "good"))) {
+    data <- random_reviews(90, moods)
+    shares <- function(w) unname(c(tapply(w, data$label, sum))) / sum(w)
+    w <- rep(c(3, 0), c(5, 85))
+    for (rule in list(NULL, rule_online())) {
+      fit <- perceptron(label ~ bag_of_words(text), data, rule = rule, probability = TRUE)
+      expect_equal(unname(predict(fit, c("good1", "zzz"), "prob")[2, ]), shares(rep(1, 90)))
+      expect_identical(as.character(predict(fit, "zzz")), moods[2])
+      continued <- partial_fit(fit, data[1:5, ], weights = w[1:5])
+      # The calibration may let go of some of its past.
+      found <- unname(predict(continued, "zzz", "prob")[1, ])
+      expect_equal(found, shares(w + 1), tolerance = 0.01)
+    }
+  }
+})

@@ -36,7 +36,7 @@ test_that("unseen words are ignored, an empty text is predicted, and NA gives NA
   texts <- c("good1 w2", "zzz good1 w2 yyy", "", "zzz", NA)
   scores <- unname(predict(fit, texts, type = "score"))
   expect_identical(scores[2], scores[1])
-  expect_identical(scores[3:5], c(coef(fit)[[1]], coef(fit)[[1]], NA))
+  expect_equal(plogis(scores[3:5]), c(1, 1, NA) * mean(data$label[-3] == "good"))
   expect_identical(is.na(predict(fit, texts)), is.na(texts))
   expect_equal(unname(rowSums(predict(fit, texts, type = "prob"))), c(1, 1, 1, 1, NA))
   expect_true(is.na(predict(fit, data.frame(text = NA))))
@@ -44,7 +44,7 @@ test_that("unseen words are ignored, an empty text is predicted, and NA gives NA
 
   imputed <- perceptron(label ~ bag_of_words(text), data, impute = TRUE)
   expect_equal(nobs(imputed), 100)
-  expect_identical(unname(predict(imputed, NA_character_, type = "score")), coef(imputed)[[1]])
+  expect_identical(predict(imputed, NA_character_, "score"), predict(imputed, "", "score"))
 })
 
 test_that("text mixes with numbers, factors and other text, and every name is distinct", {
