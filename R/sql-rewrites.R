@@ -146,7 +146,7 @@ sql_rewrites <- c(
   # R rounds a half to the even number.
   round = function(x, digits = 0) {
     if (identical(as.double(digits), 0)) {
-      spliced(ifelse(x - floor(x) == 0.5, 2 * floor(x / 2 + 0.5), floor(x + 0.5)))
+      spliced(ifelse(abs(x) < Inf & x - floor(x) == 0.5, 2 * floor(x / 2 + 0.5), floor(x + 0.5)))
     }
   },
   # Training wrote its centre and scale into the call. FALSE is left where it had none.

@@ -124,6 +124,7 @@ test_on_engines("an infinite value gives no prediction", on = has_infinity, func
   newdata <- transform(data[c("a", "count")], a = replace(a, 1:2, c(Inf, -Inf)))
   fits <- list(
     perceptron(y ~ a + count, data, probability = TRUE, impute = TRUE),
+    perceptron(y ~ round(a), data, impute = TRUE),
     perceptron(town ~ a + count, data, probability = TRUE)
   )
   table <- table_in(engine, newdata)
