@@ -68,6 +68,10 @@ std::vector<RowEntries> entries_of_rows(const Features& x, const int* rows, std:
         taken[places[row]].emplace_back(static_cast<int>(column), value);
     });
   });
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto last = static_cast<std::size_t>(places[rows[i] - 1]);
+    if (last != i) taken[i] = taken[last];  // The row is wanted more than once.
+  }
   return taken;
 }
 
@@ -107,7 +111,7 @@ SEXP sparse_slots(std::size_t rows, EachEntry each_entry) {
 
 }  // namespace
 
-// Distinct rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
+// Some rows, from 1: the cells of a matrix, or the slots of a dgRMatrix.
 // [[Rcpp::export(rng = false)]]
 SEXP core_feature_rows(SEXP r_x, SEXP r_rows, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
