@@ -9,6 +9,9 @@
 #' * `"history"`: the mistakes and the loss of each epoch, and how any held-out rows did. A rule
 #'   with a margin also learns from rows that were right, so it shows the rows short of the margin.
 #' * `"importance"`: the inputs that matter most, from [var_imp()].
+#' * `"curves"`: what each of those inputs adds to the log-odds, or to the score of a model without
+#'   probabilities. See `curves` in [perceptron()]. All panels have one scale, and a factor has a
+#'   point for each level. Marks show the values of some rows or, if there are none, the bends.
 #' * `"calibration"`: whether the probabilities come true. The [held_out()] rows are put in up to
 #'   ten groups by their probability of the positive class or, with more than two classes, of the
 #'   most probable one. Each group's share has a 95% interval.
@@ -66,7 +69,7 @@
 #'   By default 250, and fewer for very large models.
 #' @param ... Words, colours and sizes: see below. For `"regions"`, `arrows = TRUE` draws the
 #'   weights of a two-class linear model as an arrow. For `"importance"`, `top` is the number of
-#'   inputs, by default 20.
+#'   inputs, by default 20; for `"curves"` it is 6.
 #' @param add `TRUE` to add the boundary to the picture on the device. `main` then names the line in
 #'   the legend, `col` is its colour, and `lty` its line type.
 #' @return `plot()` returns, invisibly, a list of what it drew. `autoplot()` returns a ggplot.

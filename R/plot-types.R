@@ -7,6 +7,7 @@ picture_types <- function() {
     points = list(points_picture, rows),
     history = list(history_pictures, c("xlim", "lwd")),
     importance = list(importance_picture, c("data", "top", "xlim", "ylab")),
+    curves = list(curves_pictures, c("data", "top", "ylim", "ylab", "lwd")),
     calibration = list(calibration_picture, one_window),
     threshold = list(threshold_picture, one_window),
     weights = list(weights_picture, c("features", "pch", one_window)),

@@ -4,6 +4,7 @@ test_that("each refused pair of options gives its reason", {
     "a rule without a `rate`" = list(rule = rule_passive_aggressive()),
     "the pocket" = list(combine = "best"), "the vote" = list(combine = "vote"),
     "a penalty" = list(l1 = 0.1), "`l2`" = list(l2 = 0.1), "`start`" = list(start = c(0, 1)),
+    "`curves`" = list(curves = TRUE), "`standardize = FALSE`" = list(standardize = FALSE),
     "an infinite `cost`" = list(rule = rule_passive_aggressive(Inf))
   )
   for (pair in refused_pairs) {
