@@ -6,9 +6,11 @@
 
 has_curves <- function(blueprint) !is.null(blueprint$curves)
 
+curved_terms <- function(blueprint) blueprint$curves$terms
+
 straightened <- function(blueprint) replace(blueprint, "curves", list(NULL))
 
-term_bends <- function(blueprint, k) unlist(blueprint$curves$bends[blueprint$curves$terms == k])
+term_bends <- function(blueprint, k) unlist(blueprint$curves$bends[curved_terms(blueprint) == k])
 
 # The curves for the columns `x` of a sample of rows, or NULL if none can bend.
 learn_curves <- function(blueprint, x) {
@@ -40,7 +42,7 @@ find_bends <- function(values, share) {
 # `at_zero` before that is taken off. Only the features that are `bent` have finite bends.
 feature_ramps <- function(blueprint) {
   bends <- blueprint$curves$bends
-  columns <- if (has_curves(blueprint)) cumsum(term_widths(blueprint))[blueprint$curves$terms]
+  columns <- if (has_curves(blueprint)) cumsum(term_widths(blueprint))[curved_terms(blueprint)]
   n_ramps <- replace(rep(1L, blueprint$n_features), columns, lengths(bends) - 1L)
   source <- rep(seq_along(n_ramps), n_ramps)
   bent <- which(n_ramps[source] > 1L)

@@ -11,6 +11,7 @@ overview_lines <- function(fit) {
     fact(gettext("Classes"), classes_text(fit)),
     fact(gettext("Data"), data_text(fit)),
     if (!is.null(fit$report)) report_facts(fit),
+    fact(gettext("Curves"), if (isTRUE(fit$settings$curves)) curves_text(fit)),
     fact(gettext("Kernel"), kernel_text(fit)),
     if (is_default(fit$settings)) fact(gettext("Method"), method_text(fit)) else rule_facts(fit),
     if (is.null(fit$report)) fact(gettext("Training error"), error_text(fit))
@@ -93,6 +94,12 @@ method_text <- function(fit) {
     if (!is.null(settings$class_weights)) gettext("class weights as costs")
   )
   if (length(parts) > 0L) gettextf("default, with %s", toString(parts)) else gettext("default")
+}
+
+curves_text <- function(fit) {
+  n <- length(curved_terms(fit$blueprint))
+  won <- ngettext(n, "for %s input, beating the line", "for %s inputs, beating the line")
+  if (n > 0L) sprintf(won, show_count(n)) else gettext("none, as the straight line did as well")
 }
 
 kernel_text <- function(fit) {

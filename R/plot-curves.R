@@ -24,9 +24,10 @@ curves_pictures <- function(fit, view, call) {
   colours <- view_colours(view, length(keys))
   styles <- rbind(
     line_style(keys, if (length(keys) > 1L) fit$classes else NA, colours),
-    point_style(paste(keys, "point"), NA, 21, colours), line_style("rug", NA, faint_ink, width = 0.6)
+    point_style(paste(keys, "point"), NA, 21, colours),
+    line_style("rug", NA, width = 0.8)
   )
-  subtitle <- if (length(keys) == 1L) gettextf("Higher speaks for %s.", fit$positive)
+  subtitle <- if (length(keys) == 1L) gettextf("Higher speaks for %s.", quoted(fit$positive))
   lapply(curves, function(curve) {
     lines <- lapply(seq_along(keys), function(unit) cbind(curve$places, curve$heights[, unit]))
     marks <- lapply(curve$marks, cbind, y$limits[1L] + c(0, 0.04) * diff(y$limits))

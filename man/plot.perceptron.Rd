@@ -56,7 +56,7 @@ By default 250, and fewer for very large models.}
 
 \item{...}{Words, colours and sizes: see below. For \code{"regions"}, \code{arrows = TRUE} draws the
 weights of a two-class linear model as an arrow. For \code{"importance"}, \code{top} is the number of
-inputs, by default 20.}
+inputs, by default 20; for \code{"curves"} it is 6.}
 
 \item{add}{\code{TRUE} to add the boundary to the picture on the device. \code{main} then names the line in
 the legend, \code{col} is its colour, and \code{lty} its line type.}
@@ -76,6 +76,9 @@ point has a ring. Rows at the same place share a larger symbol.
 \item \code{"history"}: the mistakes and the loss of each epoch, and how any held-out rows did. A rule
 with a margin also learns from rows that were right, so it shows the rows short of the margin.
 \item \code{"importance"}: the inputs that matter most, from \code{\link[=var_imp]{var_imp()}}.
+\item \code{"curves"}: what each of those inputs adds to the log-odds, or to the score of a model without
+probabilities. See \code{curves} in \code{\link[=perceptron]{perceptron()}}. All panels have one scale, and a factor has a
+point for each level. Marks show the values of some rows or, if there are none, the bends.
 \item \code{"calibration"}: whether the probabilities come true. The \code{\link[=held_out]{held_out()}} rows are put in up to
 ten groups by their probability of the positive class or, with more than two classes, of the
 most probable one. Each group's share has a 95\% interval.

@@ -123,3 +123,31 @@ test_that("options that cannot have curves are refused", {
   expect_error(perceptron(x, rows$y, curves = TRUE, standardize = FALSE), "Cannot combine")
   expect_error(perceptron(x, rows$y, curves = "yes"), "curves")
 })
+
+test_that("print() says whether curves won", {
+  expect_output(print(fit), "Curves: +for 3 inputs")
+  expect_output(print(perceptron(y ~ g, rows, curves = TRUE)), "Curves: +none")
+})
+
+test_that("the picture draws the terms of predict(), on one scale, with or without rows", {
+  terms <- predict(fit, rows, type = "terms") * fit$calibration$parameters[1]
+  for (model in list(fit, unserialize(serialize(fit, NULL)))) {
+    pictures <- model_pictures(model, "curves", list(), NULL, NULL)
+    names(pictures) <- vapply(pictures, function(picture) picture$x$label, "")
+    expect_named(pictures, var_imp(fit)$term)
+    expect_true(shared_parts(pictures)[["y"]])
+    for (name in names(pictures)) {
+      drawn <- rev(pictures[[name]]$layers)[[1]]$data
+      heights <- stats::approx(drawn$x, drawn$y, as.numeric(rows[[name]]), rule = 2)$y
+      expect_equal(heights, unname(terms[, name]))
+    }
+  }
+  expect_error(plot(perceptron(y ~ a:age, rows), "curves"), "term by itself")
+})
+
+test_that("a region plot shows the bent boundary", {
+  two <- perceptron(y ~ a + age, rows, curves = TRUE)
+  slice <- model_pictures(two, "regions", list(), NULL, NULL)
+  border <- Find(function(layer) layer$geom == "line", slice[[1]]$layers)$data
+  expect_true(min(border$x) < -0.5 && max(border$x) > 0.5)
+})
