@@ -34,8 +34,10 @@ find_bends <- function(values, share) {
   quantiles <- sort.int(c(quantiles, if (share < 1 - flat_tail) 0))
   bends <- quantiles[!duplicated(signif(quantiles, 12L))]
   # A bend has only the digits that it needs beside its neighbours, so that its name is readable.
-  room <- pmin.int(c(Inf, diff(bends)), c(diff(bends), Inf))
-  pmin.int(pmax.int(round(bends, 1 - floor(log10(room))), min(bends)), max(bends))
+  # The ends are rounded inwards, to stay within the data.
+  digits <- 1 - floor(log10(pmin.int(c(Inf, diff(bends)), c(diff(bends), Inf))))
+  rounded <- round(bends, digits)
+  round(rounded + ((rounded < min(bends)) - (rounded > max(bends))) / 10^digits, digits)
 }
 
 # For each feature, the column that is its `source`, its `lower` and `upper` bend, and its value

@@ -31,12 +31,13 @@ shard_runner <- function(shards, call, fail) {
   bar <- stage_bar(call)
   function(task, job, combine = NULL) {
     # Once the cache is made, only workers that cannot see it need the sources and their encoding.
+    # Curves are the exception, as their ramps are made from each load.
     sent <- shards
     if (!is.null(job$layout) && has_own_caches) {
       sent <- lapply(shards, c, list(all = shards))
     } else if (!is.null(job$layout)) {
       sent <- lapply(shards, `[`, c("index", "folder", "name", "seed"))
-      job$encoding <- NULL
+      job$encoding <- if (has_curves(job$encoding$blueprint)) job$encoding
     }
     if (isTRUE(job$is_shuffled)) {
       sent <- sent[seq_len(job$layout$parts)]

@@ -82,6 +82,15 @@ test_that("dense and sparse rows, and chunks of them, give the same curves", {
   }
 })
 
+test_that("shards have curves", {
+  skip_if_not_installed("future")
+  paths <- c(tempfile(fileext = ".csv"), tempfile(fileext = ".csv"))
+  on.exit(unlink(paths))
+  Map(utils::write.csv, split(rows, rows$y), paths, row.names = FALSE)
+  mixed <- perceptron_mix(lapply(paths, csv_chunks), y ~ ., curves = TRUE)
+  expect_gt(accuracy(mixed), accuracy(fit) - 0.02)
+})
+
 test_that("an input with a curve is one term", {
   terms <- predict(fit, rows, type = "terms")
   expect_identical(colnames(terms), names(rows)[1:5])
