@@ -54,7 +54,7 @@ caret_grid <- function(tune, n_columns, len, search) {
   # A standardised row's squared length is about the number of columns, and sets the margin's scale.
   ranges <- list(
     epochs = c(2, most_default_epochs), margin = (n_columns + 1) * c(1, 16),
-    l1 = c(1e-4, 0.1), l2 = c(1e-7, 0.5)
+    l1 = c(1e-4, 0.1), l2 = c(1e-7, 1e-4)
   )
   values <- lapply(ranges[tune], function(range) {
     shares <- if (search == "grid") seq(0, 1, length.out = len) else stats::runif(len)

@@ -73,11 +73,15 @@ term_importance <- function(fit, terms, statistics) {
 # The columns of one term, such as x and x^2, can cancel. For each feature, this is the spread of
 # its term in the rows `x`, over what it would be with no correlation. NULL if no term has several.
 term_overlap <- function(fit, x) {
-  if (is.null(fit$coefficients) || all(term_widths(fit$blueprint) == 1L)) {
+  blueprint <- fit$blueprint
+  widths <- term_widths(blueprint)
+  if (is.null(fit$coefficients) || all(widths == 1L) && !has_curves(blueprint)) {
     return(NULL)
   }
-  terms <- model_terms(fit$blueprint, by_word = TRUE)
-  shared <- which((tabulate(terms$term) > 1L & !terms$has_levels)[terms$term])
+  terms <- model_terms(blueprint, by_word = TRUE)
+  # The indicators of missing numbers come last. They cancel nothing.
+  owners <- terms$term[seq_len(length(terms$term) - blueprint$n_features + sum(widths))]
+  shared <- which((tabulate(owners) > 1L)[owners] & !terms$has_levels[owners])
   overlap <- if (length(shared) > 0L) rep(1, length(terms$term))
   for (features in split(shared, terms$term[shared])) {
     slopes <- class_columns(fit$coefficients[features + 1L, , drop = FALSE], positive_of(fit))

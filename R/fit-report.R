@@ -20,20 +20,14 @@ with_report <- function(fit, left_out, data, job) {
     predicted = decide(unit_scores, fit, NULL, NULL, NULL), probabilities = probabilities,
     weights = shown$own_weights
   )
-  ranked <- probabilities %||% if (is.na(positive)) leads_over_rivals(scores) else scores
+  # A score means something only beside the other classes' scores, as in a softmax.
+  ranked <- probabilities %||%
+    core_probabilities(scores, c(1 / max(abs(scores), 1e-300), numeric(ncol(scores))), runtime)
   fit$report <- c(list(source = left_out$source), measure_rows(rows, ranked, fit, runtime))
   fit$report$auc_error <- chance_error(left_out$scored, data)
   fit$held_out <- new_handle(rows)
-  fit$overlap <- term_overlap(fit, sample_examples(data, 1000)$x)
+  fit$overlap <- term_overlap(fit, as_stored(sample_examples(data, 1000)$x))
   fit
-}
-
-# Of several classes, a score means something only beside the best of the others.
-leads_over_rivals <- function(scores) {
-  best <- function(scores) cbind(seq_len(nrow(scores)), max.col(scores, "first"))
-  top <- best(scores)
-  others <- replace(scores, top, -Inf)
-  replace(scores - scores[top], top, scores[top] - others[best(others)])
 }
 
 # The standard error of the AUC of a model that has learnt nothing. Uneven weights make the rows

@@ -71,14 +71,14 @@ commonest_class <- function(fit) {
   quoted(fit$classes[which.max(Matrix::rowSums(fit$report$confusion))])
 }
 
-# Two standard errors would do for a model that was fixed beforehand. This one is the best of
-# several on the same folds, and the folds share their training rows.
-chance_errors <- 3
+# The standard errors of AUC below which a model is useless, and above which it is good. Two would
+# do for a model that was fixed beforehand. This one is the best of several on the same folds.
+chance_errors <- c(2.5, 3.5)
 
-# NA if there is no report, or if even a perfect ranking of so few rows could be chance.
+# NA if there is no report, or it cannot tell, as when even a perfect ranking could be chance.
 beats_chance <- function(report) {
-  bar <- 0.5 + chance_errors * report$auc_error
-  if (isTRUE(bar < 1)) report$auc > bar else NA
+  bars <- 0.5 + chance_errors * report$auc_error
+  if (isTRUE(bars[1L] < 1)) c(FALSE, NA, TRUE)[findInterval(report$auc, bars) + 1L] else NA
 }
 
 worth_text <- function(fit) {

@@ -8,8 +8,9 @@
 #'   two classes, it is the mean of each class's against the rest.
 #' * The log loss judges the probabilities. Lower is better.
 #'
-#' A model is called no better than always giving one answer if its AUC is less than three standard
-#' errors above 0.5. With few rows, a weak model cannot be told from a useless one.
+#' A model is called no better than always giving one answer if its AUC is less than 2.5 standard
+#' errors above 0.5, and clearly better than chance from 3.5. With few rows, a weak model cannot be
+#' told from a useless one.
 #'
 #' `summary()` adds the confusion table, each class's precision, recall and F1, and the most
 #' important inputs (see [var_imp.perceptron()]) with the class that each favours. A useless model

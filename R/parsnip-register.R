@@ -42,7 +42,7 @@ parsnip_arguments <- list(
     original = "margin",
     dial = list(fun = "svm_margin", range = c(0, 2.5), trans = quote(scales::log10_trans()))
   ),
-  penalty = list(original = "l2", dial = list(fun = "penalty", range = c(-7, -0.3))),
+  penalty = list(original = "l2", dial = list(fun = "penalty", range = c(-7, -4))),
   l1 = list(original = "l1", dial = list(fun = "penalty_L1", range = c(-4, -1))),
   rbf_sigma = list(original = "rbf_sigma", dial = list(fun = "rbf_sigma", range = c(-3, 0)))
 )

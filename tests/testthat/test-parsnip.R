@@ -20,7 +20,7 @@ test_that("updates, kernels and engine arguments reach perceptron()", {
   specification <- parsnip::set_engine(specification, "myPerceptron", probability = FALSE)
   fit <- parsnip::fit(specification, Species ~ ., iris)$fit
   expect_identical(fit$settings$kernel$gamma, 0.3)
-  expect_null(fit$calibration)
+  expect_false(fit$settings$probability)
   both <- parsnip::set_engine(perceptron_model(margin = 1), "myPerceptron", rule = rule_batch(1))
   expect_error(parsnip::translate(both), "not both")
 })
@@ -41,7 +41,8 @@ test_that("a workflow tunes every argument under tune_grid()", {
   tune <- parsnip::tune
   folds <- rsample::vfold_cv(iris, 2, strata = "Species")
   specifications <- list(
-    perceptron_model(epochs = tune(), margin = tune(), penalty = tune(), l1 = tune()),
+    perceptron_model(epochs = tune(), penalty = tune(), l1 = tune()),
+    perceptron_model(margin = tune(), penalty = tune()),
     perceptron_model(rbf_sigma = tune())
   )
   for (specification in specifications) {
