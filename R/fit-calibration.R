@@ -64,7 +64,7 @@ fold_in <- function(parameters, settings) {
   slope <- parameters[1L]
   offsets <- parameters[-1L]
   if (is_default(settings)) {
-    costs <- log(pmax(unname(settings$class_weights) %||% 1, .Machine$double.xmin)) + 0 * offsets
+    costs <- log(pmax.int(unname(settings$class_weights) %||% 1, .Machine$double.xmin)) + 0 * offsets
     list(gain = slope, shifts = offsets + costs, parameters = c(1, mean(costs) - costs))
   } else if (settings$intercept && is.null(settings$class_weights)) {
     list(gain = 1, shifts = offsets / slope, parameters = c(slope, 0 * offsets))
@@ -90,15 +90,6 @@ with_calibration <- function(fit, memory) {
     fit$expansion$biases <- folded$gain * fit$expansion$biases
   }
   fit
-}
-
-# Whether a model with a rule of the user's own has too many rows for each weight to overfit them.
-# Its scores of those rows then calibrate it better than another run's, whose last or best weights
-# can be far from its own. Only the rows outside the largest class count.
-trusts_training_scores <- function(fit, counts) {
-  rows_per_weight <- 10
-  !is.null(fit$coefficients) &&
-    sum(counts) - max(counts) >= rows_per_weight * length(fit$coefficients)
 }
 
 calibrated_probabilities <- function(scores, fit, threads, call) {

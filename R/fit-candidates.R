@@ -38,10 +38,17 @@ variants_of <- function(job, cases, options, call) {
     return(list())
   }
   # A sample cannot tell how much L1 all the rows need.
-  with_l1 <- if (cases$is_whole && !isTRUE(options$l1 == 0)) {
+  counts <- tabulate(cases$codes, cases$n_classes)
+  with_l1 <- if (cases$is_whole && !isTRUE(options$l1 == 0) && !is_tall(counts, job$n_columns)) {
     list(named_candidate(utils::modifyList(job, list(settings = list(l1 = pull))), "l1"))
   }
   c(with_l1, decorrelated(job, cases, call))
+}
+
+# Whether a linear model has too many rows for each weight to overfit them. Only those outside the
+# largest class count, as a rare class is learnt from its own rows alone.
+is_tall <- function(counts, n_columns) {
+  sum(counts) - max(counts) >= tall_rows * n_columns * count_units(length(counts))
 }
 
 named_candidate <- function(job, name) {
@@ -58,15 +65,17 @@ with_gamma <- function(multiple, job) {
 # Those columns are the scaled ones times a `rotation`.
 decorrelated <- function(job, cases, call) {
   n_columns <- ncol(cases$x)
-  most <- min(most_decorrelated_columns, length(cases$codes) / rows_per_decorrelated_column)
+  most <- min(most_decorrelated_columns, length(cases$codes) / 2)
   # They are dense, which large sparse data cannot afford.
   if (n_columns > most || !cases$is_whole && work_per_row(job) < n_columns) {
     return(list())
   }
-  job$rotation <- diag(n_columns)
   weights <- learning_weights(cases, job, call)
-  scaled <- rotated(cases$x, job, call) * sqrt(weights / sum(weights))
-  axes <- eigen(crossprod(scaled), symmetric = TRUE)
+  by_case <- t(as.matrix(feature_rows(cases$x, seq_along(weights))))
+  scaled <- (by_case - job$scaling$centres) * job$scaling$multipliers
+  # In this form, the plainest BLAS passes over the zeros of a factor's columns.
+  moments <- tcrossprod(scaled * rep(sqrt(weights / sum(weights)), each = n_columns))
+  axes <- eigen(moments, symmetric = TRUE)
   # Where columns add up exactly, as a factor's do, only rounding varies. That is left as it is.
   variances <- replace(axes$values, axes$values < 1e-12 * axes$values[1L], 1)
   if (!isTRUE(min(variances) < slow_variance && min(variances) > 0)) {
@@ -115,7 +124,7 @@ cross_validate <- function(job, cases, call) {
   result[c("stopped", "epochs")] <- list("validation", result$kept_epoch)
   result[c("mistakes", "loss", "validation_error")] <-
     lapply(result[c("mistakes", "loss", "validation_error")], utils::head, result$epochs)
-  result$training <- seq_along(cases$codes)[-cases$folds[[1L]]]
+  result$first_fold <- cases$folds[[1L]]
   list(job = job, loss = loss, result = result, scored = scored)
 }
 

@@ -20,9 +20,10 @@ as_cases <- function(data, job, call) {
   work <- (n_rows * work_per_row(job, data$cells / n_rows) + 4 * job$n_columns) *
     count_units(length(data$counts))
   is_whole <- n_rows <= most_rows && work <= most_folded_work || n_rows < fewest_rows_to_judge
-  source <- sample_examples(data, if (is_whole) n_rows else sampled_rows)
+  is_wide <- job$n_columns > most_decorrelated_columns && is.null(job$settings$kernel)
+  source <- sample_examples(data, if (is_whole) n_rows else sampled_rows / if (is_wide) 4 else 1)
   weights <- source$weights %||% rep(1, length(source$codes))
-  halves <- half_keys(source$x, job, call)
+  halves <- matrix(row_keys(source$x, job, call, by_halves = TRUE), ncol = 2L)
   keys <- halves[, 1L] + halves[, 2L]
   patterns <- first_equal(keys)
   cells <- first_equal(patterns + as.double(length(patterns)) * source$codes)
@@ -58,10 +59,8 @@ work_per_row <- function(job, n_stored = NULL) {
   min(job$n_columns, 4 * n_values)
 }
 
-half_keys <- function(x, job, call) {
-  keys <- with_core_errors(core_row_keys(x, new_runtime(job$settings$threads)), x, job$arg, call)
-  dim(keys) <- c(nrow(x), 2L)
-  keys
+row_keys <- function(x, job, call, by_halves = FALSE) {
+  with_core_errors(core_row_keys(x, by_halves, new_runtime(job$settings$threads)), call = call)
 }
 
 first_equal <- function(values) match(values, values)

@@ -45,7 +45,7 @@ with_default_rule <- function(job, cases) {
   settings$chosen <- list(pace = full_pace, weight = weight, names = character())
   # A kernel keeps no sum from which its average could forget.
   kept <- if (is.null(settings$kernel)) kept_share else 1
-  settings$path <- list(first_pace = first_pace / full_pace, kept_share = kept)
+  settings$path <- list(first_pace = first_pace / full_pace, kept_share = kept, in_floats = FALSE)
   job$settings <- settings
   # Hashed columns have no summary.
   is_hashed <- is.null(job$scaling)
@@ -115,6 +115,7 @@ plan_large <- function(job, data, cases, call) {
   rows_per_weight <- if (is.null(job$settings$kernel)) n_rows / job$n_columns else 1
   pace <- min(max(2^round(-log2(rows_per_weight) / 2), first_pace), full_pace / 4)
   job$settings$path$first_pace <- pace / full_pace
+  job$settings$path$in_floats <- !has_penalty(job) && !job$is_traced
   job
 }
 

@@ -39,6 +39,10 @@ for_data_rows <- function(scored, cases, source, scored_cases = seq_along(cases$
   if (!cases$differ) {
     return(new_left_out(scored, source))
   }
+  # The cases of a row that counts several are in different folds, so each has a line of its own.
+  if (!cases$are_copies) {
+    return(new_left_out(scored, source, replace(scored, "rows", list(cases$rows[scored_cases]))))
+  }
   places <- match(cases$source$case, scored_cases)
   rows <- which(!is.na(places))
   shown <- list(
@@ -51,10 +55,7 @@ for_data_rows <- function(scored, cases, source, scored_cases = seq_along(cases$
 # The rows that the job's own run left out. A run that they stopped has their scores already.
 own_left_out <- function(fit, result, data, job, call) {
   if (job$stops_early) {
-    examples <- data$take(job$split$left_out)
-    scores <- matrix(result$scores, length(examples$codes))
-    scored <- new_scored(scores, examples, learning_weights(examples, job, call))
-    return(new_left_out(scored, "one fold"))
+    return(new_left_out(result$scored, "one fold"))
   }
   scored <- score_examples(fit, data$take(validation_rows(data, job)), job, call)
   if (is.null(job$cases)) {

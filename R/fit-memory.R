@@ -14,13 +14,18 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
     dropped = encoded$dropped %||% 0L, has_groups = !is.null(encoded$groups), kept = encoded$kept,
     arg = arg
   )
+  # Taking rows from a matrix that is stored by column reads all of it, so the latest are kept.
+  taken <- NULL
   c(data, list(
     reduce = function(task, job, combine) task(examples, job, call),
     take = function(rows) {
       if (length(rows) == length(codes)) {
         return(examples)
       }
-      c(list(x = feature_rows(x, rows)), lapply(examples[-1L], `[`, rows))
+      if (!identical(rows, taken$rows)) {
+        taken <<- c(list(x = feature_rows(x, rows)), lapply(examples[-1L], `[`, rows))
+      }
+      taken
     },
     with_curves = function(curves) {
       encoded$blueprint$curves <- curves
@@ -45,18 +50,27 @@ class_totals <- function(weights, codes, counts) {
 train_jobs <- function(examples, data, jobs, call) {
   first <- jobs[[1L]]
   threads <- first$settings$threads
-  rows <- lapply(jobs, function(job) split_rows(examples, job$split))
+  left_out <- first$split$left_out
+  rows <- lapply(jobs, function(job) {
+    if (job$stops_early) list(held_out = left_out) else split_rows(examples, job$split)
+  })
   is_sparse <- first$earlier$support$sparse %||% isS4(examples$x)
+  weighted <- for_core(examples, first, call)
   results <- train_in_memory(
-    for_core(examples, first, call), Map(new_run, jobs, rows, sparse_support = is_sparse),
+    weighted, Map(new_run, jobs, rows, sparse_support = is_sparse),
     new_runtime(threads, progress_reporter("Training", current_env())), data$arg, call
   )
-  Map(function(result, rows) c(result, if (!first$has_twin) rows["training"]), results, rows)
+  if (first$stops_early) {
+    scores <- matrix(results[[1L]]$scores, length(left_out))
+    labelled <- lapply(examples[c("codes", "rows", "weights")], `[`, left_out)
+    results[[1L]]$scored <- new_scored(scores, labelled, weighted$weights[left_out])
+  }
+  results
 }
 
 # Returns a result for each run: why it `stopped`, its `epochs` and `kept_epoch`, and each epoch's
 # `mistakes`, `loss` and `validation_error`. Then come its `state`, with the `support` and `moves`
-# of a kernel or a vote, and any recorded `steps`. For a run with folds, see cross_validate().
+# of a kernel or a vote, and any recorded `steps`. A run with folds also has their rows' `scores`.
 train_in_memory <- function(examples, runs, runtime, arg = "x", call = caller_env()) {
   train <- function(examples, runs) {
     with_core_errors(core_train(examples, runs, runtime), examples$x, arg, call)

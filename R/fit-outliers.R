@@ -8,8 +8,7 @@ without_outliers <- function(summary, data, job, columns = full_columns(summary)
   if (length(columns) == 0L || summary$rows < fewest_rows_to_judge) {
     return(summary)
   }
-  # A few hundred rows give a mean and a spread that are good enough for scaling.
-  sampled <- sample_examples(data, if (length(columns) > 100L) 200 else 500)
+  sampled <- sample_examples(data, sampled_rows / 4)
   bulks <- core_find_bulks(sampled$x, columns, summary, new_runtime(job$settings$threads))
   found <- which(bulks$limits < Inf)
   for (part in names(bulks)) {

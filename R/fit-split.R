@@ -65,14 +65,12 @@ leave_out <- function(data, job, share, cases, call) {
 }
 
 leave_out_task <- function(examples, job, call) {
-  keys <- examples$groups %||% as.double(examples$rows)
-  if (is.null(examples$groups) && job$are_copies) {
-    halves <- half_keys(examples$x, job, call)
-    keys <- halves[, 1L] + halves[, 2L]
-    common <- if (length(job$common_keys) > 0L) which(keys %in% job$common_keys)
-    keys[common] <- examples$rows[common]
+  keys <- examples$groups %||%
+    if (job$are_copies) row_keys(examples$x, job, call) else as.double(examples$rows)
+  if (length(job$common_keys) > 0L) {
+    keys <- ifelse(keys %in% job$common_keys, examples$rows, keys)
   }
-  examples$rows[core_lots(keys, job$seed) < job$share]
+  examples$rows[which(core_lots(keys, job$seed) < job$share)]
 }
 
 # The positions of the rows that `validation` holds out, or of an even sample of them.

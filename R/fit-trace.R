@@ -18,7 +18,12 @@ wants_trace <- function(settings, n_cells, call) {
 new_trace <- function(result, job, data, call) {
   examples <- job$cases %||% data$take(seq_len(sum(data$counts)))
   weights <- for_core(examples, job, call)$weights
-  training <- result$training
+  # After a cross-validation, the trace is that of the first run.
+  training <- if (!is.null(job$result)) {
+    seq_along(examples$codes)[-result$first_fold]
+  } else if (!job$has_twin) {
+    split_rows(list(codes = examples$codes, rows = seq_along(examples$codes)), job$split)$training
+  }
   if (!is.null(job$cases)) {
     training <- examples$rows[training %||% TRUE]
     weights <- replace(numeric(sum(data$counts)), examples$rows, weights)

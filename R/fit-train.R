@@ -128,7 +128,10 @@ train_model <- function(data, job, call) {
 judge_model <- function(fit, left_out, data, counts, job, call) {
   if (wants_calibration(job$settings)) {
     scored <- left_out$scored
-    if (is.null(scored) || !is_default(job$settings) && trusts_training_scores(fit, counts)) {
+    # The last or best weights of another run can be far from the model's own. So where a rule of
+    # the user's cannot overfit, the model's scores of its own rows calibrate it better.
+    is_own_linear <- !is_default(job$settings) && !is.null(fit$coefficients)
+    if (is.null(scored) || is_own_linear && is_tall(counts, job$n_columns)) {
       scored <- score_examples(fit, sample_examples(data, most_scored_rows(data$counts)), job, call)
     }
     # A default fit with no rows to spare keeps the boundary that training gave it.

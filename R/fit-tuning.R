@@ -30,9 +30,11 @@ outlier_surprise <- c(tail = 4, code = 0.7)
 # The summed log loss that a candidate must save, to displace a simpler one. Less is often luck.
 least_lead <- 1
 
-# Decorrelating takes time for each pair of columns, and needs several rows for each column.
+# With so many rows for each weight, a model does about as well on them as on new ones.
+tall_rows <- 20
+
+# Decorrelating takes time for each pair of columns.
 most_decorrelated_columns <- 100
-rows_per_decorrelated_column <- 5
 
 # Training is slow to learn a mix of columns that varies less than this. One column's variance is 1.
 slow_variance <- 0.1
@@ -50,7 +52,8 @@ common_multiple <- 8
 most_folded_rows <- 2e4
 most_folded_work <- 4e7
 
-# So many rows show what larger data is like. A kernel compares each pair, so it folds no more.
+# So many rows show what larger data is like. A kernel compares each pair, so it folds no more. Of
+# data that is too wide to decorrelate, a quarter as many do.
 sampled_rows <- 2000
 
 # Large data leaves out enough rows to have this many outside its largest class, which gives the

@@ -65,7 +65,7 @@ train_until_no_gain <- function(job, run, take, data, call) {
     scored <- score(state, epochs)
     with_core_errors(core_calibrate(scored, list(), 0, job$settings$intercept))$log_loss
   })
-  result$scores <- score(result$state, result$epochs)$scores
+  result$scored <- score(result$state, result$epochs)
   if (job$has_twin) {
     job[c("split", "stops_early", "epochs")] <- list(list(held_out = 0), FALSE, result$epochs)
     parts <- c("state", "mistakes", "loss")

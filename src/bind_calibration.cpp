@@ -82,7 +82,7 @@ SEXP core_probabilities(SEXP r_scores, SEXP r_parameters, SEXP runtime) {
   return result;
 }
 
-// `past` may hold the `parameters` to start from, and with them the `curvature` of earlier rows.
+// `past` may hold the `parameters` and the `curvature` of earlier rows.
 // [[Rcpp::export(rng = false)]]
 SEXP core_calibrate(SEXP scored, SEXP past, double past_cases, bool has_offsets) {
   const ScoredRows rows = read_scored(scored);

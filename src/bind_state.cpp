@@ -28,7 +28,10 @@ Settings from_r::settings(SEXP x) {
                   number(x, "l1"),
                   number(x, "l2")};
   SEXP path = field(x, "path");
-  if (!Rf_isNull(path)) result.path = {number(path, "first_pace"), number(path, "kept_share")};
+  if (!Rf_isNull(path)) {
+    result.path = {number(path, "first_pace"), number(path, "kept_share"), flag(path, "in_floats")};
+  }
+  require(!result.path.is_in_floats || result.combine == Combine::kAverage);
   require(result.path.first_pace > 0 && result.path.kept_share >= 0);
   require(result.rule.rate > 0 && result.rule.criterion.margin >= 0 && result.rule.batch_size >= 1);
   require(result.l1 >= 0 && result.l2 >= 0 && result.l2 * result.rule.rate < 1);

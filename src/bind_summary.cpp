@@ -102,22 +102,26 @@ SEXP core_outlier_weights(SEXP r_x, SEXP scaling, SEXP runtime) {
   return weights;
 }
 
-// Two keys for each row: see hash_rows().
+// A key for each row, or one for each half of it: see hash_rows().
 // [[Rcpp::export(rng = false)]]
-SEXP core_row_keys(SEXP r_x, SEXP runtime) {
+SEXP core_row_keys(SEXP r_x, bool by_halves, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Features x = from_r::features(r_x, workers);
-  const Rcpp::Shield<SEXP> keys(to_r::allocate(REALSXP, 2 * x.rows));
-  hash_rows(x, workers, REAL(keys));
+  const Rcpp::Shield<SEXP> keys(to_r::allocate(REALSXP, (by_halves ? 2 : 1) * x.rows));
+  hash_rows(x, by_halves, workers, REAL(keys));
   return keys;
 }
 
 // For each key, a number from 0 to 1 that looks random and is the same on every platform.
 // [[Rcpp::export(rng = false)]]
-SEXP core_lots(SEXP keys, double seed) {
-  return to_r::vector(from_r::real_vector(keys), [seed](double key) {
-    return to_double(scramble(to_bits(key) + scramble(to_bits(seed))) >> 11U) * 0x1p-53;
-  });
+SEXP core_lots(SEXP r_keys, double seed) {
+  const double* keys = from_r::reals(r_keys, size_of(r_keys));
+  SEXP lots = to_r::allocate(REALSXP, size_of(r_keys));
+  std::transform(keys, keys + size_of(r_keys), REAL(lots),
+                 [start = scramble(to_bits(seed))](double key) {
+                   return to_double(scramble(to_bits(key) + start) >> 11U) * 0x1p-53;
+                 });
+  return lots;
 }
 
 // A key for each string, by the FNV-1a hash of its bytes.

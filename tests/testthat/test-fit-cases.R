@@ -84,9 +84,9 @@ test_that("folds have the classes' shares, and keep units whole", {
 
 test_that("a row's keys depend on its values, and not on their storage", {
   x <- withr::with_seed(7, noisy_problem(500)$x)
-  keys <- function(x) core_row_keys(x, new_runtime())
+  keys <- function(x) core_row_keys(x, FALSE, new_runtime())
   for (form in list(in_sparse_form(x), in_sparse_form(x, "RsparseMatrix"), as.data.frame(x))) {
     expect_identical(keys(form), keys(x))
   }
-  expect_identical(duplicated(matrix(keys(x), 500)), duplicated(x))
+  expect_identical(duplicated(keys(x)), c(duplicated(x)))
 })

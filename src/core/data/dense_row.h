@@ -17,6 +17,7 @@ struct DenseShape {
         // The lanes share a sum's terms, and a few more additions join the lanes.
         tolerance(float_tolerance(std::min(width, kColumnsPerSum) / (2 * kLanes) + 10)) {
     std::fill_n(last_mask.begin(), columns - (width - kBlock), ~std::uint64_t{0});
+    std::fill_n(last_ones.begin(), columns - (width - kBlock), 1.0F);
   }
 
   std::size_t columns;
@@ -24,6 +25,7 @@ struct DenseShape {
   std::size_t width;
   double tolerance;
   std::array<std::uint64_t, kBlock> last_mask{};  // Which cells of the last block are columns.
+  std::array<float, kBlock> last_ones{};
 };
 
 // The estimates read past the last column, where the weights are zero. At worst that gives NaN,
@@ -68,22 +70,23 @@ struct DenseRow {
     return dot + float_total(sum);
   }
 
-  MYPERCEPTRON_HOT void estimate_all(const WeightTable& table, double* dots) const {
-    const std::size_t units = table.layout().units;
+  MYPERCEPTRON_HOT void estimate_all(const Layout& layout, const float* floats,
+                                     double* dots) const {
+    const std::size_t units = layout.units;
     std::size_t unit = 0;
-    for (; unit + 10 <= units; unit += 10) estimate_units<10>(table, unit, dots);
-    for (; unit + 4 <= units; unit += 4) estimate_units<4>(table, unit, dots);
-    if (unit + 3 == units) estimate_units<3>(table, unit, dots);
-    if (unit + 2 == units) estimate_units<2>(table, unit, dots);
-    if (unit + 1 == units) estimate_units<1>(table, unit, dots);
+    for (; unit + 10 <= units; unit += 10) estimate_units<10>(layout, floats, unit, dots);
+    for (; unit + 4 <= units; unit += 4) estimate_units<4>(layout, floats, unit, dots);
+    if (unit + 3 == units) estimate_units<3>(layout, floats, unit, dots);
+    if (unit + 2 == units) estimate_units<2>(layout, floats, unit, dots);
+    if (unit + 1 == units) estimate_units<1>(layout, floats, unit, dots);
   }
 
   // Several units at once share each load of the row.
   template <std::size_t kUnits>
-  MYPERCEPTRON_HOT void estimate_units(const WeightTable& table, std::size_t first,
+  MYPERCEPTRON_HOT void estimate_units(const Layout& layout, const float* floats, std::size_t first,
                                        double* dots) const {
-    const std::size_t stride = table.layout().unit_stride;
-    const float* weights = table.floats(first);
+    const std::size_t stride = layout.unit_stride;
+    const float* weights = floats + first * stride;
     for (std::size_t begin = 0; begin < shape.columns; begin += DenseShape::kColumnsPerSum) {
       const std::size_t end = std::min(shape.columns, begin + DenseShape::kColumnsPerSum);
       Floats sums[kUnits] = {};
@@ -133,6 +136,60 @@ struct DenseRow {
     });
     return {to.wants_dot ? dot.value() : 0,
             too_large == 0 ? to.allowed : largest_of(to.cells, shape.width)};
+  }
+
+  MYPERCEPTRON_HOT void float_dots(const Layout& layout, const float* floats, double* dots) const {
+    const std::size_t stride = layout.unit_stride;
+    std::size_t k = 0;
+    for (; k + 5 <= layout.units; k += 5) dots_of<5>(floats + k * stride, stride, dots + k);
+    for (; k + 2 <= layout.units; k += 2) dots_of<2>(floats + k * stride, stride, dots + k);
+    if (k < layout.units) dots_of<1>(floats + k * stride, stride, dots + k);
+  }
+
+  // Each unit has a block of partial sums, whatever the vector width.
+  template <std::size_t kUnits>
+  MYPERCEPTRON_HOT void dots_of(const float* weights, std::size_t stride, double* dots) const {
+    constexpr std::size_t kParts = kBlock / kShortFloats;
+    ShortFloats sums[kUnits][kParts] = {};
+    for_each_float([&](std::size_t j, ShortFloats values) MYPERCEPTRON_INLINE {
+      MYPERCEPTRON_UNROLL
+      for (std::size_t k = 0; k < kUnits; ++k) {
+        sums[k][j / kShortFloats % kParts] +=
+            times(load<ShortFloats>(weights + k * stride + j), values);
+      }
+    });
+    MYPERCEPTRON_UNROLL
+    for (std::size_t k = 0; k < kUnits; ++k) {
+      dots[k] = float_total(kParts == 1 ? sums[k][0] : sums[k][0] + sums[k][kParts - 1]);
+    }
+  }
+
+  MYPERCEPTRON_HOT double float_squared_norm() const { return squared_norm(); }
+
+  MYPERCEPTRON_HOT void add_floats(float* weights, float step, float* corrections,
+                                   float correction_step, std::size_t /*stride*/) const {
+    for_each_float([=](std::size_t j, ShortFloats values) MYPERCEPTRON_INLINE {
+      store(weights + j, load<ShortFloats>(weights + j) + times(values, step));
+      store(corrections + j, load<ShortFloats>(corrections + j) + times(values, correction_step));
+    });
+  }
+
+  // Calls visit(first column, heads), with zeros past the last column.
+  template <class Visit>
+  MYPERCEPTRON_HOT void for_each_float(Visit visit) const {
+    const DenseRow row = *this;
+    const std::size_t last = shape.width - kBlock;
+    for (std::size_t j = 0; j < last; j += kBlock) {
+      __builtin_prefetch(row.ahead + j);
+      MYPERCEPTRON_UNROLL
+      for (std::size_t i = 0; i < kBlock; i += kShortFloats) {
+        visit(j + i, load<ShortFloats>(row.heads + j + i));
+      }
+    }
+    MYPERCEPTRON_UNROLL
+    for (std::size_t i = 0; i < kBlock; i += kShortFloats) {
+      visit(last + i, load<ShortFloats>(heads + last + i) * load<ShortFloats>(&shape.last_ones[i]));
+    }
   }
 
   __attribute__((noinline)) static double largest_of(const double* cells, std::size_t width) {

@@ -4,8 +4,8 @@
 
 namespace perceptron {
 
-// Two hashes of each row, below 2^52: first those of its even columns, then those of its odd ones.
-// They depend on about eight digits of the values, and not on how the matrix is stored.
-void hash_rows(const Features& x, Workers& workers, double* keys);
+// A hash of each row. It is the sum of two, of its even and of its odd columns, which `by_halves`
+// gives instead. They depend on about eight digits of the values, and not on their storage.
+void hash_rows(const Features& x, bool by_halves, Workers& workers, double* keys);
 
 }  // namespace perceptron

@@ -8,6 +8,7 @@
 //   for_each(visit)           its exact values, in column order
 //   reproducible_dot(), squared_norm()   sums that have the same bits at every vector width
 //   add_to()                  adds a multiple of the row to some weights
+//   float_dots(), float_squared_norm(), add_floats()   the last three in floats: see FloatLearner
 #pragma once
 
 #include "core/data/examples.h"

@@ -40,34 +40,36 @@ struct SparseRow {
         prefetch_later_row(k);
         MYPERCEPTRON_UNROLL
         for (std::size_t i = 0; i < kPerLine; ++i)
-          sums[i % kSums] += weights[entries[k + i].column] * entries[k + i].value;
+          sums[i % kSums] += times(weights[entries[k + i].column], entries[k + i].value);
       }
-      for (; k < end; ++k) sums[0] += weights[entries[k].column] * entries[k].value;
+      for (; k < end; ++k) sums[0] += times(weights[entries[k].column], entries[k].value);
       dot += (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
     return dot;
   }
 
   // A column's weights for all the units lie side by side, so vectors run across the units.
-  MYPERCEPTRON_HOT void estimate_all(const WeightTable& table, double* dots) const {
+  MYPERCEPTRON_HOT void estimate_all(const Layout& layout, const float* floats,
+                                     double* dots) const {
     constexpr std::size_t kStep = 2 * kLanes;
-    const std::size_t units = table.layout().units;
+    const std::size_t units = layout.units;
     std::size_t unit = 0;
-    for (; unit + 4 * kStep < units; unit += 5 * kStep) estimate_vectors<5>(table, unit, dots);
+    for (; unit + 4 * kStep < units; unit += 5 * kStep)
+      estimate_vectors<5>(layout, floats, unit, dots);
     if (unit + 2 * kStep < units)
-      estimate_vectors<3>(table, std::exchange(unit, unit + 3 * kStep), dots);
+      estimate_vectors<3>(layout, floats, std::exchange(unit, unit + 3 * kStep), dots);
     if (unit + kStep < units)
-      estimate_vectors<2>(table, std::exchange(unit, unit + 2 * kStep), dots);
-    if (unit < units) estimate_vectors<1>(table, unit, dots);
+      estimate_vectors<2>(layout, floats, std::exchange(unit, unit + 2 * kStep), dots);
+    if (unit < units) estimate_vectors<1>(layout, floats, unit, dots);
   }
 
   template <std::size_t kVectors>
-  MYPERCEPTRON_HOT void estimate_vectors(const WeightTable& table, std::size_t first,
-                                         double* dots) const {
+  MYPERCEPTRON_HOT void estimate_vectors(const Layout& layout, const float* floats,
+                                         std::size_t first, double* dots) const {
     constexpr std::size_t kStep = 2 * kLanes;
-    const std::size_t stride = table.layout().column_stride;
+    const std::size_t stride = layout.column_stride;
     const std::size_t span = std::min(kVectors * kStep, stride - first);
-    const float* weights = table.floats(first);
+    const float* weights = floats + first;
     Doubles totals[2 * kVectors] = {};
     for (std::size_t k = 0; k < header.count;) {
       Floats sums[kVectors] = {};
@@ -81,7 +83,7 @@ struct SparseRow {
         const float* own = weights + entries[k].column * stride;
         MYPERCEPTRON_UNROLL
         for (std::size_t v = 0; v < kVectors; ++v)
-          sums[v] += load<Floats>(own + v * kStep) * entries[k].value;
+          sums[v] += times(load<Floats>(own + v * kStep), entries[k].value);
       }
       float parts[kVectors * kStep];
       MYPERCEPTRON_UNROLL
@@ -141,6 +143,32 @@ struct SparseRow {
       peak = std::max(peak, std::abs(weight));
     });
     return {to.wants_dot ? dot.value() : 0, peak};
+  }
+
+  // The estimates of a sparse row have the same bits at every vector width.
+  MYPERCEPTRON_HOT void float_dots(const Layout& layout, const float* floats, double* dots) const {
+    if (layout.units > 1) return estimate_all(layout, floats, dots);
+    dots[0] = estimate(floats);
+  }
+
+  MYPERCEPTRON_HOT double float_squared_norm() const {
+    std::array<float, 2> sums{};
+    std::size_t k = header.count % 2;
+    if (k == 1) sums[1] = times(entries[0].value, entries[0].value);
+    for (; k < header.count; k += 2) {
+      sums[0] += times(entries[k].value, entries[k].value);
+      sums[1] += times(entries[k + 1].value, entries[k + 1].value);
+    }
+    return sums[0] + sums[1];
+  }
+
+  MYPERCEPTRON_HOT void add_floats(float* weights, float step, float* corrections,
+                                   float correction_step, std::size_t stride) const {
+    for (std::size_t k = 0, count = header.count; k < count; ++k) {
+      const SparseCopy::Entry entry = entries[k];
+      weights[entry.column * stride] += times(step, entry.value);
+      corrections[entry.column * stride] += times(correction_step, entry.value);
+    }
   }
 
   // The estimates prefetch a later row as they go, because the processor stalls if it is asked for

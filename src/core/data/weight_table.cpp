@@ -68,7 +68,7 @@ WeightTable::WeightTable(const Layout& layout, const Coefficients& coefficients)
       floats_(layout.cells + kOverrun),
       trusts_floats_(use(Accelerator::kFloatFilter)) {
   raise_bounds(0, 0);
-  if (starts_at_zero_) return;
+  if (starts_at_zero()) return;
   copy_onto_zeros(unit(0), floats_.data(), layout.cells);
   measure_bounds();
 }

@@ -42,6 +42,7 @@ class CoefficientTable {
   void multiply(double factor);
 
   const Layout& layout() const { return layout_; }
+  bool starts_at_zero() const { return starts_at_zero_; }
   bool is_empty() const { return biases_.empty(); }
   double* unit(std::size_t unit) { return cells_.data() + unit * layout_.unit_stride; }
   const double* unit(std::size_t unit) const { return cells_.data() + unit * layout_.unit_stride; }
@@ -49,10 +50,8 @@ class CoefficientTable {
   double bias(std::size_t unit) const { return biases_[unit]; }
   const double* biases() const { return biases_.data(); }  // With zeros up to a whole block.
 
- protected:
-  bool starts_at_zero_ = true;
-
  private:
+  bool starts_at_zero_ = true;
   Layout layout_;
   Buffer<double> cells_;
   std::vector<double> biases_;

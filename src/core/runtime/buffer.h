@@ -75,8 +75,8 @@ struct ZeroedAllocator {
 
 // Copies values, `from_step` and `to_step` apart, into memory that holds zeros. Runs of zeros are
 // passed over, so the empty parts of a large model take no memory.
-template <class To>
-void copy_onto_zeros(const double* from, To* to, std::size_t count, std::size_t from_step = 1,
+template <class From, class To>
+void copy_onto_zeros(const From* from, To* to, std::size_t count, std::size_t from_step = 1,
                      std::size_t to_step = 1) {
   constexpr std::size_t kRun = 512;
   for (std::size_t begin = 0; begin < count; begin += kRun) {

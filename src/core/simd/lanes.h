@@ -95,12 +95,11 @@ MYPERCEPTRON_HOT Doubles smaller(Doubles a, Doubles b) {
 
 // Lane by lane, the scalar product() of arithmetic.h. A plain `*` may be fused, so only the
 // filters use one.
-MYPERCEPTRON_HOT Doubles times(Doubles a, Doubles b) {
-  Doubles result = a * b;
-#if MYPERCEPTRON_LANES == 8
+template <class Vector, class Factor>
+MYPERCEPTRON_HOT Vector times(Vector a, Factor b) {
+  Vector result = a * b;
+#ifdef __x86_64__
   __asm__("" : "+v"(result));
-#elif defined(__x86_64__)
-  __asm__("" : "+x"(result));
 #elif defined(__aarch64__)
   __asm__("" : "+w"(result));
 #else

@@ -141,11 +141,15 @@ Numbers newton_step(const Quadratic& loss, double lowest_change, bool has_offset
   return step;
 }
 
-Numbers first_guess(const Totals& totals, bool has_offsets) {
-  Numbers parameters{1 / totals.spread};
+Numbers first_guess(const Totals& totals, Numbers standard, bool has_offsets) {
+  if (standard.empty()) {
+    for (const double total : totals.wanted)
+      standard.push_back(std::log(total / totals.weight + DBL_MIN));
+    standard[0] = 1;
+  }
+  Numbers parameters{standard[0] / totals.spread};
   for (std::size_t k = 0; k < totals.means.size(); ++k) {
-    const double log_share = std::log(totals.wanted[k + 1] / totals.weight + DBL_MIN);
-    parameters.push_back(has_offsets ? log_share - parameters[0] * totals.means[k] : 0);
+    parameters.push_back(has_offsets ? standard[k + 1] - parameters[0] * totals.means[k] : 0);
   }
   return parameters;
 }
@@ -159,7 +163,7 @@ Calibration calibrate(const ScoredRows& rows, const Calibration& start,
   const Totals totals(rows, options, has_past);
   if (!std::isfinite(totals.spread + totals.wanted[0])) throw Overflow();
   Numbers trial =
-      start.parameters.empty() ? first_guess(totals, options.has_offsets) : start.parameters;
+      has_past ? start.parameters : first_guess(totals, start.standard, options.has_offsets);
   // The slope stays above 0, so that the probabilities keep the order of the scores.
   const double lowest_slope = std::min(trial[0], 0.01 / totals.spread);
 
@@ -182,6 +186,10 @@ Calibration calibrate(const ScoredRows& rows, const Calibration& start,
     for (std::size_t k = 0; k < trial.size(); ++k) trial[k] += step[k];
   }
   if (best.curvature.empty()) throw Overflow();
+  best.standard = {best.parameters[0] * totals.spread};
+  for (std::size_t k = 0; k < rows.classes; ++k) {
+    best.standard.push_back(best.parameters[k + 1] + best.parameters[0] * totals.means[k]);
+  }
   return best;
 }
 

@@ -19,6 +19,8 @@ struct Calibration {
   // offset. Near its minimum the loss is a quadratic with these, so they can stand for the rows.
   std::vector<double> curvature;
   double log_loss = 0;
+  // The parameters for scores with a mean of 0 and a spread of 1. Similar scores have similar ones.
+  std::vector<double> standard{};
 };
 
 struct CalibrationOptions {
@@ -27,8 +29,8 @@ struct CalibrationOptions {
   double past_cases = 0;    // How many of the earlier rows were outside their largest class.
 };
 
-// The parameters with the least log loss. The search begins at `start`, if that has parameters. If
-// it has a curvature too, it stands for earlier rows, which count beside these.
+// The parameters with the least log loss. A `start` with a curvature stands for earlier rows, which
+// count beside these. Without one, its standard parameters are a first guess.
 Calibration calibrate(const ScoredRows& rows, const Calibration& start,
                       const CalibrationOptions& options);
 

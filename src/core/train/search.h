@@ -111,7 +111,7 @@ class MulticlassSearch : public Search<Rows> {
       const int truth = static_cast<int>(row.target());
       // A margin is the difference of two scores, so it has twice their error.
       const double bound = 2 * table.float_error_bound(row.size(), row.tolerance() * scale);
-      row.estimate_all(table, scores_.data());
+      row.estimate_all(table.layout(), table.floats(0), scores_.data());
       const double allowed = scale * scores_[truth] + table.bias(truth) - this->criterion_.margin;
       const Doubles bests = score_rivals(scale, row.target());
       if (lanes_above(splat(allowed - bound), bests) == kAllLanes) continue;

@@ -17,7 +17,8 @@ struct Path {
   double pace(double epoch) const { return std::min(first_pace * std::exp2(epoch - 1), 1.0); }
 
   double first_pace = 1;
-  double kept_share = 1;  // Of the average's past, at the start of each epoch but the first.
+  double kept_share = 1;      // Of the average's past, at the start of each epoch but the first.
+  bool is_in_floats = false;  // See FloatLearner.
 };
 
 struct Settings {

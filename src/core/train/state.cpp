@@ -30,26 +30,12 @@ void truncate(Coefficients& coefficients, std::size_t columns, const Settings& s
   matrix.tail_rows(columns) -= arma::clamp(matrix.tail_rows(columns), -amount, amount);
 }
 
-// The true weights, summed over every row visited.
-Coefficients summed_weights(State state) {
-  multiply(state.weights, state.columns, state.clock.rows, state.clock.scale_sum);
-  view(state.weights, state.columns) -= view(state.correction, state.columns);
-  return std::move(state.weights);
-}
-
-// These two take a state apart into its true weights and their sums, which can each be changed like
-// any weights, and put it together again. The sums are empty if no average is kept.
+// Takes a state apart into its true weights and their sums, which can each be changed like any
+// weights. set_sums() puts it together again. The sums are empty if no average is kept.
 Coefficients take_sums(State& state) {
   Coefficients sums = state.correction.empty() ? Coefficients() : summed_weights(state);
   multiply(state.weights, state.columns, 1, state.clock.scale);
   return sums;
-}
-
-void set_sums(State& state, Coefficients sums) {
-  state.clock.scale = 1;
-  state.clock.scale_sum = state.clock.rows;
-  state.correction = std::move(sums);
-  if (!state.correction.empty()) state.correction = summed_weights(state);
 }
 
 // Adds `sign` times the sum of weight * centre to each bias, as R's sum() would.
@@ -64,6 +50,19 @@ void shift_biases(arma::mat& matrix, const double* centres, double sign) {
 }
 
 }  // namespace
+
+Coefficients summed_weights(State state) {
+  multiply(state.weights, state.columns, state.clock.rows, state.clock.scale_sum);
+  view(state.weights, state.columns) -= view(state.correction, state.columns);
+  return std::move(state.weights);
+}
+
+void set_sums(State& state, Coefficients sums) {
+  state.clock.scale = 1;
+  state.clock.scale_sum = state.clock.rows;
+  state.correction = std::move(sums);
+  if (!state.correction.empty()) state.correction = summed_weights(state);
+}
 
 void State::begin(const Settings& settings) {
   if (weights.empty()) weights.resize((columns + 1) * units);

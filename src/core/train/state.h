@@ -49,6 +49,10 @@ struct State {
   Coefficients pocket;   // The best weights so far.
 };
 
+// The true weights, summed over every row visited, and how a state is given such sums.
+Coefficients summed_weights(State state);
+void set_sums(State& state, Coefficients sums);
+
 // The weights as they stand, with any penalty that is due.
 Coefficients last_weights(State state, const Settings& settings);
 

@@ -1,5 +1,5 @@
 // Runs that learn side by side from one working copy, an epoch at a time. They are the folds of a
-// cross-validation, or the parts of one large fit.
+// cross-validation, or one large fit, which may have a twin that leaves out its one fold.
 #pragma once
 
 #include <deque>

@@ -5,6 +5,7 @@
 #include "core/accel/window_learner.h"
 #include "core/data/dense_rows.h"
 #include "core/data/sparse_rows.h"
+#include "core/train/float_learner.h"
 #include "core/train/kernel_learner.h"
 #include "core/train/linear_learner.h"
 #include "core/train/vote_support.h"
@@ -22,6 +23,9 @@ class LinearRows final : public TrainingRows {
 
   std::unique_ptr<Learner> learner(const RunContext& context) const override {
     State& state = context.run.state;
+    if (context.settings.path.is_in_floats) {
+      return std::make_unique<FloatLearner<Rows>>(rows_, std::move(state), context);
+    }
     if (state.units > 1) {
       return std::make_unique<LinearLearner<Rows, MulticlassSearch<Rows>>>(rows_, std::move(state),
                                                                            context);
