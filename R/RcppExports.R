@@ -81,24 +81,8 @@ are_plain_numbers <- function(columns) {
     .Call(`_myPerceptron_are_plain_numbers`, columns)
 }
 
-are_logical_vectors <- function(columns) {
-    .Call(`_myPerceptron_are_logical_vectors`, columns)
-}
-
-core_incomplete_columns <- function(columns, runtime) {
-    .Call(`_myPerceptron_core_incomplete_columns`, columns, runtime)
-}
-
-core_sorted_starts <- function(r_lines, r_places, lines, places) {
-    .Call(`_myPerceptron_core_sorted_starts`, r_lines, r_places, lines, places)
-}
-
 core_first_non_finite <- function(x, runtime) {
     .Call(`_myPerceptron_core_first_non_finite`, x, runtime)
-}
-
-core_bind_sparse <- function(parts, runtime) {
-    .Call(`_myPerceptron_core_bind_sparse`, parts, runtime)
 }
 
 core_sparse_ramps <- function(view, runtime) {

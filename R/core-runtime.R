@@ -97,22 +97,3 @@ abort_damaged_model <- function(call, why = "its parts do not agree with each ot
     class = "perceptron_damaged", call = call
   )
 }
-
-check_finite <- function(x, arg = "x", call = caller_env()) {
-  cell <- with_core_errors(core_first_non_finite(x, new_runtime()), x, arg, call)
-  if (is.null(cell)) {
-    return(invisible())
-  }
-  abort_not_finite(as.integer(cell[1L]), as.integer(cell[2L]), cell[3L], x, arg, call)
-}
-
-abort_not_finite <- function(row, column, value, x, arg, call) {
-  name <- column_names(x)[column]
-  cli_abort(
-    paste0(
-      "{.arg {arg}} must hold finite numbers, but row {row}, column {column}",
-      if (has_names(name)) " ({.var {name}})", " is {format(value)}."
-    ),
-    class = "perceptron_not_finite", row = row, column = column, value = value, call = call
-  )
-}

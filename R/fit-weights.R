@@ -24,7 +24,7 @@ class_weight_vector <- function(class_weights, totals, call) {
 # Each row's own weight times its class's, or NULL when there are neither.
 row_weights <- function(weights, class_weights, codes, call = caller_env()) {
   if (!is.null(weights)) {
-    check_weight_count(weights, length(codes), call)
+    check_row_count(weights, length(codes), "weights", call)
     weights <- non_negative_vector(weights, "weights", call)
   }
   if (!is.null(class_weights)) {
@@ -47,15 +47,6 @@ read_weights <- function(weights, arg, call) {
 check_some_weight <- function(total, call) {
   if (total == 0) {
     cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
-  }
-}
-
-check_weight_count <- function(weights, n_rows, call) {
-  if (length(weights) != n_rows) {
-    cli_abort(
-      "{.arg weights} must have one value per row: it has {length(weights)} for {n_rows} row{?s}.",
-      call = call
-    )
   }
 }
 

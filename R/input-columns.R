@@ -34,7 +34,7 @@ column_records <- function(plan, names) {
 # The positions of the `columns` that are not plain numbers, now or in training.
 recorded_columns <- function(plan, columns) {
   which(
-    !are_plain_numbers(columns) | are_logical_vectors(columns) |
+    !are_plain_numbers(columns) | vapply(columns, is.logical, NA) |
       names(columns) %in% names(plan$records)
   )
 }

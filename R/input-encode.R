@@ -15,7 +15,7 @@ encode_rows <- function(plan, x, per_row, na_action, arg, call) {
     if (is_draft(plan)) abort_all_dropped(rows, arg, call)
     return(c(rows, list(x = matrix(0, 0L, 0L))))
   }
-  with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
+  with_rows_of_data(kept = rows$kept, call = call, {
     rows <- tally_rows(rows, arg, call)
     outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
     blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
@@ -77,21 +77,16 @@ encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, wei
 }
 
 # More rows for a model. `arg` is what messages should call their labels.
-encode_chunk <- function(fit, x, y, weights, threads, call, groups = NULL) {
+encode_chunk <- function(fit, x, y, weights, threads, call) {
   blueprint <- fit$blueprint
   if (is.null(y) && is.null(blueprint$response)) {
     cli_abort("{.arg y} is needed, because the model was fitted without a formula.", call = call)
   }
   local_threads(threads, call)
-  per_row <- list(y = y, weights = weights, groups = groups)
+  per_row <- list(y = y, weights = weights)
   chunk <- encode_rows(blueprint, x, per_row, if (is.null(y)) stats::na.omit, "x", call)
   check_response(chunk, call)
   chunk$arg <- if (is.null(y)) blueprint$response else "y"
-  if (length(chunk$kept) > 0L) {
-    with_rows_of_data(kept = chunk$kept, arg = "x", call = call, {
-      tally_labels(chunk$y, fit$classes, chunk$arg, call)
-    })
-  }
   chunk
 }
 
@@ -126,7 +121,7 @@ fit_predictors <- function(x, y, options, call = caller_env()) {
     x, y, options$weights, options$impute %||% FALSE, call, options$groups,
     name = column_in(substitute(x, call)) %||% "text"
   )
-  fit_rows(encoded, options, "x", call)
+  fit_rows(encoded, options, call)
 }
 
 # `weights`, `groups` and `subset` are quosures, to be evaluated in the data.
@@ -141,7 +136,7 @@ fit_formula <- function(formula, data, weights, na.action, options, call = calle
     in_data(groups), in_data(subset),
     unused = if (!is.null(groups)) group_column(rlang::quo_get_expr(groups))
   )
-  fit_rows(encoded, options, "data", call)
+  fit_rows(encoded, options, call)
 }
 
 # A column that names the groups says nothing about a new row, so a dot leaves it out.
@@ -157,7 +152,7 @@ local_threads <- function(threads, call, frame = caller_env()) {
   }
 }
 
-fit_rows <- function(encoded, options, arg, call) {
+fit_rows <- function(encoded, options, call) {
   options["weights"] <- list(encoded$weights)
-  with_rows_of_data(fit_encoded(encoded, options, call), encoded$kept, encoded$x, arg, call)
+  with_rows_of_data(fit_encoded(encoded, options, call), encoded$kept, call)
 }

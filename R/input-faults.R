@@ -9,22 +9,16 @@ abort_in_row <- function(row, problem, hint = NULL, arg, call) {
 }
 
 # `expr` counts only the rows that were `kept`, but a message must point into the user's data.
-with_rows_of_data <- function(expr, kept, x = NULL, arg, call) {
-  withCallingHandlers(
-    expr,
-    perceptron_bad_row = function(error) {
-      if (!is.null(kept)) abort_in_row(kept[error$row], error$problem, error$hint, error$arg, call)
-    },
-    perceptron_not_finite = function(error) {
-      if (!is.null(kept)) abort_not_finite(kept[error$row], error$column, error$value, x, arg, call)
-    }
-  )
+with_rows_of_data <- function(expr, kept, call) {
+  withCallingHandlers(expr, perceptron_bad_row = function(error) {
+    if (!is.null(kept)) abort_in_row(kept[error$row], error$problem, error$hint, error$arg, call)
+  })
 }
 
 # `columns` each have a missing value.
 abort_missing <- function(columns, hint, arg, call) {
   firsts <- vapply(columns, function(x) min((which(is.na(x)) - 1) %% NROW(x)) + 1, 1)
-  problem <- sprintf("has a missing value in `%s`.", cut_short(names(which.min(firsts))))
+  problem <- sprintf("has a missing value in column `%s`.", cut_short(names(which.min(firsts))))
   abort_in_row(min(firsts), problem, hint, arg, call)
 }
 
@@ -34,16 +28,19 @@ check_inputs <- function(rows, arg, call) {
   if (rows$plan$imputes) {
     x <- fill_missing(x, numeric(ncol(x)))
   }
+  check_finite(x, arg, call, gap_hint = "Drop such rows, or set `impute = TRUE`.")
+}
+
+# `x` is features.
+check_finite <- function(x, arg, call, gap_hint = NULL) {
   cell <- with_core_errors(core_first_non_finite(x, new_runtime()), x, arg, call)
-  if (is.null(cell)) {
-    return(invisible())
+  if (!is.null(cell)) {
+    is_gap <- is.na(cell$value)
+    name <- column_names(x)[cell$column]
+    column <- if (has_names(name)) sprintf("`%s`", cut_short(name)) else label_text(cell$column)
+    value <- if (is_gap) "a missing value" else cell$value
+    problem <- sprintf("has %s in column %s.", value, column)
+    hint <- (if (is_gap) gap_hint) %||% "Every value must be a finite number."
+    abort_in_row(cell$row, problem, hint, arg, call)
   }
-  hint <- "Drop such rows, or set `impute = TRUE`."
-  if (is.na(cell[3L]) && is.data.frame(x)) {
-    abort_missing(.subset(x, cell[2L]), hint, arg, call)
-  }
-  name <- cut_short(complete_names(column_names(x), ncol(x))[cell[2L]])
-  problem <- sprintf("has %s in column `%s`.", format(cell[3L]), name)
-  hint <- if (is.na(cell[3L])) hint else "Training needs finite numbers."
-  abort_in_row(cell[1L], problem, hint, arg, call)
 }

@@ -36,9 +36,7 @@ read_columns <- function(columns, arg, call) {
 }
 
 are_incomplete <- function(columns) {
-  incomplete <- core_incomplete_columns(columns, new_runtime())
-  others <- which(is.na(incomplete))
-  replace(incomplete, others, vapply(columns[others], anyNA, NA))
+  vapply(columns, anyNA, NA, USE.NAMES = FALSE)
 }
 
 # The columns as a bare list, sharing their memory with any kind of data frame.

@@ -31,7 +31,7 @@ read_rows <- function(plan, x, per_row, na_action, arg, call) {
     rows[[name]] <- read_column(per_row[[name]])
   }
   # `rows$kept` is looked at only if there is an error, so it is that of the step that failed.
-  with_rows_of_data(kept = rows$kept, arg = arg, call = call, {
+  with_rows_of_data(kept = rows$kept, call = call, {
     if (!is.null(rows$subset)) {
       rows <- keep_rows(rows, rows$subset)
     }

@@ -96,7 +96,7 @@ fit.perceptron_model <- function(object, formula, data, case_weights = NULL, ...
     return(fit_text_formula(object, formula, data, case_weights))
   }
   if (!is.null(case_weights) && rlang::is_formula(formula) && anyNA(data)) {
-    check_weight_count(case_weights, nrow(data), current_env())
+    check_row_count(case_weights, nrow(data), "weights", current_env())
     kept <- stats::complete.cases(stats::model.frame(formula, data, na.action = stats::na.pass))
     data <- data[kept, , drop = FALSE]
     case_weights <- case_weights[kept]

@@ -111,7 +111,7 @@ add_rows <- function(survey, rows, reading, call) {
   if (nrow(rows$predictors) == 0) {
     return(survey)
   }
-  with_rows_of_data(kept = rows$kept, arg = "source", call = call, {
+  with_rows_of_data(kept = rows$kept, call = call, {
     labels <- tally_labels(rows$y, reading$classes, "source", call)
     if (survey$kind == "ragged") {
       # The reader has checked these values, and its labels are classes whatever their numbers.

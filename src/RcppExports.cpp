@@ -241,40 +241,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// are_logical_vectors
-SEXP are_logical_vectors(SEXP columns);
-RcppExport SEXP _myPerceptron_are_logical_vectors(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(are_logical_vectors(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_incomplete_columns
-SEXP core_incomplete_columns(SEXP columns, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_incomplete_columns(SEXP columnsSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_incomplete_columns(columns, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_sorted_starts
-SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places);
-RcppExport SEXP _myPerceptron_core_sorted_starts(SEXP r_linesSEXP, SEXP r_placesSEXP, SEXP linesSEXP, SEXP placesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type r_lines(r_linesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type r_places(r_placesSEXP);
-    Rcpp::traits::input_parameter< int >::type lines(linesSEXP);
-    Rcpp::traits::input_parameter< int >::type places(placesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sorted_starts(r_lines, r_places, lines, places));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_first_non_finite
 SEXP core_first_non_finite(SEXP x, SEXP runtime);
 RcppExport SEXP _myPerceptron_core_first_non_finite(SEXP xSEXP, SEXP runtimeSEXP) {
@@ -283,17 +249,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(core_first_non_finite(x, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_bind_sparse
-SEXP core_bind_sparse(SEXP parts, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_bind_sparse(SEXP partsSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type parts(partsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_bind_sparse(parts, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -770,11 +725,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_libsvm_take", (DL_FUNC) &_myPerceptron_libsvm_take, 6},
     {"_myPerceptron_core_feature_rows", (DL_FUNC) &_myPerceptron_core_feature_rows, 3},
     {"_myPerceptron_are_plain_numbers", (DL_FUNC) &_myPerceptron_are_plain_numbers, 1},
-    {"_myPerceptron_are_logical_vectors", (DL_FUNC) &_myPerceptron_are_logical_vectors, 1},
-    {"_myPerceptron_core_incomplete_columns", (DL_FUNC) &_myPerceptron_core_incomplete_columns, 2},
-    {"_myPerceptron_core_sorted_starts", (DL_FUNC) &_myPerceptron_core_sorted_starts, 4},
     {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
-    {"_myPerceptron_core_bind_sparse", (DL_FUNC) &_myPerceptron_core_bind_sparse, 2},
     {"_myPerceptron_core_sparse_ramps", (DL_FUNC) &_myPerceptron_core_sparse_ramps, 2},
     {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
     {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},

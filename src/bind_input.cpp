@@ -18,16 +18,6 @@ bool is_plain(SEXP x) {
          Rf_isArray(x) == 0;
 }
 
-template <class Test>
-SEXP test_columns(SEXP columns, Test test) {
-  from_r::require(TYPEOF(columns) == VECSXP);
-  const Rcpp::Shield<SEXP> result(allocate(LGLSXP, size_of(columns)));
-  int* answers = LOGICAL(result);
-  for (std::size_t j = 0; j < size_of(columns); ++j)
-    answers[j] = test(VECTOR_ELT(columns, static_cast<R_xlen_t>(j)));
-  return result;
-}
-
 SEXP dense_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
   const Rcpp::Shield<SEXP> result(allocate(REALSXP, count * x.columns));
   double* cells = REAL(result);
@@ -122,43 +112,11 @@ SEXP core_feature_rows(SEXP r_x, SEXP r_rows, SEXP runtime) {
 
 // Which columns the core can read in place.
 // [[Rcpp::export(rng = false)]]
-SEXP are_plain_numbers(SEXP columns) { return test_columns(columns, is_plain); }
-
-// [[Rcpp::export(rng = false)]]
-SEXP are_logical_vectors(SEXP columns) {
-  return test_columns(columns, [](SEXP x) { return TYPEOF(x) == LGLSXP && Rf_isMatrix(x) == 0; });
-}
-
-// Which columns have a missing value, or NA for those that are not plain numbers.
-// [[Rcpp::export(rng = false)]]
-SEXP core_incomplete_columns(SEXP columns, SEXP runtime) {
-  const Engine engine = from_r::engine(runtime);
-  return test_columns(columns, [&](SEXP x) {
-    if (!is_plain(x)) return NA_LOGICAL;
-    return static_cast<int>(engine.has_missing(from_r::column(x, size_of(x), 0), size_of(x)));
-  });
-}
-
-// Where each of `lines` starts among entries that are sorted by line and then by place, with none
-// repeated. NULL if they are not, or if one is out of range.
-// [[Rcpp::export(rng = false)]]
-SEXP core_sorted_starts(SEXP r_lines, SEXP r_places, int lines, int places) {
-  const std::size_t count = size_of(r_lines);
-  const bool is_well_formed = TYPEOF(r_lines) == INTSXP && TYPEOF(r_places) == INTSXP &&
-                              size_of(r_places) == count && count <= INT_MAX && lines >= 0;
-  if (!is_well_formed) return R_NilValue;
-  const int* line = from_r::integers(r_lines, count);
-  const int* place = from_r::integers(r_places, count);
-  SEXP result = allocate(INTSXP, static_cast<std::size_t>(lines) + 1);
-  int* starts = INTEGER(result);
-  int current = -1;
-  for (std::size_t k = 0; k < count; ++k) {
-    if (place[k] < 0 || place[k] >= places) return R_NilValue;
-    if (k > 0 && line[k] == current && place[k] > place[k - 1]) continue;
-    if (line[k] <= current || line[k] >= lines) return R_NilValue;
-    while (current < line[k]) starts[++current] = static_cast<int>(k);
-  }
-  while (current < lines) starts[++current] = static_cast<int>(count);
+SEXP are_plain_numbers(SEXP columns) {
+  from_r::require(TYPEOF(columns) == VECSXP);
+  SEXP result = allocate(LGLSXP, size_of(columns));
+  for (R_xlen_t j = 0; j < Rf_xlength(columns); ++j)
+    LOGICAL(result)[j] = is_plain(VECTOR_ELT(columns, j));
   return result;
 }
 
@@ -170,31 +128,11 @@ SEXP core_first_non_finite(SEXP x, SEXP runtime) {
   const Cell cell = first_non_finite(features, workers);
   if (cell.row == features.rows) return R_NilValue;
   const bool is_integer = !features.is_sparse() && features.dense[cell.column].reals == nullptr;
-  SEXP result = allocate(REALSXP, 3);
-  REAL(result)[0] = static_cast<double>(cell.row + 1);
-  REAL(result)[1] = static_cast<double>(cell.column + 1);
-  REAL(result)[2] = is_integer ? NA_REAL : cell.value;
-  return result;
-}
-
-// The slots of a dgRMatrix that holds sparse `parts` side by side: see sparse_slots().
-// [[Rcpp::export(rng = false)]]
-SEXP core_bind_sparse(SEXP parts, SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
-  std::vector<Features> blocks;
-  for (R_xlen_t k = 0; k < Rf_xlength(parts); ++k) {
-    blocks.push_back(from_r::sparse_features(VECTOR_ELT(parts, k), workers));
-    from_r::require(blocks.back().rows == blocks.front().rows);
-  }
-  return sparse_slots(blocks.at(0).rows, [&](auto add) {
-    std::size_t offset = 0;
-    for (const Features& block : blocks) {
-      SparseCursor(block, 0).walk(block.rows, [&](auto row, std::size_t column, double value) {
-        add(row, offset + column, value);
-      });
-      offset += block.columns;
-    }
-  });
+  return ListBuilder()
+      .add("row", static_cast<double>(cell.row + 1))
+      .add("column", static_cast<double>(cell.column + 1))
+      .add("value", is_integer ? NA_REAL : cell.value)
+      .list();
 }
 
 // The slots of a dgRMatrix that holds the ramps of sparse features: see with_ramps().

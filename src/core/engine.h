@@ -22,7 +22,6 @@ struct Engine {
   // `is_shared` if other runs, with plans of their own, will read the rows too.
   std::unique_ptr<TrainingRows> (*training_rows)(const RunContext&, bool is_shared);
   SummariseColumn* summarise_column;
-  bool (*has_missing)(const Column&, std::size_t rows);
   void (*exponentiate)(double* values, std::size_t count);  // None may be above 0.
   SumDenseBlock* sum_dense_block;
   void (*score_expansion)(const Features&, const Scaling&, const ExpansionModel&,

@@ -8,8 +8,8 @@
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 inline Engine engine() {
-  return {64 * kLanes,  training_rows,   summarise_column, has_missing,
-          exponentiate, sum_dense_block, score_expansion,  classify_grid};
+  return {64 * kLanes,     training_rows,   summarise_column, exponentiate,
+          sum_dense_block, score_expansion, classify_grid};
 }
 
 }  // namespace perceptron::MYPERCEPTRON_WIDTH

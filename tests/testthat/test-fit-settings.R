@@ -54,8 +54,8 @@ test_that("class weights are row weights, and weights follow dropped rows", {
 
 test_that("a bad value's row counts the rows dropped before it", {
   data <- data.frame(x = c(1, NA, Inf, 2), y = c(1, 2, 1, 2))
-  expect_error(perceptron(y ~ x, data), "row 3, column 1")
-  expect_error(partial_fit(perceptron(y ~ x, data[-3, ]), data), "row 3, column 1")
+  expect_error(perceptron(y ~ x, data), "row 3 has Inf in column `x`")
+  expect_error(partial_fit(perceptron(y ~ x, data[-3, ]), data), "row 3 has Inf in column `x`")
 })
 
 test_that("rules and kernels print their settings", {

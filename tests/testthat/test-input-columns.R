@@ -151,7 +151,7 @@ test_that("predictions have the response's levels and class", {
 
 test_that("messages name the user's column, and cut long values short", {
   data$town <- c(NA, rep(c("Ayr", "Bath"), length.out = 59))
-  expect_refusal(perceptron(data[c("a", "town")], data$y), "row 1 has a missing value in `town`")
+  expect_refusal(perceptron(data[c("a", "town")], data$y), "row 1 has .* in column `town`")
   data$a[9] <- Inf
   expect_refusal(perceptron(y ~ a:town, data), "row 9 has Inf in column `a`")
   fit <- perceptron(y ~ town, data)

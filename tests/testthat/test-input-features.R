@@ -1,15 +1,12 @@
-test_that("columns are classed, and found incomplete, as R would", {
-  long <- function(value, at) replace(as.vector(1:37, mode(value)), at, value)
+test_that("columns are classed as R would", {
   columns <- list(
-    1:3, c(1, Inf, -Inf), c(TRUE, NA), long(NaN, 37), long(NA_real_, 1), replace(1:37, 20, NA),
-    numeric(), letters, factor(NA), Sys.Date(), matrix(c(1, NA)), matrix(TRUE), I(TRUE), list(NA)
+    1:3, c(1, Inf), c(TRUE, NA), numeric(), letters, factor(NA), Sys.Date(), matrix(1), I(TRUE),
+    list(NA)
   )
   test <- function(predicate) vapply(columns, predicate, NA)
-  for_each_machine(function() expect_identical(are_incomplete(columns), test(anyNA)))
   expect_identical(
     are_plain_numbers(columns), test(is_number_like) & !test(is.object) & !test(is.array)
   )
-  expect_identical(are_logical_vectors(columns), test(is.logical) & !test(is.matrix))
 })
 
 test_that("rows of dense features keep their values and column names", {

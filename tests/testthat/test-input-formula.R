@@ -27,7 +27,7 @@ test_that("na.action decides the rows, and levels come from the rows kept", {
   expect_identical(encoded$y, c(0, 1))
   expect_identical(encoded$predictors, data.frame(a = c(1, 3), f = c("p", "r")))
   expect_identical(column_record(encoded$blueprint, "f")$levels, c("p", "r"))
-  expect_error(encode_formula(y ~ ., data, na.fail), "row 2 has a missing value in `a`")
+  expect_error(encode_formula(y ~ ., data, na.fail), "row 2 has .* in column `a`")
   expect_identical(nrow(encode_formula(y ~ a, data, "na.pass")$x), 4L)
   expect_identical(encode_formula(y ~ is.na(a), data)$kept, 1:3)
   expect_error(encode_formula(y ~ a, data[c(2, 4), ]), "Every row")

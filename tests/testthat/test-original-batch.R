@@ -40,7 +40,7 @@ test_that("bad input names its cause", {
   expect_error(myPerceptron.grad(1:2, x, 1:3), "-1 and 1, but row 2 is 2")
   expect_error(myPerceptron.hinge(1, x, 1:3), "1 for 2 points")
   expect_error(myPerceptron.grad(c(1, -1), cbind(x, 1), 1:3), "row 2 of the first is 2")
-  expect_error(myPerceptron.grad(c(1, -1), replace(x, 3, NA), 1:3), "row 1, column 2 is NA")
+  expect_error(myPerceptron.grad(c(1, -1), replace(x, 3, NA), 1:3), "row 1 .* in column 2")
   expect_error(myPerceptron.update(1:3, 1:2), "3, not 2")
   expect_error(myPerceptron.update(1e308, -1e308, 10), "overflow")
 })

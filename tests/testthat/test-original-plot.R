@@ -72,7 +72,7 @@ test_that("bad input is refused with its cause", {
     expect_error(draw(1:3, ten[1], ten$class), "2 columns.*10 by 1")
     expect_error(draw(1:3, ten[1:2], 1:2), "2 for 10")
     expect_error(draw(1:3, ten[1:2], ten$class - 1), "row 1 is 0")
-    expect_error(draw(1:3, cbind(1:2, c(1, NA)), 1:2), "row 2, column 2")
+    expect_error(draw(1:3, cbind(1:2, c(1, NA)), 1:2), "row 2 .* in column 2")
   }
   expect_error(myPerceptron.boundary(1:3, cbind(ten[2], ten[1:2]), ten$class), "all ones")
   expect_error(myPerceptron.plot(1:3, resolution = 1e5), "resolution")

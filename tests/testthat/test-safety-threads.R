@@ -24,7 +24,7 @@ test_that("a failure on any thread is an ordinary error, and the next call works
     }, "")
     list(messages = messages, accuracy = mean(predict(perceptron(x, y, threads = 2), x) == y))
   })
-  expect_match(outcome$messages, "must hold finite numbers")
+  expect_match(outcome$messages, "must be a finite number")
   expect_gt(outcome$accuracy, 0.98)
 })
 

@@ -68,10 +68,10 @@ test_that("bad labels, weights and missing values are placed", {
   place <- "Row 5 of chunk 2 has"
   expect_refusal(refusal("y", "z", y ~ a, classes = c("a", "b")), place, "undeclared class \"z\"")
   expect_refusal(refusal("b", -1, y ~ a, weights = b), place, "weight \"-1\"")
-  expect_refusal(refusal("a", NA, y ~ a, na.action = na.fail), place, "missing value in `a`")
+  expect_refusal(refusal("a", NA, y ~ a, na.action = na.fail), place, "value in column `a`")
   expect_refusal(perceptron_stream(pieces_of(data), b ~ a), "Row 1 of chunk 1", "whole numbers")
   x <- replace(matrix(1, 240, 2), 285, NA)
-  expect_refusal(perceptron_stream(pieces_of(x, y = data$y)), place, "NA in column `x2`")
+  expect_refusal(perceptron_stream(pieces_of(x, y = data$y)), place, "value in column 2")
   unlabelled <- libsvm_chunks(local_text_file(c("1 1:1", "2:1")))
   expect_refusal(perceptron_stream(unlabelled), "Line 2 of", "no label")
   expect_refusal(perceptron_stream(pieces_of(data), y ~ a, weights = 0 * b), "weight of 0")

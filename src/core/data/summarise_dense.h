@@ -61,8 +61,4 @@ inline double largest_magnitude(const Column& column, std::size_t rows) {
   return total(is_missing) != 0 ? NAN : largest(peak);
 }
 
-inline bool has_missing(const Column& column, std::size_t rows) {
-  return std::isnan(largest_magnitude(column, rows));
-}
-
 }  // namespace perceptron::MYPERCEPTRON_WIDTH
