@@ -1,8 +1,8 @@
 #' A perceptron for tidymodels
 #'
 #' Specifies a parsnip model whose engine is [perceptron()]. Each argument below can be marked with
-#' `tune()`, and `NULL` leaves it at `perceptron()`'s default. The ranges of `epochs`, `penalty` and
-#' `l1` run from the default model to a strongly regularised one.
+#' `tune()`, and `NULL` leaves it at `perceptron()`'s default. The ranges of `epochs` and
+#' `l1` run from the default model to a strongly regularised one. `penalty` hardly changes it.
 #'
 #' Other arguments of `perceptron()` go in `parsnip::set_engine("myPerceptron", ...)`. The engine
 #' sets `probability = TRUE`, so that a fit with a `margin` or a `rule` also has the probabilities

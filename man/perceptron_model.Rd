@@ -55,8 +55,8 @@ A parsnip model specification.
 }
 \description{
 Specifies a parsnip model whose engine is \code{\link[=perceptron]{perceptron()}}. Each argument below can be marked with
-\code{tune()}, and \code{NULL} leaves it at \code{perceptron()}'s default. The ranges of \code{epochs}, \code{penalty} and
-\code{l1} run from the default model to a strongly regularised one.
+\code{tune()}, and \code{NULL} leaves it at \code{perceptron()}'s default. The ranges of \code{epochs} and
+\code{l1} run from the default model to a strongly regularised one. \code{penalty} hardly changes it.
 }
 \details{
 Other arguments of \code{perceptron()} go in \code{parsnip::set_engine("myPerceptron", ...)}. The engine
