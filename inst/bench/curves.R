@@ -8,16 +8,18 @@ library(myPerceptron)
 for (file in c("accuracy-data.R", "accuracy-measures.R")) {
   source(system.file("bench", file, package = "myPerceptron", mustWork = TRUE))
 }
-options(myPerceptron.threads = 1)
+options(myPerceptron.threads = 1, cli.progress_show_after = Inf)
 
 # Seconds of processor time. A quick call is repeated, as the clock counts only milliseconds.
 seconds <- function(action, repeats = 1) {
   sum(system.time(for (i in seq_len(repeats)) action(), gcFirst = FALSE)[1:2]) / repeats
 }
 
+# Without `impute`, a row with a level that training did not see would have no prediction.
 ours <- function(curves) {
   list(
-    fit = function(table) perceptron(y ~ ., table, curves = curves), repeats = 20,
+    fit = function(table) perceptron(y ~ ., table, curves = curves, impute = TRUE),
+    repeats = 20,
     predict = function(fit, table) as.matrix(predict(fit, table, type = "prob"))
   )
 }
