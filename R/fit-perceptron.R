@@ -26,7 +26,7 @@
 #' fit is the better of the two. `print()` says which.
 #'
 #' * A coefficient such as `age[25,34]` is the slope from 25 to 34.
-#' * A curve is flat beyond the 1st and 99th percentiles of the training values, so an outlier in
+#' * A curve is flat beyond about the 1st and 99th percentiles of its input, so an outlier in
 #'   new data cannot run away. [partial_fit()] keeps the first fit's bends, or its straight lines.
 #' * Interactions, terms with several columns, words, and columns that have two values or are nearly
 #'   always 0 stay straight.

@@ -159,7 +159,7 @@ at its quantiles. The score is still a sum with one term for each input, which
 fit is the better of the two. \code{print()} says which.
 \itemize{
 \item A coefficient such as \code{age[25,34]} is the slope from 25 to 34.
-\item A curve is flat beyond the 1st and 99th percentiles of the training values, so an outlier in
+\item A curve is flat beyond about the 1st and 99th percentiles of its input, so an outlier in
 new data cannot run away. \code{\link[=partial_fit]{partial_fit()}} keeps the first fit's bends, or its straight lines.
 \item Interactions, terms with several columns, words, and columns that have two values or are nearly
 always 0 stay straight.
