@@ -15,6 +15,8 @@ local_session <- function(frame = parent.frame()) {
     set.seed(1)
     x <- matrix(rnorm(6e4 * 10), ncol = 10)
     y <- sample(2, nrow(x), replace = TRUE)
+    # A default fit stops when it no longer gains, but this rule never ends on noise.
+    rule <- rule_online()
     NULL
   })))
   session
@@ -47,16 +49,17 @@ test_that("an interrupt stops every kind of training, and leaves no thread or fi
   session <- local_session()
   expect_interrupts(session, myPerceptron.train(x, y, its = 1e9))
   expect_interrupts(session, myPerceptron.train(cbind(c(0, 0, 1, 1)), c(1, 2, 1, 2), its = 1e12))
-  expect_interrupts(session, perceptron(x, y, epochs = 1e6))
-  expect_interrupts(session, perceptron(x, y + 1:4, epochs = 1e6, combine = "best"))
+  expect_interrupts(session, perceptron(x, y, rule = rule, epochs = 1e6))
+  expect_interrupts(session, perceptron(x, y + 1:4, rule = rule, epochs = 1e6, combine = "best"))
   expect_interrupts(session, perceptron(x, y, epochs = 1e6, rule = rule_batch()))
-  expect_interrupts(session, perceptron(x, y, epochs = 1e6, probability = TRUE))
+  expect_interrupts(session, perceptron(x, y, rule = rule, epochs = 1e6, probability = TRUE))
   expect_interrupts(session, textbook_perceptron(x, y, epochs = 1e6))
-  expect_interrupts(session, perceptron(x, y, epochs = 1e3, kernel = kernel_rbf()))
+  expect_interrupts(session, perceptron(x, y, rule = rule, epochs = 1e3, kernel = kernel_rbf()))
   expect_interrupts(
-    session, perceptron(sparse, y, epochs = 1e6), sparse <- methods::as(x, "CsparseMatrix")
+    session, perceptron(sparse, y, rule = rule, epochs = 1e6),
+    sparse <- methods::as(x, "CsparseMatrix")
   )
-  expect_interrupts(session, partial_fit(fit, x, y, epochs = 1e6), fit <- perceptron(x, y))
+  expect_interrupts(session, partial_fit(fit, x, y, epochs = 1e6), fit <- perceptron(x, y, rule))
 })
 
 test_that("an interrupt stops long predictions", {
@@ -75,13 +78,14 @@ test_that("an interrupt stops streams and shards, and removes their caches", {
   skip_if_not_installed("future")
   session <- local_session()
   expect_interrupts(session, perceptron_stream(endless), endless <- function() list(x = x, y = y))
-  expect_interrupts(session, perceptron_stream(source, epochs = 1e6), {
+  expect_interrupts(session, perceptron_stream(source, rule = rule, epochs = 1e6), {
     path <- tempfile()
     writeLines(sprintf("%d 1:%f 2:%f", y, x[, 1], x[, 2]), path)
     source <- libsvm_chunks(path)
   })
   expect_interrupts(
-    session, perceptron_mix(list(source, source), epochs = 1e6), loadNamespace("future")
+    session, perceptron_mix(list(source, source), rule = rule, epochs = 1e6),
+    loadNamespace("future")
   )
 })
 
