@@ -38,7 +38,7 @@ calibrate <- function(scored, data, job, past, call, has_offsets = job$settings$
 # apart. Each is moved towards what its class's total predicts, by as much as chance explains.
 steady_offsets <- function(best, totals, row_weight) {
   offsets <- best$parameters[-1L]
-  if (length(offsets) < 4L || any(totals == 0)) {
+  if (length(offsets) < 10L || any(totals == 0)) {
     return(offsets)
   }
   noise <- 2 * row_weight / pmax(utils::tail(best$curvature, length(offsets)), 1e-6 * row_weight)
@@ -64,7 +64,8 @@ fold_in <- function(parameters, settings) {
   slope <- parameters[1L]
   offsets <- parameters[-1L]
   if (is_default(settings)) {
-    costs <- log(pmax.int(unname(settings$class_weights) %||% 1, .Machine$double.xmin)) + 0 * offsets
+    class_weights <- settings$class_weights %||% rep(1, length(offsets))
+    costs <- log(pmax.int(class_weights, .Machine$double.xmin))
     list(gain = slope, shifts = offsets + costs, parameters = c(1, mean(costs) - costs))
   } else if (settings$intercept && is.null(settings$class_weights)) {
     list(gain = 1, shifts = offsets / slope, parameters = c(slope, 0 * offsets))

@@ -116,12 +116,12 @@ cross_validate <- function(job, cases, call) {
   scores[unlist(cases$folds), ] <- result$scores
   scored <- new_scored(scores, cases, examples$weights)
   loss <- if (is.null(job$scaling$limits)) {
-    min(result$validation_error)
+    result$validation_error[result$kept_epoch]
   } else {
     loss_with_outliers(scored, result$parameters, job)
   }
   # The run is the model's own, as far as its best epoch.
-  result[c("stopped", "epochs")] <- list("validation", result$kept_epoch)
+  result$epochs <- result$kept_epoch
   result[c("mistakes", "loss", "validation_error")] <-
     lapply(result[c("mistakes", "loss", "validation_error")], utils::head, result$epochs)
   result$first_fold <- cases$folds[[1L]]

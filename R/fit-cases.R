@@ -11,6 +11,7 @@
 #   is_whole     whether they come from all the rows
 #   differ       whether any row was merged or repeated
 #   are_copies   whether equal rows are copies, apart from those with the `common_keys`
+#   unit_share   outside the largest class, how many groups or cases there are for each row
 #   folds        the positions of the cases in each fold
 #   source       the examples that they came from, and for each the position of its `case`
 as_cases <- function(data, job, call) {
@@ -19,9 +20,18 @@ as_cases <- function(data, job, call) {
   # An epoch reads the rows, and the model's own weights several times.
   work <- (n_rows * work_per_row(job, data$cells / n_rows) + 4 * job$n_columns) *
     count_units(length(data$counts))
-  is_whole <- n_rows <= most_rows && work <= most_folded_work || n_rows < fewest_rows_to_judge
-  is_wide <- job$n_columns > most_decorrelated_columns && is.null(job$settings$kernel)
-  source <- sample_examples(data, if (is_whole) n_rows else sampled_rows / if (is_wide) 4 else 1)
+  size <- max(n_rows / most_rows, work / most_folded_work)
+  is_small <- size <= 1 || n_rows < fewest_rows_to_judge
+  cases <- cases_among(data, if (is_small) n_rows else sample_size(job), most_rows, job, call)
+  # Large data of a few groups, or of many copies, has too few cases to be judged by one small fold.
+  if (!cases$is_whole && cases$unit_share < 1 / 2 && size <= most_size_of_few_units) {
+    cases <- cases_among(data, n_rows, most_rows, job, call)
+  }
+  cases
+}
+
+cases_among <- function(data, n_sampled, most_rows, job, call) {
+  source <- sample_examples(data, n_sampled)
   weights <- source$weights %||% rep(1, length(source$codes))
   halves <- matrix(row_keys(source$x, job, call, by_halves = TRUE), ncol = 2L)
   keys <- halves[, 1L] + halves[, 2L]
@@ -36,16 +46,30 @@ as_cases <- function(data, job, call) {
   cases <- repeat_cases(cases, most_rows)
   rows <- cases$rows
   differ <- !identical(rows, seq_along(cells))
+  is_rarer <- codes != which.max(data$counts)
   is_copy <- are_copies & !cases$is_repeated
   units <- source$groups[rows] %||% replace(-seq_along(rows), is_copy, patterns[rows[is_copy]])
   list(
     x = if (differ) feature_rows(source$x, rows, job$settings$threads) else source$x,
     codes = source$codes[rows], weights = cases$weights, rows = source$rows[rows],
-    groups = source$groups[rows], n_classes = length(data$counts), is_whole = is_whole,
+    groups = source$groups[rows], n_classes = length(data$counts),
+    unit_share = length(unique(units[is_rarer[rows]])) / max(sum(is_rarer), 1),
+    is_whole = n_sampled == sum(data$counts),
     differ = differ, are_copies = are_copies, common_keys = unique(keys[rows[cases$is_repeated]]),
     folds = deal_folds(units, source$codes[rows], job$seed, call),
     source = list(codes = source$codes, weights = weights, case = cases$case)
   )
+}
+
+# Curves need many rows to show their worth. Wide data has little to choose.
+sample_size <- function(job) {
+  if (!is.null(job$settings$kernel)) {
+    return(sampled_rows)
+  }
+  if (isTRUE(job$settings$curves)) {
+    return(most_folded_rows / 2)
+  }
+  if (job$n_columns > most_decorrelated_columns) sampled_rows / 4 else sampled_rows
 }
 
 is_tiny <- function(cases) {
@@ -102,7 +126,7 @@ count_rows <- function(cells, weights) {
 
 # Each case is repeated as often as it counts, or in proportion if that would make too many.
 repeat_cases <- function(cases, most_rows) {
-  repeats <- ceiling(cases$counts / max(sum(cases$counts) / most_rows, 1))
+  repeats <- ceiling(cases$counts / max(sum(cases$counts) / max(most_rows, length(cases$counts)), 1))
   each <- rep(seq_along(repeats), repeats)
   list(
     rows = cases$rows[each], weights = (cases$weights / repeats)[each],

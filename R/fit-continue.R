@@ -34,7 +34,7 @@ follow_calibration <- function(job, fit, data, positions, forget, past_share, ca
   remembered <- 1 - forget
   if (past_share < 3 / 4 && !is_tiny(cases)) {
     job$left_out$scored <- fold_left_out(data, job, cases, call)$scored
-    remembered <- remembered * past_share
+    remembered <- min(remembered, past_share)
   }
   job$memory <- fade_memory(memory, sum(data$counts), remembered)
   job

@@ -47,6 +47,7 @@ with_default_rule <- function(job, cases) {
   kept <- if (is.null(settings$kernel)) kept_share else 1
   settings$path <- list(first_pace = first_pace / full_pace, kept_share = kept, in_floats = FALSE)
   job$settings <- settings
+  job$settings$path$in_floats <- job$n_texts > 0 && !is_tiny(cases) && can_use_floats(job)
   # Hashed columns have no summary.
   is_hashed <- is.null(job$scaling)
   with_cost(job, if (is_hashed) sum(cases$x^2) / nrow(cases$x) else typical_squared_length(job))
@@ -108,15 +109,19 @@ plan_default <- function(best, data, cases, call) {
 # Large data takes one run, with one small fold left out.
 plan_large <- function(job, data, cases, call) {
   n_rows <- sum(data$counts)
-  job$split$left_out <- leave_out(data, job, left_out_share(data$counts), cases, call)
+  job$split$left_out <- one_fold(data, job, cases, call)
   job$stops_early <- TRUE
   job$has_twin <- length(job$split$left_out) > spared_share * n_rows
   # With few rows for each weight, short steps would only take longer to reach the same model.
   rows_per_weight <- if (is.null(job$settings$kernel)) n_rows / job$n_columns else 1
   pace <- min(max(2^round(-log2(rows_per_weight) / 2), first_pace), full_pace / 4)
-  job$settings$path$first_pace <- pace / full_pace
-  job$settings$path$in_floats <- !has_penalty(job) && !job$is_traced
+  job$settings$path[c("first_pace", "in_floats")] <- list(pace / full_pace, can_use_floats(job))
   job
+}
+
+# Large data and text are learnt in floats where they can be: see src/core/train/float_learner.h.
+can_use_floats <- function(job) {
+  !has_penalty(job) && !job$is_traced && job$settings$validation == 0
 }
 
 # How a model that goes on to `n_rows` more rows learns from them: by the rule of its last epoch.

@@ -71,7 +71,7 @@ fold_left_out <- function(data, job, cases, call) {
   if (cases$is_whole) {
     data <- cases_as_rows(cases, data, call)
   } else {
-    folds <- list(leave_out(data, job, left_out_share(data$counts), cases, call))
+    folds <- list(one_fold(data, job, cases, call))
   }
   jobs <- lapply(folds, function(fold) {
     job$split <- list(held_out = 0, left_out = fold)

@@ -4,9 +4,6 @@ new_perceptron <- function(result, data, job, call = caller_env()) {
   if (!is.null(settings$path)) {
     settings <- end_path(settings, result$epochs)
   }
-  if (job$stops_early) {
-    result$kept_epoch <- result$epochs
-  }
   for (part in c("weights", "correction")) {
     result$state[part] <- list(unrotate(result$state[[part]], job$rotation))
   }

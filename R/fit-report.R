@@ -26,7 +26,6 @@ with_report <- function(fit, left_out, data, job) {
   fit$report <- c(list(source = left_out$source), measure_rows(rows, ranked, fit, runtime))
   fit$report$auc_error <- chance_error(left_out$scored, data)
   fit$held_out <- new_handle(rows)
-  fit$overlap <- term_overlap(fit, as_stored(sample_examples(data, 1000)$x))
   fit
 }
 

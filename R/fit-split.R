@@ -40,12 +40,12 @@ training_rows <- function(examples, job) {
   if (job$split$held_out > 0) split_rows(examples, job$split)$training
 }
 
-# The share of large data to leave out: enough of the rarer classes, but no more than can be spared.
+# The share of large data to leave out: enough outside the largest class, and a fifth as many in each
+# class, but no more than can be spared.
 left_out_share <- function(counts) {
   n_rows <- sum(counts)
-  wanted <- max(rarer_left_out_rows, fewest_rows_to_judge * length(counts))
-  share <- max(wanted / max(n_rows - max(counts), 1), 1 / 50)
-  min(share, 1 / 10, most_scored_rows(counts) / n_rows)
+  wanted <- rarer_left_out_rows / c(n_rows - max(counts), 5 * counts[counts > 0])
+  min(max(wanted, 1 / 50), 1 / 10, most_scored_rows(counts) / n_rows)
 }
 
 # Their scores must be a small matrix, even with thousands of classes.
@@ -55,13 +55,25 @@ most_scored_rows <- function(counts) {
 
 # The positions of about a `share` of the rows. Each row draws a lot, and those of a group draw the
 # same one, as do copies. So no row needs to know of any other.
-leave_out <- function(data, job, share, cases, call) {
-  drawing <- c(list(share = share), cases[c("are_copies", "common_keys")])
-  rows <- data$reduce(leave_out_task, c(job[c("settings", "seed", "arg")], drawing), c)
-  if (length(rows) == sum(data$counts)) {
+leave_out <- function(data, job, share, cases, call, fewest_lots = 0) {
+  drawing <- c(list(share = share, largest = which.max(data$counts)), cases[c("are_copies", "common_keys")])
+  join <- function(a, b) Map(c, a, b)
+  drawn <- data$reduce(leave_out_task, c(job[c("settings", "seed", "arg")], drawing), join)
+  if (length(drawn$rows) == sum(data$counts)) {
     cli_abort("{.arg groups} has too few groups to leave one out.", call = call)
   }
-  if (length(rows) > 0L) rows else leave_out(data, job, 1.5 * share, cases, call)
+  n_lots <- length(unique(drawn$lots))
+  if (length(drawn$rows) > 0L && (n_lots >= fewest_lots || share >= 1 / n_folds)) {
+    return(drawn$rows)
+  }
+  leave_out(data, job, 1.5 * share, cases, call, fewest_lots)
+}
+
+# The one fold of large data. Where its rarer rows are of a few groups or copies, it takes more.
+one_fold <- function(data, job, cases, call) {
+  share <- left_out_share(data$counts)
+  n_rarer <- share * (sum(data$counts) - max(data$counts))
+  leave_out(data, job, share, cases, call, min(n_rarer, rarer_left_out_rows) / 2)
 }
 
 leave_out_task <- function(examples, job, call) {
@@ -70,7 +82,9 @@ leave_out_task <- function(examples, job, call) {
   if (length(job$common_keys) > 0L) {
     keys <- ifelse(keys %in% job$common_keys, examples$rows, keys)
   }
-  examples$rows[which(core_lots(keys, job$seed) < job$share)]
+  lots <- core_lots(keys, job$seed)
+  drawn <- which(lots < job$share)
+  list(rows = examples$rows[drawn], lots = lots[drawn][examples$codes[drawn] != job$largest])
 }
 
 # The positions of the rows that `validation` holds out, or of an even sample of them.

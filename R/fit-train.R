@@ -117,6 +117,7 @@ train_model <- function(data, job, call) {
   result <- job$result %||% rows$train(list(job))[[1L]]
   fit <- new_perceptron(result, data, job, call)
   fit$summary <- model_summary(fit, data, job, call)
+  fit$overlap <- term_overlap(fit, as_stored(sample_examples(data, sampled_rows)$x))
   if (job$is_traced) {
     fit$trace <- new_trace(result, job, data, call)
   }

@@ -25,7 +25,7 @@ l1_pull <- 0.8
 
 # The most log loss that a row with an outlier can add to a guess's, when scalings are compared.
 # New data will have a heavy tail too. It may well not have a code such as -9999.
-outlier_surprise <- c(tail = 4, code = 0.7)
+outlier_surprise <- c(tail = 10, code = 0.7)
 
 # The summed log loss that a candidate must save, to displace a simpler one. Less is often luck.
 least_lead <- 1
@@ -52,8 +52,10 @@ common_multiple <- 8
 most_folded_rows <- 2e4
 most_folded_work <- 4e7
 
-# So many rows show what larger data is like. A kernel compares each pair, so it folds no more. Of
-# data that is too wide to decorrelate, a quarter as many do.
+# Data that has no other way to be judged is cross-validated up to so many times those limits.
+most_size_of_few_units <- 10
+
+# So many rows show what larger data is like. A kernel compares each pair, so it folds no more.
 sampled_rows <- 2000
 
 # Large data leaves out enough rows to have this many outside its largest class, which gives the

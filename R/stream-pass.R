@@ -58,7 +58,8 @@ train_on_cache <- function(job, on_loads, reduce, progress, log_loss) {
     fingerprint = function() once("fingerprint", fingerprint(progress$state$weights)),
     keep = function() once("keep", keep())
   ))
-  result$state <- if (job$stops_early) progress$state else progress$kept$state
+  if (job$stops_early) keep()
+  result[c("state", "kept_epoch")] <- progress$kept
   result
 }
 

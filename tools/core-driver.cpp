@@ -84,6 +84,15 @@ void check_variants(std::size_t rows, std::size_t columns, int classes, bool is_
   }
 }
 
+// A large fit learns its rows in parts, which the threads share out.
+void check_parts(bool is_sparse) {
+  const Problem problem(52'000, 9, 3);
+  const Fit fit{problem.examples(is_sparse), problem.units, variants().at("large"), 2};
+  const std::uint64_t result = fingerprint(fit, available_engines().front(), 1);
+  expect(fingerprint(fit, available_engines().back(), 8) == result, "threads change the parts");
+  std::printf("parts: %016" PRIx64 "\n", result);
+}
+
 template <class Error>
 void expect_thrown(Fit fit, const Engine& engine, std::size_t threads, const Workers::Poll& poll) {
   Workers workers(threads, poll);
@@ -120,6 +129,7 @@ void check_core(const std::string& stem, std::size_t rows) {
     check_variants(rows, 3, 2, is_sparse);
     check_variants(rows, 70, 2, is_sparse);
     check_variants(rows, 21, 5, is_sparse);
+    check_parts(is_sparse);
   }
   check_accelerators(stem);
   check_cache(stem);

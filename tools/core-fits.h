@@ -35,6 +35,11 @@ inline std::map<std::string, Settings> variants() {
   add("voted").combine = Combine::kVote;
   add("batch").rule = rule_named("batch");
   add("passive-aggressive").rule = rule_named("passive_aggressive");
+  Settings& cross_validated = add("default");
+  cross_validated.rule = rule_named("passive_aggressive");
+  cross_validated.path = {0.25, 0.5};
+  Settings& large = all["large"] = cross_validated;
+  large.path.is_in_floats = true;
   add("l1").l1 = 1e-4;
   add("l2").l2 = 1e-4;
   add("rbf").kernel.kind = Kernel::Kind::kRbf;
@@ -57,7 +62,16 @@ struct Fit {
 
   Run run(const Engine& engine, Workers& workers) {
     std::vector<Run> runs(copies);
+    std::vector<std::vector<int>> folds(4);
+    for (std::size_t row = 0; row < examples.x.rows; ++row) {
+      folds[row % folds.size()].push_back(static_cast<int>(row));
+    }
+    if (settings.path.is_in_floats) folds = {{}, folds[0]};  // The model, and its twin.
     for (Run& one : runs) {
+      one.plan.has_held_out = settings.path.first_pace < 1;
+      for (std::size_t k = 0; one.plan.has_held_out && k < folds.size(); ++k) {
+        one.plan.folds.push_back({folds[k].data(), folds[k].size()});
+      }
       one.settings = settings;
       one.plan.epochs = epochs;
       one.plan.training.size = examples.x.rows;

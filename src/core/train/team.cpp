@@ -71,33 +71,30 @@ double Team::held_out_error() {
   return calibration_.log_loss;
 }
 
-void Team::keep_scores() {
-  context_.run.scores = left_out_.scores;
-  context_.run.calibration = calibration_.parameters;
-}
-
 void Team::keep() {
-  if (!cross_validates()) return;
-  keep_scores();
-  if (!context_.settings.is_linear()) return;
-  State mean = members_[0].pass->learner().state();
-  const double updates = mean.clock.updates;
-  for (std::size_t i = 1; i < members_.size(); ++i) {
-    mean = mix(start_, std::move(mean), members_[i].pass->learner().state());
-  }
-  // The counts stay those of one run, like the history.
-  context_.run.state = perceptron::forget(std::move(mean), 1 / to_double(members_.size()));
-  context_.run.state.clock.updates = updates;
+  if (cross_validates()) keep_model();
 }
 
 void Team::finish() {
   if (cross_validates()) return;
-  keep_scores();
-  Member& first = members_[0];
-  first.pass->keep();
-  first.pass->finish();
-  context_.run.state = std::move(first.run.state);
-  context_.run.expansion = std::move(first.run.expansion);
+  keep_model();
+  context_.run.outcome.kept_epoch = context_.run.outcome.epochs;
+}
+
+void Team::keep_model() {
+  Run& run = context_.run;
+  run.scores = left_out_.scores;
+  run.calibration = calibration_.parameters;
+  if (!cross_validates()) run.expansion = std::move(members_[0].run.expansion);
+  run.state = members_[0].pass->learner().state();
+  if (!cross_validates() || !context_.settings.is_linear()) return;
+  const double updates = run.state.clock.updates;
+  for (std::size_t i = 1; i < members_.size(); ++i) {
+    run.state = mix(start_, std::move(run.state), members_[i].pass->learner().state());
+  }
+  // The counts stay those of one run, like the history.
+  run.state = perceptron::forget(std::move(run.state), 1 / to_double(members_.size()));
+  run.state.clock.updates = updates;
 }
 
 }  // namespace perceptron

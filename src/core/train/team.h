@@ -21,14 +21,13 @@ class Team final : public Pass {
   // The log loss of all the left-out rows, once their scores are calibrated.
   double held_out_error() override;
 
-  // After a cross-validation, the model is the mean of the runs at their best epoch.
+  // The model is the mean of a cross-validation's runs at their best epoch. Otherwise it is the
+  // first member's at the end, since a large model is slow to copy and its last epochs differ little.
   void keep() override;
 
   bool fits_all_rows() override { return false; }
   std::uint64_t fingerprint() override { return 0; }
 
-  // Otherwise it is the first member's, as it ends. A large model is slow to copy, and its last
-  // epochs differ little.
   void finish();
 
  private:
@@ -44,7 +43,7 @@ class Team final : public Pass {
   };
 
   bool cross_validates() const { return left_out_.labels.size() == context_.examples.x.rows; }
-  void keep_scores();
+  void keep_model();
 
   RunContext context_;
   const State start_;
