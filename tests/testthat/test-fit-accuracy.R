@@ -21,7 +21,7 @@ gates <- list(
   mlc_churn = list("modeldata", "churn", auc = 0.805, log_loss = 0.333),
   credit_data = list("modeldata", "Status", auc = 0.825, log_loss = 0.45),
   Sonar = list("mlbench", "Class", auc = 0.81, log_loss = 0.55),
-  Vehicle = list("mlbench", "Class", auc = 0.985, log_loss = 0.14)
+  hpc_data = list("modeldata", "class", auc = 0.9, log_loss = 0.135)
 )
 
 for (name in names(gates)) {

@@ -44,8 +44,10 @@ test_that("memory, a stream and shards agree on large data, with a twin run or w
     rows <- withr::with_seed(4, logistic_rows(40000, base = base))
     in_memory <- perceptron(rows$x, rows$y, shuffle = FALSE)
     streamed <- perceptron_stream(pieces_of(rows$x, y = rows$y), shuffle = FALSE)
-    parts <- c("coefficients", "history", "report")
+    parts <- c("coefficients", "report")
     expect_equal(streamed[parts], in_memory[parts], tolerance = 1e-4)
+    # In memory, each epoch's loss is found only as nearly as it takes to compare them.
+    expect_equal(streamed$history, in_memory$history, tolerance = 1e-3)
     shards <- lapply(list(1:20000, 20001:40000), function(k) pieces_of(rows$x[k, ], y = rows$y[k]))
     mixed <- withr::with_seed(1, perceptron_mix(shards))
     expect_lt(mean(abs(chance_of(mixed, rows$x) - rows$chance)), 0.02)

@@ -100,7 +100,7 @@ test_that("vector width and threads never change a model", {
 
 test_that("shuffling follows the seed, and visits each row once an epoch", {
   problem <- withr::with_seed(7, noisy_problem())
-  fit <- function(seed) seeded_fit(problem, epochs = 2, trace = TRUE, seed = seed)
+  fit <- function(seed) seeded_fit(problem, rule_online(), epochs = 2, trace = TRUE, seed = seed)
   expect_identical(fit(1), fit(1))
   expect_false(identical(fit(1)$coefficients, fit(2)$coefficients))
   rows <- matrix(training_steps(fit(1))$row, 60)

@@ -1,14 +1,15 @@
 test_that("each refused pair of options gives its reason", {
   options <- list(
     "a kernel" = list(kernel = kernel_rbf()), "the batch rule" = list(rule = rule_batch()),
-    "a rule without a `rate`" = list(rule = rule_passive_aggressive()),
+    "`ties = \"positive\"`" = list(rule = rule_online(ties = "positive")),
     "the pocket" = list(combine = "best"), "the vote" = list(combine = "vote"),
-    "a penalty" = list(l1 = 0.1), "`l2`" = list(l2 = 0.1), "`start`" = list(start = c(0, 1)),
+    "a penalty" = list(l1 = 0.1), "`start`" = list(start = c(0, 1)),
     "`curves`" = list(curves = TRUE), "`standardize = FALSE`" = list(standardize = FALSE),
     "an infinite `cost`" = list(rule = rule_passive_aggressive(Inf))
   )
   for (pair in refused_pairs) {
-    arguments <- c(list(1:4, c(1, 1, 2, 2)), options[[pair[1]]], options[[pair[2]]])
+    y <- c(1, 1, 2, if (pair[2] == "more than two classes") 3 else 2)
+    arguments <- c(list(1:4, y), options[[pair[1]]], options[[pair[2]]])
     expect_error(do.call(perceptron, arguments), substr(pair[3], 1, 30), fixed = TRUE)
   }
 })
@@ -38,7 +39,7 @@ test_that("a formula may be named, and an unknown argument is not evaluated", {
   expected <- coef(textbook_perceptron(am ~ wt, mtcars))
   expect_identical(coef(mtcars |> textbook_perceptron(formula = am ~ wt)), expected)
   expect_identical(coef(textbook_perceptron(data = mtcars, formula = am ~ wt)), expected)
-  expect_error(perceptron(am ~ wt, mtcars, subset = cyl > 4), "no argument `subset`")
+  expect_error(perceptron(am ~ wt, mtcars, offset = cyl > 4), "no argument `offset`")
 })
 
 test_that("class weights are row weights, and weights follow dropped rows", {

@@ -1,6 +1,6 @@
 continued_job <- function(fit, scaling, positions, n_columns, forget = 0) {
-  job <- list(settings = fit$settings, scaling = scaling)
-  carry_over(job, fit, positions, n_columns, forget, NULL)
+  job <- list(settings = fit$settings, n_columns = n_columns, scaling = scaling)
+  carry_over(job, fit, positions, forget, NULL)
 }
 
 test_that("new columns and a new scaling leave the model as it was in the data's units", {

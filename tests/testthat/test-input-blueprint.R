@@ -125,7 +125,7 @@ test_that("levels that come back in another type are recognised, or refused", {
   table_of <- function(levels) {
     data.frame(x = sin(1:60), v = rep_len(levels, 60), y = rep_len(seq_along(levels), 60) == 2)
   }
-  through_file <- function(data) utils::type.convert(data, as.is = TRUE)
+  through_file <- function(data) transform(data, v = utils::type.convert(v, as.is = TRUE))
   for (impute in c(FALSE, TRUE)) {
     fit_to <- function(data) perceptron(y ~ x + v, data, impute = impute, shuffle = FALSE)
     expect_same_use <- function(trained, other) {

@@ -9,10 +9,11 @@ mlbench_table <- function(name) {
 
 test_that("two close points are told apart, and the fit says why it stopped", {
   withr::local_seed(1)
-  for (fit in list(perceptron(c(10, 11), c(0, 1)), textbook_perceptron(c(10, 11), c(0, 1)))) {
+  for (fit in list(perceptron(c(10, 11), 0:1, rule_online()), textbook_perceptron(c(10, 11), 0:1))) {
     expect_identical(predict(fit, c(10, 11)), factor(0:1))
     expect_output(print(fit), "Stopped: +converged")
   }
+  expect_identical(predict(perceptron(c(10, 11), 0:1), c(10, 11)), factor(0:1))
 })
 
 test_that("dense and sparse input give the same model", {
@@ -25,7 +26,7 @@ test_that("dense and sparse input give the same model", {
 test_that("a fit that says it converged gets every training row right", {
   withr::local_seed(1)
   y <- factor(c(0, 0, 0, 1))
-  for (options in list(list(), list(rule = rule_online()))) {
+  for (options in list(list(rule = rule_online(margin = 3)), list(rule = rule_online()))) {
     fits <- replicate(100, do.call(perceptron, c(list(gate_inputs, y), options)), simplify = FALSE)
     converged <- Filter(function(fit) fit$stopped == "converged", fits)
     expect_gt(length(converged), 90)

@@ -25,7 +25,7 @@ test_that("a cache gives back the rows that are asked for, from dense and sparse
     as_source(pieces_of(part$x, y = problem$y[rows]), "source", NULL)
   }, parts, list(1:25, 26:60))
   options <- stream_options(call = NULL)
-  reading <- new_reading(NULL, NULL, na.omit, options, NULL)
+  reading <- new_reading(NULL, list(weights = NULL), na.omit, options, NULL)
   shards <- new_shards(sources, reading, withr::local_tempdir())
   on_shards <- shard_runner(shards, environment(), function(shard, error) stop(error))
   data <- rows_in_cache(on_shards, sources, reading, options, NULL)

@@ -121,8 +121,11 @@ test_that("rows sorted by class come within a point of the fit in memory", {
   data <- data[order(data$y), ]
   local_small_loads(1e5)
   accuracy <- function(fit) mean(predict(fit, data) == data$y)
-  fit <- function(...) perceptron_stream(pieces_of(data, 1:4 * 5000), y ~ ., epochs = 3, ...)
-  in_memory <- accuracy(perceptron(y ~ ., data, epochs = 3))
+  rule <- rule_online(margin = 5)
+  fit <- function(...) {
+    perceptron_stream(pieces_of(data, 1:4 * 5000), y ~ ., rule = rule, epochs = 3, ...)
+  }
+  in_memory <- accuracy(perceptron(y ~ ., data, rule = rule, epochs = 3))
   expect_gt(accuracy(fit()), in_memory - 0.01)
   expect_lt(accuracy(fit(shuffle = FALSE)), in_memory - 0.1)
 })

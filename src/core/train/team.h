@@ -22,7 +22,8 @@ class Team final : public Pass {
   double held_out_error() override;
 
   // The model is the mean of a cross-validation's runs at their best epoch. Otherwise it is the
-  // first member's at the end, since a large model is slow to copy and its last epochs differ little.
+  // first member's at the end, since a large model is slow to copy and its last epochs differ
+  // little.
   void keep() override;
 
   bool fits_all_rows() override { return false; }
