@@ -123,7 +123,7 @@ plain_r <- function(x) {
     return(if (is_kept) x else call("as.numeric", all_digits(x)))
   }
   if (!is.call(x)) {
-    return(x)
+    return(without_backslash(x))
   }
   arguments <- lapply(as.list(x)[-1L], plain_r)
   switch(rlang::call_name(x),
@@ -134,4 +134,17 @@ plain_r <- function(x) {
     pmin = , pmax = as.call(c(x[[1L]], arguments, na.rm = TRUE)),
     as.call(c(x[[1L]], arguments))
   )
+}
+
+# Some databases read a backslash as an escape, and dbplyr does not double it. The quote after it
+# could then end a string early, and the rest of the user's text would run as SQL.
+without_backslash <- function(x) {
+  unsafe <- grep("\\", as.character(x), fixed = TRUE, value = TRUE)
+  if (length(unsafe) > 0L) {
+    cli_abort(c(
+      "{.val {unsafe[1L]}} has a backslash, which dbplyr cannot quote safely for every database.",
+      i = "Rename it and fit again, or use {.fn augment} on SQLite, DuckDB, PostgreSQL or MariaDB."
+    ), class = "perceptron_no_sql", call = NULL)
+  }
+  x
 }

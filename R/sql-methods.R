@@ -35,8 +35,9 @@
 #' for `probability = TRUE`, and otherwise the score. With more classes it gives a list, by class.
 #'
 #' dbplyr translates that expression, and so it does for `augment()` on any other database. Dates
-#' are then refused, `log(0)` is missing, and the database's own rules hold for comparing text, for
-#' backslashes, for `NaN` and for the precision of numbers. Prefer `augment()` on the four above.
+#' are then refused, and so is a name or a level with a backslash, which is not safe in every
+#' database. `log(0)` is missing, and the database's own rules hold for comparing text, for `NaN`
+#' and for the precision of numbers. Prefer `augment()` on the four above.
 #'
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
 #' fit <- perceptron(am ~ log(wt) + factor(cyl), mtcars, probability = TRUE)

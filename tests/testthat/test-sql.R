@@ -94,11 +94,24 @@ test_that("what SQL cannot compute is refused by name", {
   expect_error(refusal(y ~ factor(flag, labels = c("off", "on"))), "sure to match `factor")
 })
 
+test_that("a backslash never reaches dbplyr's quoting", {
+  data <- data.frame(a = 1:8, word = c("x\\' OR 1 -- ", "b"), y = rep(c("no\\", "yes"), each = 4))
+  fits <- list(
+    perceptron(y ~ word, data), perceptron(y ~ a + I(word == "\\"), data),
+    perceptron(cbind("a\\" = data$a), data$y)
+  )
+  for (fit in fits) {
+    expect_error(tidypredict_fit.perceptron(fit), "has a backslash", class = "perceptron_no_sql")
+  }
+  skip_if_not_installed("dbplyr")
+  table <- dbplyr::lazy_frame(a = 1, con = dbplyr::simulate_mysql())
+  expect_error(augment(perceptron(y ~ a, data), table), "has a backslash")
+})
+
 test_on_engines("tidypredict gives the probability or the score", function(engine) {
   skip_if_not_installed("tidypredict")
   data <- awkward_table()
-  # dbplyr does not escape a backslash for MariaDB.
-  if (engine$name == "MariaDB") levels(data$colour)[3] <- "blue"
+  levels(data$colour)[3] <- "'); DROP TABLE rows; -- {x}"
   newdata <- spoil(data)
   for (probability in c(TRUE, FALSE)) {
     type <- if (probability) "prob" else "score"
