@@ -65,16 +65,6 @@ myPerceptron.update <- function(w, grad, alpha = 0.001) {
 
 signed_points <- function(t, x, w, call = caller_env()) {
   points <- points_and_weights(x, weight_vector(w, "w", call), "w", call, length(t) <= 1L)
-  c(points, list(signs = as_signs(t, nrow(points$x), call)))
-}
-
-as_signs <- function(t, n_rows, call) {
-  t <- one_label_per_row(t, n_rows, call)
-  signs <- if (is.numeric(t)) as.double(t) else c(-1, 1)[match(t, c("-1", "1"))]
-  if (!isTRUE(all(abs(signs) == 1))) {
-    row <- which(!signs %in% c(-1, 1))[1L]
-    label <- show_value(as.vector(t[row]))
-    cli_abort("{.arg t} must code the classes as -1 and 1, but row {row} is {label}.", call = call)
-  }
-  signs
+  signs <- c(-1, 1)
+  c(points, list(signs = signs[coded_classes(t, signs, nrow(points$x), call)]))
 }

@@ -33,7 +33,7 @@ myPerceptron.train <- function(data, t, w.first = NULL, rho = 1, its = 1000) {
   if (nrow(x) == 0L || ncol(x) == 0L) {
     cli_abort("{.arg data} must have rows and columns, but it is {nrow(x)} by {ncol(x)}.")
   }
-  codes <- ones_and_twos(t, nrow(x))
+  codes <- coded_classes(t, 1:2, nrow(x))
   start <- if (is.null(w.first)) numeric(ncol(x) + 1L) else finite_vector(w.first)
   if (length(start) == ncol(x) && ncol(x) > 1L && isTRUE(all(x[, 1L] == 1))) {
     x <- x[, -1L, drop = FALSE]
@@ -70,21 +70,8 @@ myPerceptron.train <- function(data, t, w.first = NULL, rho = 1, its = 1000) {
   stats::setNames(run$state$weights, names(w.first) %||% if (!is.null(columns)) c("", columns))
 }
 
-ones_and_twos <- function(t, n_rows, call = caller_env()) {
-  t <- one_label_per_row(t, n_rows, call)
-  codes <- match(t, if (is.numeric(t)) 1:2 else c("1", "2"))
-  if (anyNA(codes)) {
-    row <- which(is.na(codes))[1L]
-    label <- show_value(as.vector(t[row]))
-    cli_abort(c(
-      "{.arg t} must code the classes as 1 and 2, but row {row} is {label}.",
-      i = "{.fn perceptron} takes labels of any kind."
-    ), call = call)
-  }
-  codes
-}
-
-one_label_per_row <- function(t, n_rows, call) {
+# For each of the classes `t`, which of the two numbers in `coding` it is.
+coded_classes <- function(t, coding, n_rows, call = caller_env()) {
   if (is.data.frame(t) && length(t) == 1L) {
     t <- t[[1L]]
   }
@@ -97,5 +84,14 @@ one_label_per_row <- function(t, n_rows, call) {
       call = call
     )
   }
-  if (is.numeric(t)) plain_numbers(t) else t
+  codes <- if (is.numeric(t)) match(plain_numbers(t), coding) else match(t, as.character(coding))
+  if (anyNA(codes)) {
+    row <- which(is.na(codes))[1L]
+    label <- show_value(as.vector(t[row]))
+    cli_abort(c(
+      "{.arg t} must code the classes as {coding}, but row {row} is {label}.",
+      i = "{.fn perceptron} takes labels of any kind."
+    ), call = call)
+  }
+  codes
 }

@@ -42,7 +42,7 @@ myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL
     data <- NULL
   }
   xy <- if (is.null(data)) matrix(0, 0, 2) else plane_points(data, call)
-  class <- if (!is.null(data)) ones_and_twos(t, nrow(xy), call)
+  class <- if (!is.null(data)) coded_classes(t, 1:2, nrow(xy), call)
 
   xlim <- xlim %||% widened_window(xy[, 1])
   ylim <- ylim %||% widened_window(xy[, 2])
@@ -97,9 +97,9 @@ myPerceptron.boundary <- function(w, data, t, xlim = NULL, ylim = NULL, main = N
   given <- c(mget(c("xlim", "ylim", "main", "sub", "xlab", "ylab")), list(...))
   view <- new_view(given, c(one_window, "pch", every_picture, axis_parameters), call)
   xy <- plane_points(data, call)
-  t <- one_label_per_row(t, nrow(xy), call)
-  other <- if (any(t %in% 2)) "2" else "-1"
-  positive <- if (other == "2") ones_and_twos(t, nrow(xy), call) else as_signs(t, nrow(xy), call)
+  # The negative class is drawn first.
+  coding <- c(1, if (2 %in% unlist(t)) 2 else -1)
+  class <- 3 - coded_classes(t, coding, nrow(xy), call)
   planes <- cbind(0, w)
   window <- list(
     x = numeric_axis(colnames(xy)[1], xlim, data_window(xy[, 1])),
@@ -107,13 +107,13 @@ myPerceptron.boundary <- function(w, data, t, xlim = NULL, ylim = NULL, main = N
   )
   window <- shape_window(window, view$asp)
   regions <- exact_regions(planes, 1:2, window)
-  points <- with_crowding(data.frame(x = xy[, 1], y = xy[, 2], class = 1 + (positive == 1)))
+  points <- with_crowding(data.frame(x = xy[, 1], y = xy[, 2], class = class))
   layers <- list(
     shape_layer("line", regions$borders, "boundary"), class_layer(points),
     missing_boundary(regions$borders, planes, window)
   )
   styles <- rbind(
-    class_styles(class_labels(c(other, "1")), view, point_size(nrow(xy)), call),
+    class_styles(class_labels(as.character(rev(coding))), view, point_size(nrow(xy)), call),
     line_style("boundary", gettext("Score = 0"))
   )
   picture <- slice_picture(layers, styles, window, NULL, paste("w =", vector_text(w)), regions$fill)

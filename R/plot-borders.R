@@ -54,15 +54,10 @@ is_linear_slice <- function(fit, slice) {
   !is.null(fit$coefficients) && !any(multiplied, transformed, categorical, has_curves(blueprint))
 }
 
-slice_grid <- function(slice, resolution) {
-  along <- function(axis) {
-    seq(axis$limits[1], axis$limits[2], length.out = if (isTRUE(axis$hidden)) 3 else resolution)
-  }
-  list(x = along(slice$x), y = along(slice$y))
-}
-
 sampled_regions <- function(fit, slice, resolution) {
-  grid <- slice_grid(slice, resolution)
+  grid <- lapply(slice[c("x", "y")], function(axis) {
+    seq(axis$limits[1], axis$limits[2], length.out = if (isTRUE(axis$hidden)) 3 else resolution)
+  })
   scores <- class_scores(with_ties(grid_scores(fit, slice, grid), fit))
   winner <- max.col(scores, "first")
   present <- which(tabulate(winner) > 0)

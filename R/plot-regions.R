@@ -23,7 +23,6 @@ regions_picture <- function(fit, view, call) {
   )
   layers <- list(
     shape_layer("line", regions$borders, "boundary"), arrow$layer,
-    if (length(fit$classes) > max_distinct_colours) region_names(fit, points, slice),
     class_layer(points), rings$ring, missing_boundary(regions$borders, planes, slice)
   )
   subtitle <- c(slice$note, describe_points(slice, points, wrong))
@@ -56,24 +55,9 @@ missing_boundary <- function(borders, planes, window) {
   }
   is_flat <- !is.null(planes) && all(planes[2:3, ] == planes[2:3, 1])
   label <- if (is_flat) gettext("No boundary") else gettext("Boundary out of view")
-  # The words are about as wide as the panel, so they take the height that has most room.
-  choices <- places_along(cbind(mean(window$x$limits), window$y$limits), 14:1 / 15)
-  heights <- c(window$y$limits, utils::head(stats::na.omit(window$points$y), max_drawn_points))
-  best <- roomiest(choices, cbind(choices[1, 1], heights), window, 0.06)
-  mark_layer("text", choices[best, 1], choices[best, 2], "note", label = label)
-}
-
-# With many classes colour alone cannot tell the regions apart, so each is named, clear of the
-# points and of the other regions.
-region_names <- function(fit, points, slice) {
-  axes <- slice_grid(slice, 30)
-  grid <- as.matrix(expand.grid(axes))
-  inside <- split(seq_len(nrow(grid)), max.col(grid_scores(fit, slice, axes), "first"))
-  best <- vapply(inside, function(own) {
-    own[roomiest(grid[own, , drop = FALSE], rbind(grid[-own, ], cbind(points$x, points$y)), slice)]
-  }, 1)
-  label <- fit$classes[as.integer(names(inside))]
-  mark_layer("text", grid[best, 1], grid[best, 2], "note", label = label)
+  # By default the top of the window is padding, with no points in it.
+  top <- window$y$limits[2] - diff(window$y$limits) / 15
+  mark_layer("text", mean(window$x$limits), top, "note", label = label)
 }
 
 misclassified <- function(fit, slice, points) {

@@ -40,14 +40,12 @@ class_key <- function(index) sprintf("class %d", index)
 
 region_key <- function(index) sprintf("region %d", index)
 
-max_distinct_colours <- 8L
-
 # The user's colours, or else Okabe and Ito's, which stay distinct under colour blindness.
 view_colours <- function(view, n) {
   named <- function(name) grDevices::palette.colors(palette = name)
   many <- c(named("Tableau 10"), named("Polychrome 36")[-(1:2)])
-  usual <- if (n <= max_distinct_colours) named("Okabe-Ito")[c(6, 2, 4, 8, 5, 7, 3, 9)] else many
-  tint(rep_len(view$col %||% usual, n), strength = 1)
+  few <- named("Okabe-Ito")[c(6, 2, 4, 8, 5, 7, 3, 9)]
+  tint(rep_len(view$col %||% if (n <= length(few)) few else many, n), strength = 1)
 }
 
 tint <- function(colours, strength = 0.22) {

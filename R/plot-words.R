@@ -16,18 +16,13 @@ japanese_letters <- "\u3040-\u30ff\u3400-\u9fff"
 
 # Breaks sentences into lines that `measure()` finds no wider than `room`. Japanese has no spaces,
 # so it may break after any letter, but not before a comma, a full stop or a closing bracket.
-# A vector of numbers stays whole, with the + or = before it, if it fits on a line.
 wrap_text <- function(sentences, room, measure) {
   if (!is.character(sentences)) {
     return(sentences)
   }
   word <- sprintf("([%1$s]|[^ %1$s]+)[\u3001\u3002\u30fc\uff09]* *", japanese_letters)
-  vector_or_word <- paste0("([+=] )?[(][-+0-9.,e ]+[)]( +|$)|", word)
-  pieces <- function(text, pattern) regmatches(text, gregexpr(pattern, text, perl = TRUE))
-  split_if_wide <- function(text) if (measure(trimws(text)) > room) pieces(text, word) else text
   sentences <- unlist(strsplit(enc2utf8(sentences), "\n", fixed = TRUE))
-  unlist(lapply(pieces(sentences, vector_or_word), function(words) {
-    words <- as.character(unlist(lapply(words, split_if_wide)))
+  unlist(lapply(regmatches(sentences, gregexpr(word, sentences, perl = TRUE)), function(words) {
     lines <- words[1]
     for (word in words[-1]) {
       longer <- paste0(lines[length(lines)], word)

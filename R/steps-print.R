@@ -29,9 +29,7 @@ step_notation <- function(fit, names, form) {
   list(
     constant = constant, symbol = if (form == "dual") "alpha" else "w", classes = classes,
     is_shown = is_shown, key = c(paste(key, collapse = "; "), if (!is_exact) caution),
-    digits = if (is_exact) 15 else 5, denominator = fraction_denominator(fit),
-    decimal_x = is.null(fit$settings$divisor) ||
-      log10(common_denominator(stored_values(training_data(fit)$x))) %% 1 == 0
+    digits = if (is_exact) 15 else 5, denominator = fraction_denominator(fit)
   )
 }
 
@@ -53,8 +51,8 @@ format.perceptron_steps <- function(x, digits = NULL, ...) {
   check_number(digits %||% 7, min = 1, max = 17, whole = TRUE, arg = "digits")
   group <- attr(x, "groups")
   cells <- Map(function(values, group) {
-    # An average is seldom a short decimal, and data in decimals stays in decimals.
-    is_decimal <- !is.null(digits) || group %in% c("average", if (isTRUE(notation$decimal_x)) "x")
+    # An average is seldom a short decimal or a simple fraction.
+    is_decimal <- !is.null(digits) || group %in% "average"
     most <- if (group %in% "average") 5 else notation$digits %||% 7
     cell_text(values, digits %||% most, if (!is_decimal) notation$denominator)
   }, as.list(x), (group %||% character())[names(x)])

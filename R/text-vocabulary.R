@@ -67,7 +67,7 @@ export_text <- function(tally, input) {
   if (is.null(tally$settings$characters)) {
     return(tally)
   }
-  counts <- core_vocabulary(counter_of(tally, 1L), no_terms, 1, Inf, new_runtime())
+  counts <- core_vocabulary(counter_of(tally, 1L), no_terms, 1, Inf)
   list(settings = tally$settings, n_documents = tally$n_documents, counts = counts)
 }
 
@@ -93,9 +93,7 @@ learn_text <- function(tally, known, input) {
   with_core_errors(call = input$call, {
     counter <- counter_of(tally, if (length(earlier) == 0L) settings$min_documents else 1L)
     rare <- core_carry_counts(counter, earlier, old, settings$min_documents, most_rare_terms)
-    vocabulary <- core_vocabulary(
-      counter, old, settings$min_documents, settings$max_terms, new_runtime()
-    )
+    vocabulary <- core_vocabulary(counter, old, settings$min_documents, settings$max_terms)
   })
   if (length(vocabulary$documents) == 0L) {
     cli_abort(c(

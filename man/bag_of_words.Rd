@@ -47,35 +47,19 @@ A \code{.} in the formula leaves out the column of text, so \code{y ~ . + bag_of
 words and all the other columns. Text cannot be part of an interaction. For tidymodels, see
 \code{\link[=perceptron_model]{perceptron_model()}}. Give caret \code{x = data.frame(text = bag_of_words(text))}.
 }
-\section{Tokens}{
-Text is put in lower case and in Unicode's form NFKC, so that full-width and half-width
-characters, and the two ways to write an accent, are the same. So are Turkish's dotted and
-dotless i. Invisible characters, tatweel, and the vowel marks of Arabic, Hebrew and Syriac are
-ignored, but a zero-width space parts words. A token is one of these, of at most 200 bytes:
-\itemize{
-\item A word: a run of letters and digits. An apostrophe inside it stays, as in \verb{don't}.
-\item One punctuation mark, symbol or emoji. A flag, a family or a hand with a skin tone is one
-emoji.
-\item One character of Chinese, Japanese, Korean, Thai, Lao, Khmer, Burmese, Tibetan or a related
-script. No dictionary is needed. Beside such a character, white space or the end of the text is
-a token too, which is shown as an open box (U+2423).
-}
-}
-
 \section{Terms}{
-Each token is a term. If \code{ngrams} is above 1, so is each of these:
-\itemize{
-\item A run of up to \code{ngrams} tokens, such as \verb{not good}. A run that holds a character of the scripts
-above may be one token longer.
-\item Two tokens with only punctuation between them, and two punctuation marks with only words
-between them: \verb{good, cheap!} holds \verb{good cheap} and \verb{, !}.
-\item Without pieces, the first five characters of a word, such as \verb{disap*}.
-}
+Case makes no difference, nor do other ways to write the same letters: full or half width, the
+two forms of an accent, Turkish's dotted and dotless i, invisible characters, and the tatweel and
+vowel marks of Arabic, Hebrew and Syriac.
 
-Pieces of words (character n-grams) are terms too: see \code{characters}. Each edge of a word counts
-as a character, and \code{*} stands for the rest of the word. So the pieces of length 3 in \code{cats} are
-\verb{ca*}, \verb{*cat*}, \verb{*ats*} and \verb{*ts}. \link[=model.matrix.perceptron]{model.matrix()} shows any text's
-terms.
+A \emph{token} is a word, a punctuation mark, a symbol or a whole emoji, of at most 200 bytes. In
+scripts such as Chinese, Japanese, Korean and Thai, each character is a token, so no dictionary
+is needed. White space beside it is one too, and is shown as an open box (U+2423).
+
+The \emph{terms} are the tokens, and runs of up to \code{ngrams} of them, such as \verb{not good}. In those
+scripts a run may be one longer. There are also pairs across punctuation, and pieces of words
+(character n-grams) or else their beginnings, in which \code{*} stands for the rest of the word.
+\link[=model.matrix.perceptron]{model.matrix()} shows any text's terms.
 
 Coefficients are named by their terms, with the most common term first. With several text
 columns, or if another predictor has the same name, the column comes first: \code{title:good}.

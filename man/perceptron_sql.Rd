@@ -40,8 +40,9 @@ and \code{tidypredict_to_column()} work too. It gives the positive class's proba
 for \code{probability = TRUE}, and otherwise the score. With more classes it gives a list, by class.
 
 dbplyr translates that expression, and so it does for \code{augment()} on any other database. Dates
-are then refused, \code{log(0)} is missing, and the database's own rules hold for comparing text, for
-backslashes, for \code{NaN} and for the precision of numbers. Prefer \code{augment()} on the four above.
+are then refused, and so is a name or a level with a backslash, which is not safe in every
+database. \code{log(0)} is missing, and the database's own rules hold for comparing text, for \code{NaN}
+and for the precision of numbers. Prefer \code{augment()} on the four above.
 }
 
 \examples{

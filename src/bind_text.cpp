@@ -134,12 +134,10 @@ SEXP core_carry_counts(SEXP counter, SEXP earlier, SEXP known, double min_docume
 
 // This uses the counter up: R's garbage collector cannot see its size, and would free it late.
 // [[Rcpp::export(rng = false)]]
-SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_terms,
-                     SEXP runtime) {
-  Workers workers = from_r::workers(runtime);
+SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_terms) {
   const std::vector<Term> terms = read_counter(counter).vocabulary(
       read_terms(known), read_table(known), min_documents,
-      static_cast<std::size_t>(std::min<double>(max_terms, kMostTerms)), workers);
+      static_cast<std::size_t>(std::min<double>(max_terms, kMostTerms)));
 
   std::size_t bytes = 0;
   for (const Term& term : terms) bytes += term.spelling.size() + 1;

@@ -26,7 +26,7 @@ inline std::uint64_t text_fingerprint(std::size_t rows, std::size_t threads) {
   const TermRules rules{2, 0b11000};
   Counter counter(rules, 20'000, 2);
   counter.count(documents, workers);
-  const std::vector<Term> terms = counter.vocabulary({}, {kZeros.data(), 0}, 2, 5000, workers);
+  const std::vector<Term> terms = counter.vocabulary({}, {kZeros.data(), 0}, 2, 5000);
   std::vector<int> table(TermTable::integers_for(terms.size()));
   TermTable::write(terms, table.data());
 

@@ -32,7 +32,7 @@ Documents documents_of(const std::vector<std::string_view>& strings) {
 
 std::vector<Term> vocabulary_of(const Counter& counter, Workers& workers) {
   constexpr std::array<int, TermTable::kSlotSize> kEmpty{};
-  return counter.vocabulary({}, TermTable(kEmpty.data(), 0), 1, 100'000, workers);
+  return counter.vocabulary({}, TermTable(kEmpty.data(), 0), 1, 100'000);
 }
 
 void check_rows(const Documents& documents, const TermRules& rules, const std::vector<Term>& terms,

@@ -84,18 +84,6 @@ test_that("factors can be held or drawn", {
   expect_identical(region_at(plot(logical_gate), c(1, 1, 2, 2), c(1, 2, 1, 2)), c(1L, 1L, 1L, 2L))
 })
 
-test_that("with many classes each region is named inside itself", {
-  local_null_device()
-  withr::local_seed(5)
-  wheel <- data.frame(a = cos(1:10 * pi / 5), b = sin(1:10 * pi / 5))
-  for (kernel in list(NULL, kernel_rbf(3))) {
-    picture <- plot(textbook_perceptron(wheel, letters[1:10], kernel = kernel), resolution = 60)
-    names <- drawn(picture, "text")
-    expect_setequal(names$label, letters[1:10])
-    expect_identical(letters[region_at(picture, names$x, names$y)], names$label)
-  }
-})
-
 test_that("one feature is a number line, on which only classes that collide are set apart", {
   local_null_device()
   fit <- textbook_perceptron(c(1, 2, 4, 5), c("low", "low", "high", "high"))

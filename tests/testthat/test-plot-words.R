@@ -52,12 +52,6 @@ test_that("long sentences break between words, or between Japanese letters", {
   expect_identical(lines, c("\u3042\u3044", "\u3046\u3002"))
 })
 
-test_that("a vector breaks across lines only if it is longer than a line", {
-  sum <- "w = (1, 2) + (-0.5, 3) = (0.5, 5)"
-  expect_identical(wrap_text(sum, 30, nchar), c("w = (1, 2) + (-0.5, 3)", "= (0.5, 5)"))
-  expect_lte(max(nchar(wrap_text(sum, 8, nchar))), 8)
-})
-
 test_that("`pch` gives each class its symbol, and one without a fill takes the class's colour", {
   local_null_device()
   styles <- plot(and_gate_fit(), pch = c(16, 22), col = c("#FF0000", "#0000FF"))$styles

@@ -85,31 +85,19 @@ void Counter::tally(const Block& block, std::size_t table) {
   TermCounts& counts = tables_[table];
   const std::vector<Occurrence>& list = block.occurrences[table];
   const Token* tokens = block.tokens.data();
-  // Terms wait here to be spelled, while their tokens are fetched from memory.
-  std::vector<const Occurrence*> waiting;
-  const auto spell_waiting = [&] {
-    for (const Occurrence* term : waiting) __builtin_prefetch(tokens[term->token].start);
-    for (const Occurrence* term : waiting) {
-      spell(tokens + term->token, tokens + block.tokens.size(), term->shape,
-            counts.list(term->key));
-    }
-    waiting.clear();
-  };
   for (std::size_t i = 0; i < std::min(kAhead, list.size()); ++i) counts.prefetch(list[i].key);
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (i + kAhead < list.size()) counts.prefetch(list[i + kAhead].key);
-    if (counts.is_full()) spell_waiting();
     TermCounts::Slot& slot = counts.find_or_add(list[i].key);
     const std::uint32_t document = block.first_document + list[i].document;
     const auto is_new = static_cast<std::uint32_t>(slot.last_document != document);
     slot.documents += is_new;
     slot.last_document = document;
     if (slot.documents * is_new == min_documents_) {
-      __builtin_prefetch(tokens + list[i].token);
-      waiting.push_back(&list[i]);
+      spell(tokens + list[i].token, tokens + block.tokens.size(), list[i].shape,
+            counts.list(list[i].key));
     }
   }
-  spell_waiting();
 }
 
 void Counter::add(const std::vector<Term>& terms) {
@@ -149,25 +137,18 @@ std::vector<TermCounts::Slot> Counter::carry(const std::vector<TermCounts::Slot>
 }
 
 std::vector<Term> Counter::vocabulary(std::vector<Term> known, const TermTable& known_table,
-                                      double min_documents, std::size_t max_terms,
-                                      Workers& workers) const {
+                                      double min_documents, std::size_t max_terms) const {
   for (Term& term : known) term.documents += tables_[table_of(term.key)].documents(term.key);
 
-  std::vector<std::vector<Term>> lists(kTables);
-  workers.run(kTables, [&](std::size_t table, std::size_t) {
-    std::vector<Term>& list = lists[table] = tables_[table].terms();
-    const auto is_left_out = [&](const Term& term) {
-      return term.documents < min_documents || known_table.find(term.key) < known.size();
-    };
-    list.erase(std::remove_if(list.begin(), list.end(), is_left_out), list.end());
-    std::sort(list.begin(), list.end(), [](auto& a, auto& b) { return is_more_common(a, b); });
-  });
-
-  // Each table's tie-breakers are below the next one's, so a stable sort leaves them in order.
   const std::size_t n_known = known.size();
-  for (const std::vector<Term>& list : lists) known.insert(known.end(), list.begin(), list.end());
-  std::stable_sort(known.begin() + static_cast<std::ptrdiff_t>(n_known), known.end(),
-                   [](const Term& a, const Term& b) { return a.documents > b.documents; });
+  for (const TermCounts& table : tables_) {
+    for (const Term& term : table.terms()) {
+      if (term.documents >= min_documents && known_table.find(term.key) == known_table.size())
+        known.push_back(term);
+    }
+  }
+  std::sort(known.begin() + static_cast<std::ptrdiff_t>(n_known), known.end(),
+            [](const Term& a, const Term& b) { return is_more_common(a, b); });
   known.resize(std::min(known.size(), std::max(n_known, max_terms)));
   return known;
 }

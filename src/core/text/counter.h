@@ -35,7 +35,7 @@ class Counter {
   // The `known` terms with their counts brought up to date, and then the most common new ones, up
   // to `max_terms` in all.
   std::vector<Term> vocabulary(std::vector<Term> known, const TermTable& known_table,
-                               double min_documents, std::size_t max_terms, Workers& workers) const;
+                               double min_documents, std::size_t max_terms) const;
 
  private:
   struct Block;

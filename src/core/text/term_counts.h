@@ -38,12 +38,10 @@ class alignas(64) TermCounts {
 
   void prefetch(Key key) const { __builtin_prefetch(&slots_[home(key)]); }
 
-  bool is_full() const { return size_ == capacity_; }
-
   Slot& find_or_add(Key key) {
     Slot& slot = slots_[position(key)];
     if (slot.key == key) return slot;
-    const bool needs_room = is_full() || 3 * size_ > 2 * mask_;
+    const bool needs_room = size_ == capacity_ || 3 * size_ > 2 * mask_;
     if (needs_room) make_room();
     ++size_;
     return (needs_room ? slots_[position(key)] : slot) = {key, 0, 0};
@@ -91,7 +89,7 @@ class alignas(64) TermCounts {
   }
 
   [[gnu::noinline]] void make_room() {
-    if (is_full()) {
+    if (size_ == capacity_) {
       forget_rarer_half();
       return;
     }
