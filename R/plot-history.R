@@ -26,7 +26,7 @@ history_pictures <- function(fit, view, call) {
   )
   panels <- lapply(seq_along(measures), function(i) {
     values <- history[[measures[i]]]
-    kept <- extremes_by_stretch(values)
+    kept <- evenly_spaced(length(values), max_path_points)
     curve <- cbind(history$epoch[kept], values[kept])
     top <- max(0, values[is.finite(values)])
     y <- new_axis(labels[[measures[i]]], c(-0.07, 1.1) * if (top > 0) top else 1)
@@ -41,13 +41,4 @@ history_pictures <- function(fit, view, call) {
     y <- c(panel$y, n_ticks = max(2, 6 - length(panels)))
     new_picture(panel$layers, styles, x, y, gettext("Training history"), describe_ending(fit))
   })
-}
-
-# A long run is drawn by the lowest and highest value in each stretch, which looks the same.
-extremes_by_stretch <- function(values, stretches = 1000) {
-  n <- length(values)
-  stretch <- ceiling(seq_len(n) * (stretches / n))
-  ranked <- order(stretch, values)
-  ends <- !duplicated(stretch[ranked]) | !duplicated(stretch[ranked], fromLast = TRUE)
-  sort(unique(c(1, ranked[ends], n)))
 }

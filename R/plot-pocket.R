@@ -27,8 +27,8 @@ error_percents <- function(fit, weights) {
 
 error_curves <- function(fit, at, errors, x, view) {
   lowest <- cummin(errors)
-  kept <- extremes_by_stretch(errors)
   falls <- unique(c(1, which(diff(lowest) < 0) + 1, length(lowest)))
+  kept <- sort(union(falls, evenly_spaced(length(errors), max_path_points)))
   stairs <- cbind(rep(at[falls], each = 2)[-1], utils::head(rep(lowest[falls], each = 2), -1))
   layers <- list(
     shape_layer("line", list(cbind(at[kept], errors[kept])), "current"),
