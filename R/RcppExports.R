@@ -205,8 +205,8 @@ core_carry_counts <- function(counter, earlier, known, min_documents, most) {
     .Call(`_myPerceptron_core_carry_counts`, counter, earlier, known, min_documents, most)
 }
 
-core_vocabulary <- function(counter, known, min_documents, max_terms, runtime) {
-    .Call(`_myPerceptron_core_vocabulary`, counter, known, min_documents, max_terms, runtime)
+core_vocabulary <- function(counter, known, min_documents, max_terms) {
+    .Call(`_myPerceptron_core_vocabulary`, counter, known, min_documents, max_terms)
 }
 
 core_spellings <- function(vocabulary, columns) {

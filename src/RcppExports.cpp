@@ -605,16 +605,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_vocabulary
-SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_terms, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_vocabulary(SEXP counterSEXP, SEXP knownSEXP, SEXP min_documentsSEXP, SEXP max_termsSEXP, SEXP runtimeSEXP) {
+SEXP core_vocabulary(SEXP counter, SEXP known, double min_documents, double max_terms);
+RcppExport SEXP _myPerceptron_core_vocabulary(SEXP counterSEXP, SEXP knownSEXP, SEXP min_documentsSEXP, SEXP max_termsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type counter(counterSEXP);
     Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
     Rcpp::traits::input_parameter< double >::type min_documents(min_documentsSEXP);
     Rcpp::traits::input_parameter< double >::type max_terms(max_termsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_vocabulary(counter, known, min_documents, max_terms, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_vocabulary(counter, known, min_documents, max_terms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -756,7 +755,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_count_documents", (DL_FUNC) &_myPerceptron_core_count_documents, 3},
     {"_myPerceptron_core_add_counts", (DL_FUNC) &_myPerceptron_core_add_counts, 2},
     {"_myPerceptron_core_carry_counts", (DL_FUNC) &_myPerceptron_core_carry_counts, 5},
-    {"_myPerceptron_core_vocabulary", (DL_FUNC) &_myPerceptron_core_vocabulary, 5},
+    {"_myPerceptron_core_vocabulary", (DL_FUNC) &_myPerceptron_core_vocabulary, 4},
     {"_myPerceptron_core_spellings", (DL_FUNC) &_myPerceptron_core_spellings, 2},
     {"_myPerceptron_core_tfidf", (DL_FUNC) &_myPerceptron_core_tfidf, 5},
     {"_myPerceptron_core_train", (DL_FUNC) &_myPerceptron_core_train, 3},
