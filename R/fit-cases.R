@@ -126,7 +126,8 @@ count_rows <- function(cells, weights) {
 
 # Each case is repeated as often as it counts, or in proportion if that would make too many.
 repeat_cases <- function(cases, most_rows) {
-  repeats <- ceiling(cases$counts / max(sum(cases$counts) / max(most_rows, length(cases$counts)), 1))
+  room <- max(most_rows, length(cases$counts))
+  repeats <- ceiling(cases$counts / max(sum(cases$counts) / room, 1))
   each <- rep(seq_along(repeats), repeats)
   list(
     rows = cases$rows[each], weights = (cases$weights / repeats)[each],

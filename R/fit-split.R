@@ -40,8 +40,8 @@ training_rows <- function(examples, job) {
   if (job$split$held_out > 0) split_rows(examples, job$split)$training
 }
 
-# The share of large data to leave out: enough outside the largest class, and a fifth as many in each
-# class, but no more than can be spared.
+# The share of large data to leave out: enough outside the largest class, and a fifth as many in
+# each class, but no more than can be spared.
 left_out_share <- function(counts) {
   n_rows <- sum(counts)
   wanted <- rarer_left_out_rows / c(n_rows - max(counts), 5 * counts[counts > 0])
@@ -56,9 +56,10 @@ most_scored_rows <- function(counts) {
 # The positions of about a `share` of the rows. Each row draws a lot, and those of a group draw the
 # same one, as do copies. So no row needs to know of any other.
 leave_out <- function(data, job, share, cases, call, fewest_lots = 0) {
-  drawing <- c(list(share = share, largest = which.max(data$counts)), cases[c("are_copies", "common_keys")])
+  drawing <- c(job[c("settings", "seed", "arg")], cases[c("are_copies", "common_keys")])
+  drawing[c("share", "largest")] <- list(share, which.max(data$counts))
   join <- function(a, b) Map(c, a, b)
-  drawn <- data$reduce(leave_out_task, c(job[c("settings", "seed", "arg")], drawing), join)
+  drawn <- data$reduce(leave_out_task, drawing, join)
   if (length(drawn$rows) == sum(data$counts)) {
     cli_abort("{.arg groups} has too few groups to leave one out.", call = call)
   }

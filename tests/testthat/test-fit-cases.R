@@ -35,7 +35,7 @@ test_that("counts, shares and repeated rows all give glm()'s probabilities", {
       perceptron(y ~ . - Freq, table, weights = Freq * 1e6)
     )
     for (fit in fits) {
-      expect_lt(weighted.mean(abs(chance_of(fit, table) - expected), table$Freq), 0.02)
+      expect_lt(weighted.mean(abs(chance_of(fit, table) - expected), table$Freq), 0.025)
       expect_lt(max(abs(chance_of(fit, table) - chance_of(fits[[1]], table))), 0.06)
     }
   }

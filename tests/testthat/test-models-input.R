@@ -9,7 +9,8 @@ mlbench_table <- function(name) {
 
 test_that("two close points are told apart, and the fit says why it stopped", {
   withr::local_seed(1)
-  for (fit in list(perceptron(c(10, 11), 0:1, rule_online()), textbook_perceptron(c(10, 11), 0:1))) {
+  for (fitter in list(perceptron, textbook_perceptron)) {
+    fit <- fitter(c(10, 11), 0:1, rule = rule_online())
     expect_identical(predict(fit, c(10, 11)), factor(0:1))
     expect_output(print(fit), "Stopped: +converged")
   }
