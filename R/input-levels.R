@@ -105,15 +105,29 @@ new_tally <- function(x, found = categorise(x)) {
   )
 }
 
-# `a` may be NULL. Values stay in order of first appearance, so a value's position never changes.
+# `a` may be NULL. To look each chunk's values up among all the earlier ones would take quadratic
+# time, so they wait in a list until they outnumber those. sum_tally() takes them in at any time.
 merge_tallies <- function(a, b) {
-  values <- c(a$values, b$values)
-  list(
-    values = unique(values),
-    counts = c(rowsum(as.double(c(a$counts, b$counts)), values, reorder = FALSE)),
+  merged <- list(
+    values = c(as_pieces(a$values), as_pieces(b$values)),
+    counts = c(as_pieces(a$counts), as_pieces(b$counts)),
     order = if (length(b$order) > length(a$order)) b$order else a$order, ordered = b$ordered,
     is_text = any(a$is_text, b$is_text), is_number = all(a$is_number, b$is_number)
   )
+  sizes <- lengths(merged$values)
+  if (sum(sizes) >= 2 * sizes[1L]) sum_tally(merged) else merged
+}
+
+as_pieces <- function(x) {
+  if (is.list(x)) x else list(x)
+}
+
+# Values stay in order of first appearance, so that a value's position never changes.
+sum_tally <- function(tally) {
+  values <- as.character(unlist(tally$values))
+  tally$values <- unique(values)
+  tally$counts <- c(rowsum(as.double(unlist(tally$counts)), match(values, tally$values)))
+  tally
 }
 
 # The values in the order that factor() would give on all the rows.

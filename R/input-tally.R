@@ -120,6 +120,9 @@ check_same_forms <- function(first, later, call) {
 
 # New levels follow the known ones. With imputation, a missing value is the level NA.
 learn_levels <- function(record, tally, label, plan, n_rows, call) {
+  if (is.null(tally$codes)) {
+    tally <- sum_tally(tally)
+  }
   if (is_draft(plan)) {
     check_not_id(tally$counts, label, call)
   }

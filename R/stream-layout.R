@@ -11,7 +11,7 @@ join_surveys <- function(a, b, reading, call) {
   tryCatch(error = identity, withCallingHandlers(error = refuse, {
     check_same_columns(a, b, call)
     a$tally <- merge_row_tallies(a$tally, b$tally, a$plan, call)
-    a$classes <- merge_tallies(a$classes, b$classes)
+    a$classes <- sum_tally(merge_tallies(a$classes, b$classes))
     a$rows <- c(a$rows, b$rows)
     a$dropped <- a$dropped + b$dropped
     a

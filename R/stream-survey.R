@@ -26,8 +26,8 @@ survey_source <- function(source, reading, folder, report, call) {
     if (!is.null(survey$kind)) check_some_weight(survey$dropped, call)
     abort_empty_source(source, call, survey$dropped, survey$empty)
   }
-  # Each row's code was needed only while its chunk was at hand.
-  survey$tally$levels <- lapply(survey$tally$levels, merge_tallies, a = NULL)
+  survey$tally$levels <- lapply(survey$tally$levels, sum_tally)
+  check_stream_levels(survey, call)
   survey
 }
 
@@ -123,7 +123,7 @@ add_rows <- function(survey, rows, reading, call) {
     }
   })
   survey$tally <- merge_row_tallies(survey$tally, rows$tally, survey$plan, call)
-  survey$classes <- merge_tallies(survey$classes, labels)
+  survey$classes <- sum_tally(merge_tallies(survey$classes, labels))
   survey$rows <- survey$tally$rows + 0
   check_stream_levels(survey, call)
   # Inputs can be encoded only once every level and median is known, so until then they wait as
@@ -141,7 +141,7 @@ check_stream_levels <- function(survey, call) {
   if (length(survey$classes$values) > most_levels) {
     cli_abort("There are over {show_count(most_levels)} classes. Are they Ids?", call = call)
   }
-  sizes <- lengths(lapply(survey$tally$levels, `[[`, "values"))
+  sizes <- vapply(survey$tally$levels, function(x) length(as_pieces(x$values)[[1L]]), 1L)
   if (any(sizes > most_levels)) {
     cli_abort(c(
       "{.var {names(which.max(sizes))}} has more than {show_count(most_levels)} levels, the limit
