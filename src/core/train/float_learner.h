@@ -48,10 +48,7 @@ class FloatLearner final : public Learner {
   }
 
   State state() override {
-    CoefficientTable last(layout_, Coefficients((layout_.columns + 1) * layout_.units));
-    copy_onto_zeros(parts_[0].weights.data(), last.unit(0), layout_.cells);
-    std::copy(parts_[0].biases.begin(), parts_[0].biases.end(), &last.bias(0));
-    State result{layout_.columns, layout_.units, clock_, last.coefficients(), {}, {}, {}};
+    State result{layout_.columns, layout_.units, clock_, last_table().coefficients(), {}, {}, {}};
     set_sums(result, sums_.coefficients());
     return result;
   }
@@ -76,6 +73,13 @@ class FloatLearner final : public Learner {
     double rows = 0;
     EpochTotals totals;
   };
+
+  CoefficientTable last_table() const {
+    CoefficientTable last(layout_, Coefficients((layout_.columns + 1) * layout_.units));
+    copy_onto_zeros(parts_[0].weights.data(), last.unit(0), layout_.cells);
+    std::copy(parts_[0].biases.begin(), parts_[0].biases.end(), &last.bias(0));
+    return last;
+  }
 
   // The average of the parts moves only as far as one part does. If they had fewer rows than this,
   // or too few to meet the rare columns, it would fall short of one run over them all.

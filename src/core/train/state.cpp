@@ -60,8 +60,11 @@ Coefficients summed_weights(State state) {
 void set_sums(State& state, Coefficients sums) {
   state.clock.scale = 1;
   state.clock.scale_sum = state.clock.rows;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const double correction = product(state.clock.rows, state.weights[i]) - sums[i];
+    if (correction != sums[i]) sums[i] = correction;  // Zeros are not written: see ZeroedAllocator.
+  }
   state.correction = std::move(sums);
-  if (!state.correction.empty()) state.correction = summed_weights(state);
 }
 
 void State::begin(const Settings& settings) {

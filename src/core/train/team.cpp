@@ -20,17 +20,29 @@ std::vector<int> all_but(const Order& left_out, std::size_t count) {
   return rows;
 }
 
+// The empty parts of a large model take no memory in this copy either.
+State copy_of(const State& state) {
+  const auto copy = [](const Coefficients& part) {
+    Coefficients result(part.size());
+    copy_onto_zeros(part.data(), result.data(), part.size());
+    return result;
+  };
+  return {state.columns,          state.units, state.clock, copy(state.weights),
+          copy(state.correction), {},          {}};
+}
+
 }  // namespace
 
 Team::Member::Member(const RunContext& team, std::size_t threads)
     : run(team.run), workers(threads, [&all = team.workers](double) { all.checkpoint(); }) {}
 
 Team::Team(const TrainingRows& rows, const RunContext& context)
-    : context_(context), start_(context.run.state) {
+    : context_(context), start_(std::move(context.run.state)) {
   const Examples& examples = context.examples;
   const std::vector<Order>& folds = context.plan.folds;
   for (const Order& fold : folds) {
     Member& member = members_.emplace_back(context, context.workers.threads() / folds.size());
+    member.run.state = copy_of(start_);
     member.training = all_but(fold, examples.x.rows);
     member.run.plan.training = {member.training.data(), member.training.size()};
     member.run.plan.held_out = fold;
@@ -42,12 +54,12 @@ Team::Team(const TrainingRows& rows, const RunContext& context)
       left_out_.weights.push_back(examples.weight(fold[i]));
     }
   }
-  left_out_.classes = std::max<std::size_t>(context.run.state.units, 2);
+  left_out_.classes = std::max<std::size_t>(start_.units, 2);
   left_out_.scores.resize(left_out_.classes * left_out_.labels.size());
 }
 
 EpochTotals Team::learn(double epoch) {
-  const std::size_t units = context_.run.state.units;
+  const std::size_t units = start_.units;
   const std::size_t count = left_out_.labels.size();
   double* scores = &left_out_.scores[units == 1 ? (context_.examples.positive - 1) * count : 0];
   context_.workers.run(members_.size(), [&](std::size_t i, std::size_t /*thread*/) {
@@ -77,6 +89,7 @@ void Team::keep() {
 
 void Team::finish() {
   if (cross_validates()) return;
+  while (members_.size() > 1) members_.pop_back();  // The model may need their memory.
   keep_model();
   context_.run.outcome.kept_epoch = context_.run.outcome.epochs;
 }
