@@ -25,7 +25,9 @@ on_sparse <- function(fit) saved(fit, sparse, flowers$Species)
 
 models <- list(
   averaged = on_table(perceptron(Species ~ . + log(Petal.Width):Size, flowers)),
-  calibrated = on_table(perceptron(Species ~ ., pair, probability = TRUE), pair),
+  calibrated = on_table(
+    perceptron(Species ~ ., pair, rule = rule_online(), probability = TRUE), pair
+  ),
   textbook = on_table(textbook_perceptron(Species ~ ., pair, epochs = 5), pair),
   pocket = on_table(perceptron(Species ~ ., pair, combine = "best"), pair),
   voted = on_table(perceptron(Species ~ ., flowers, combine = "vote", epochs = 3)),
@@ -38,6 +40,7 @@ models <- list(
   ),
   imputed = on_table(perceptron(Species ~ ., gappy, impute = TRUE), gappy),
   text = on_table(perceptron(Species ~ bag_of_words(Note) + Petal.Width, noted), noted),
+  curved = on_table(perceptron(Species ~ ., iris, curves = TRUE, class_weights = 1:3)),
   streamed = on_table(perceptron_stream(csv_chunks(path), Species ~ .)),
   mixed = on_table(perceptron_mix(list(csv_chunks(path), csv_chunks(path)), Species ~ .))
 )

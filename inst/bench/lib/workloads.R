@@ -34,9 +34,10 @@ original_contest <- function(data, epochs) {
   )
 }
 
-# Shuffled fits differ by chance, so ours must run every epoch and be no less accurate.
-as_good_a_fit <- function(fit, data, epochs, peer) {
-  fit$epochs == epochs && share_right(predict(fit, data$x), data$y) > peer$accuracy - 0.01
+# Both sides may take the same epochs. Ours stops when it has learnt enough, so it must be no less
+# accurate.
+as_good_a_fit <- function(fit, data, peer) {
+  share_right(predict(fit, data$x), data$y) > peer$accuracy - 0.01
 }
 
 # mlpack neither shuffles nor averages. It enters only where it is the one to beat all the same.
@@ -49,7 +50,7 @@ default_contest <- function(data, epochs = 10L, with_mlpack = FALSE) {
       "scikit-learn" = function(ask) ask("sklearn_averaged", epochs = epochs),
       mlpack = if (with_mlpack) function(ask) ask("mlpack_ordered", epochs = epochs)
     ),
-    same_work = function(fit, peer) as_good_a_fit(fit, data, epochs, peer)
+    same_work = function(fit, peer) as_good_a_fit(fit, data, peer)
   )
 }
 
@@ -77,7 +78,7 @@ stream_contest <- function(data, folder, epochs = 5L) {
     same_work = function(fit, peer) {
       # The file does not show columns beyond its last entry.
       seen <- list(x = data$x[, seq_len(length(coef(fit)) - 1L)], y = 3L - 2L * data$y)
-      peer$epochs == epochs && as_good_a_fit(fit, seen, epochs, peer)
+      peer$epochs == epochs && as_good_a_fit(fit, seen, peer)
     }
   )
 }
@@ -133,6 +134,7 @@ workloads <- function(shape, share, fashion_folder) {
   columns <- function(count) as.integer(round(count * shape))
   dense <- function(n, d, ...) dense_data(rows(n), columns(d), ...)
   sparse <- function() sparse_data(rows(5e5), columns(1e5))
+  reals <- function(n) sparse_data(rows(n), columns(1.3e5), draws = 70L, digits = 16L)
   first_rows <- function(data, n) take_rows(data, rep_len(seq_len(n), rows(n)))
   # `contest` is kept unevaluated, so that only the chosen workloads make their data.
   workload <- function(id, job, target, contest) {
@@ -156,12 +158,12 @@ workloads <- function(shape, share, fashion_folder) {
     workload("fit-tall", "Default fit", c(7, 6), default_contest(dense(1e6, 20))),
     workload("fit-wide", "Default fit", c(5, 4), default_contest(dense(1e5, 500))),
     workload("fit-sparse", "Default fit, sparse", c(4, 3), default_contest(sparse())),
-    workload("fit-reals", "Default fit, sparse, 60 reals a row", c(4, 3),
-             default_contest(sparse_data(rows(4e5), columns(1e5), draws = 70L, digits = 16L))),
-    workload("fit-fashion", "Default fit, Fashion-MNIST", c(4, 2),
+    workload("fit-reals", "Default fit, sparse, 60 reals a row", c(5, 4),
+             default_contest(reals(4.2e5))),
+    workload("fit-fashion", "Default fit, Fashion-MNIST", c(5, 3),
              default_contest(first_rows(fashion_data(fashion_folder), 6e4), with_mlpack = TRUE)),
     workload("predict", "Prediction", c(2.5, 2), predict_contest(dense(1e5, 500))),
-    workload("stream", "Stream of sparse text", c(4, 3), stream_contest(sparse(), folder)),
+    workload("stream", "Stream of sparse text", c(4, 3), stream_contest(reals(2e5), folder)),
     workload("kernel", "RBF kernel, LetterRecognition", 10, letters_contest()),
     workload("loops-2", "Original rule", NA, loops_contest(dense(1e4, 2))),
     workload("loops-20", "Original rule", NA, loops_contest(dense(1e4, 20))),
