@@ -111,10 +111,12 @@ plan_large <- function(job, data, cases, call) {
   n_rows <- sum(data$counts)
   job$split$left_out <- one_fold(data, job, cases, call)
   job$stops_early <- TRUE
-  job$has_twin <- length(job$split$left_out) > spared_share * n_rows
+  # A kernel's run keeps every thread busy, and each of its epochs takes long.
+  is_linear <- is.null(job$settings$kernel)
+  job$has_twin <- is_linear && length(job$split$left_out) > spared_share * n_rows
   # With few rows for each weight, short steps would only take longer to reach the same model.
-  rows_per_weight <- if (is.null(job$settings$kernel)) n_rows / job$n_columns else 1
-  pace <- min(max(2^round(-log2(rows_per_weight) / 2), first_pace), full_pace / 4)
+  pace <- min(max(2^round(log2(job$n_columns / n_rows) / 2), first_pace), full_pace / 4)
+  pace <- if (is_linear) pace else full_pace
   job$settings$path[c("first_pace", "in_floats")] <- list(pace / full_pace, can_use_floats(job))
   job
 }

@@ -7,6 +7,8 @@
 #' [future::plan()] chooses where this work runs: in this process, by default, or on local
 #' processes, a cluster or a scheduler. The model is the same under every plan.
 #'
+#' A default fit of small data is cross-validated in this process instead, as in [perceptron()].
+#'
 #' Each part takes rows from every shard, so shards may be split in any way: by month, by region or
 #' even by class. With `shuffle = FALSE`, the parts are the shards themselves, with their rows in
 #' order, and each should be a fair sample of the data.

@@ -46,6 +46,8 @@ once, from the same weights, and the results are averaged in proportion to the p
 processes, a cluster or a scheduler. The model is the same under every plan.
 }
 \details{
+A default fit of small data is cross-validated in this process instead, as in \code{\link[=perceptron]{perceptron()}}.
+
 Each part takes rows from every shard, so shards may be split in any way: by month, by region or
 even by class. With \code{shuffle = FALSE}, the parts are the shards themselves, with their rows in
 order, and each should be a fair sample of the data.

@@ -23,7 +23,9 @@ measures <- function(probabilities, y) {
   c(
     auc = area_under_curve(probabilities, y),
     log_loss = -mean(log(pmax(of_truth, 1e-15))),
-    accuracy = mean(max.col(probabilities, "first") == as.integer(y))
+    accuracy = mean(max.col(probabilities, "first") == as.integer(y)),
+    # The rarest class's predicted total, over its true one.
+    total = sum(probabilities[, which.min(table(y))]) / min(table(y))
   )
 }
 
@@ -36,7 +38,7 @@ cross_validate <- function(table, learner) {
   y <- table$y
   rowMeans(vapply(test_rows(y), function(test) {
     measures(learner(x[-test, ], y[-test], x[test, ]), y[test])
-  }, numeric(3)))
+  }, numeric(4)))
 }
 
 fit_glmnet <- function(x, y, alpha) {
@@ -53,11 +55,11 @@ glmnet_learner <- function(alpha) {
 }
 
 perceptron_learner <- function(x, y, new_x) {
-  predict(perceptron(x, y, probability = TRUE), new_x, type = "prob")
+  predict(perceptron(x, y), new_x, type = "prob")
 }
 
-# How many times faster than ridge a default fit to the whole table is, without probabilities and
-# with them. Short calls are repeated for a tenth of a second.
+# How many times faster than ridge a default fit to the whole table is. Short calls are repeated for
+# a tenth of a second.
 times_faster <- function(table) {
   x <- design_matrix(table)
   seconds <- function(fit) {
@@ -72,8 +74,6 @@ times_faster <- function(table) {
       }
     }
   }
-  seconds(function() fit_glmnet(x, table$y, 0)) / c(
-    faster = seconds(function() perceptron(x, table$y)),
-    with_probability = seconds(function() perceptron(x, table$y, probability = TRUE))
-  )
+  ours <- seconds(function() perceptron(x, table$y))
+  c(faster = seconds(function() fit_glmnet(x, table$y, 0)) / ours)
 }

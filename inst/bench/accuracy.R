@@ -1,8 +1,8 @@
 # Accuracy with default settings: Rscript inst/bench/accuracy.R [part ...]
 #
-# The parts are reported, choosing, classics and fashion; all run if none is named. The first two
-# are the halves of the tables in accuracy-data.R, beside 5-fold cv.glmnet().
-# Needs the packages glmnet, mlbench, modeldata, kernlab, caret, survival, MASS and rpart.
+# The parts are unseen, choosing, classics and fashion; all run if none is named. The first two are
+# the tables in accuracy-data.R, beside 5-fold cv.glmnet().
+# Needs the packages glmnet, mlbench, modeldata, ISLR, kernlab, caret, survival, MASS and rpart.
 # Fashion-MNIST is read from the folder in FASHION_MNIST, by default that of Debian's
 # dataset-fashion-mnist. The exit status is 1 if a figure misses its target.
 
@@ -23,27 +23,30 @@ compare_with_glmnet <- function(tables) {
   learners <- list(ours = perceptron_learner, ridge = glmnet_learner(0), lasso = glmnet_learner(1))
   figures <- as.data.frame(t(vapply(tables, function(table) {
     c(unlist(lapply(learners, cross_validate, table = table)), times_faster(table))
-  }, numeric(11))))
+  }, numeric(13))))
   print(round(figures, 3))
   print(round(colMeans(figures), 4))
   figures
 }
 
-measure_reported <- function() {
+measure_unseen <- function() {
   figures <- compare_with_glmnet(unseen_tables())
   leads <- figures$ours.auc - figures[c("ridge.auc", "lasso.auc")]
   log_loss <- mean(figures$ours.log_loss) / mean(figures$ridge.log_loss)
+  error <- mean(abs(figures$ours.total - 1))
   all(
     report(paste("Mean lead in AUC over", c("ridge", "the lasso")), colMeans(leads), 0),
     report("Worst lead in AUC over either", min(leads), -0.025),
-    report("Mean log loss over ridge's", log_loss, 1.02, met = log_loss <= 1.02),
+    report("Mean log loss over ridge's", log_loss, 1, met = log_loss <= 1),
+    report("Mean error in the rarest class's total", error, 0.03, met = error <= 0.03),
     report("Times faster than ridge: median", stats::median(figures$faster), 20),
     report("Times faster than ridge: least", min(figures$faster), 10)
   )
 }
 
 measure_choosing <- function() {
-  report("AUC on lending_club", compare_with_glmnet(choosing_tables())["lending_club", 1], 0.745)
+  figures <- compare_with_glmnet(c(choosing_tables(), more_choosing_tables()))
+  report("AUC on lending_club", figures["lending_club", 1], 0.745)
 }
 
 # A row with a level that training never saw has no prediction, and counts as wrong.
@@ -93,7 +96,7 @@ measure_fashion <- function() {
 }
 
 parts <- list(
-  reported = measure_reported, choosing = measure_choosing, classics = measure_classics,
+  unseen = measure_unseen, choosing = measure_choosing, classics = measure_classics,
   fashion = measure_fashion
 )
 chosen <- commandArgs(trailingOnly = TRUE)

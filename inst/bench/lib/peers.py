@@ -27,6 +27,13 @@ def accuracy(predicted):
     return float(np.mean(predicted == data.y))
 
 
+def split_at(rows):
+    """The first rows and their labels, and a function that gives a model's accuracy on the rest."""
+    return data.x[:rows], data.y[:rows], lambda predict: float(
+        np.mean(predict(data.x[rows:]) == data.y[rows:])
+    )
+
+
 def describe():
     """Versions, and the best rate at which all cores together read memory."""
     blocks = [np.ones(2**27 // cpu_count()) for _ in range(cpu_count())]
@@ -62,13 +69,14 @@ def sklearn_ordered(epochs):
     return {"seconds": seconds, "value": {"weights": [*model.intercept_, *model.coef_[0]]}}
 
 
-def sklearn_averaged(epochs):
+def sklearn_averaged(epochs, rows):
+    x, y, test = split_at(rows)
     model = SGDClassifier(
         loss="perceptron", penalty=None, learning_rate="constant", eta0=1, average=True,
         max_iter=epochs, tol=None, n_jobs=-1, random_state=1,
     )
-    seconds, _ = timed(lambda: model.fit(data.x, data.y))
-    return {"seconds": seconds, "value": {"accuracy": accuracy(model.predict(data.x))}}
+    seconds, _ = timed(lambda: model.fit(x, y))
+    return {"seconds": seconds, "value": {"accuracy": test(model.predict)}}
 
 
 def sklearn_predict(weights, order):
@@ -79,15 +87,14 @@ def sklearn_predict(weights, order):
     return {"seconds": seconds, "value": {"accuracy": accuracy(predicted)}}
 
 
-def mlpack_ordered(epochs):
-    seconds, output = timed(
-        lambda: mlpack.perceptron(training=data.x, labels=data.y, max_iterations=epochs)
-    )
+def mlpack_ordered(epochs, rows=None):
+    x, y, test = split_at(rows)
+    seconds, output = timed(lambda: mlpack.perceptron(training=x, labels=y, max_iterations=epochs))
     model = output["output_model"]
-    predicted = mlpack.perceptron(input_model=model, test=data.x)["predictions"]
+    right = test(lambda new: mlpack.perceptron(input_model=model, test=new)["predictions"])
     fitted = model.get_cpp_params()["PerceptronModel"]["p"]
     weights = [fitted["biases"][0, -1], *fitted["weights"][-1]]
-    return {"seconds": seconds, "value": {"accuracy": accuracy(predicted), "weights": weights}}
+    return {"seconds": seconds, "value": {"accuracy": right, "weights": weights}}
 
 
 def vowpal_wabbit(path, epochs):

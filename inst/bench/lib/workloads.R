@@ -41,16 +41,19 @@ as_good_a_fit <- function(fit, data, peer) {
 }
 
 # mlpack neither shuffles nor averages. It enters only where it is the one to beat all the same.
+# The last 5% of the rows are for testing.
 default_contest <- function(data, epochs = 10L, with_mlpack = FALSE) {
-  y <- factor(data$y)
+  rows <- round(0.95 * length(data$y))
+  x <- data$x[seq_len(rows), ]
+  y <- factor(data$y[seq_len(rows)])
   list(
-    data = data, shape = shape_of(data$x), epochs = epochs, bytes = bytes_read(data$x, epochs),
-    ours = function() perceptron(data$x, y, epochs = epochs),
+    data = data, shape = shape_of(x), epochs = epochs,
+    ours = function() perceptron(x, y, epochs = epochs),
     peers = c(
-      "scikit-learn" = function(ask) ask("sklearn_averaged", epochs = epochs),
-      mlpack = if (with_mlpack) function(ask) ask("mlpack_ordered", epochs = epochs)
+      "scikit-learn" = function(ask) ask("sklearn_averaged", epochs = epochs, rows = rows),
+      mlpack = if (with_mlpack) function(ask) ask("mlpack_ordered", epochs = epochs, rows = rows)
     ),
-    same_work = function(fit, peer) as_good_a_fit(fit, data, peer)
+    same_work = function(fit, peer) as_good_a_fit(fit, take_rows(data, -seq_len(rows)), peer)
   )
 }
 
@@ -159,7 +162,7 @@ workloads <- function(shape, share, fashion_folder) {
     workload("fit-wide", "Default fit", c(5, 4), default_contest(dense(1e5, 500))),
     workload("fit-sparse", "Default fit, sparse", c(4, 3), default_contest(sparse())),
     workload("fit-reals", "Default fit, sparse, 60 reals a row", c(5, 4),
-             default_contest(reals(4.2e5))),
+             default_contest(reals(4.4e5))),
     workload("fit-fashion", "Default fit, Fashion-MNIST", c(5, 3),
              default_contest(first_rows(fashion_data(fashion_folder), 6e4), with_mlpack = TRUE)),
     workload("predict", "Prediction", c(2.5, 2), predict_contest(dense(1e5, 500))),
