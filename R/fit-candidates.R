@@ -138,11 +138,12 @@ loss_with_outliers <- function(scored, parameters, job) {
   # A row's outlier alone sets what is left of its weight, so a code leaves the same in many rows.
   left <- signif(scored$weights * unit_weight(job$settings) / scored$own_weights, 10L)
   far <- which(left < 1)
-  is_code <- tabulate(first_equal(left[far]))[first_equal(left[far])] > 2L
+  is_code <- tabulate(first_equal(left[far]))[first_equal(left[far])] > 1L
   classes <- scored$codes[far]
   # The more that the outliers themselves say about the class, the worse it is to get them wrong.
   told <- abs(log(tabulate(classes)[classes] / length(far) / shares[classes]))
-  most <- outlier_surprise[1L + is_code] + told - log(shares[classes])
+  # New data will have a heavy tail too, so there a row may count as a chance of one in all rows.
+  most <- ifelse(is_code, code_surprise, log(length(own))) + told - log(shares[classes])
   losses[far] <- pmin(losses[far], most, na.rm = TRUE)
   sum(own * losses)
 }

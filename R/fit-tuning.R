@@ -23,9 +23,9 @@ stopping <- list(patience = c(folds = 2, large = 1), gain = c(folds = 0.003, lar
 # the larger the largest of those weights, and this multiple of it removes most.
 l1_pull <- 0.8
 
-# The most log loss that a row with an outlier can add to a guess's, when scalings are compared.
-# New data will have a heavy tail too. It may well not have a code such as -9999.
-outlier_surprise <- c(tail = 10, code = 0.7)
+# The most log loss that a row with a code such as -9999 can add to a guess's, when scalings are
+# compared. It is low, because new data may well not have the code.
+code_surprise <- 0.7
 
 # The summed log loss that a candidate must save, to displace a simpler one. Less is often luck.
 least_lead <- 1
