@@ -62,12 +62,20 @@ EpochTotals Team::learn(double epoch) {
   const std::size_t units = start_.units;
   const std::size_t count = left_out_.labels.size();
   double* scores = &left_out_.scores[units == 1 ? (context_.examples.positive - 1) * count : 0];
-  context_.workers.run(members_.size(), [&](std::size_t i, std::size_t /*thread*/) {
-    Member& member = members_[i];
-    member.totals = member.pass->learn(epoch);
-    if (member.run.plan.held_out.size == 0) return;
-    member.pass->learner().score(member.run.plan.held_out, scores + member.first_scored, count);
-  });
+  const auto learn_members = [&](std::size_t begin, std::size_t end, std::size_t /*thread*/) {
+    for (std::size_t i = begin; i < end; ++i) {
+      Member& member = members_[i];
+      member.totals = member.pass->learn(epoch);
+      if (member.run.plan.held_out.size == 0) continue;
+      member.pass->learner().score(member.run.plan.held_out, scores + member.first_scored, count);
+    }
+  };
+  // Besides its values, a row costs about as much as this many more.
+  constexpr std::size_t kRowCost = 200;
+  const Features& x = context_.examples.x;
+  const std::size_t cost = x.entries() * units + x.rows * kRowCost;
+  const std::size_t grain = context_.settings.is_linear() ? grain_for(cost) : 1;
+  context_.workers.run_ranges(members_.size(), grain, learn_members);
   return members_[0].totals;
 }
 
