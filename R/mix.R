@@ -4,7 +4,7 @@
 #' a cache. Then, in each round, the rows are dealt out into parts: one for each shard, or fewer
 #' so that each has at least 25,000 rows and two rows for each column. Every part is trained on
 #' once, from the same weights, and the results are averaged in proportion to the parts' rows.
-#' [future::plan()] chooses where this work runs: in this process, by default, or on local
+#' `future::plan()` chooses where this work runs: in this process, by default, or on local
 #' processes, a cluster or a scheduler. The model is the same under every plan.
 #'
 #' A default fit of small data is cross-validated in this process instead, as in [perceptron()].

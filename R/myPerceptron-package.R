@@ -35,9 +35,9 @@
 #' * A parallel worker uses one thread, because other workers use the other cores. This covers
 #'   [parallel::mclapply()], socket clusters, future and mirai.
 #'
-#' Threads share the reading, scaling and copying of data, prediction, kernels, and the extra fits
-#' that choose a margin or calibrate. The updates of one linear model must come one after another,
-#' so they mostly use one core.
+#' Threads share the reading, scaling and copying of data, prediction, kernels, and the runs of a
+#' cross-validation. A large default fit of shuffled rows trains parts of them side by side. With a
+#' `rule` of your own, the updates of a linear model come one after another, mostly on one core.
 #'
 #' The argument `threads` and the option `myPerceptron.threads` replace this default. Under
 #' `R CMD check` there are never more than 2 threads.

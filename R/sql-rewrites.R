@@ -1,6 +1,9 @@
 # R's functions in terms of the few that every database has, and agrees on. Outside its domain a
 # function gives a missing value or `.infinity`, as in R, where a database might stop with an error.
 
+# These names stand in the templates, and R never evaluates them.
+utils::globalVariables(c(".infinity", "defined"))
+
 # The `template` with the calling function's variables written into it.
 spliced <- function(template) {
   do.call(substitute, list(substitute(template), lapply(as.list(caller_env()), as_sql_number)))

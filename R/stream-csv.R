@@ -55,7 +55,7 @@
 #' @param encoding A string: the files' encoding, such as `"CP1252"` or `"UTF-16"`. See [iconv()].
 #' @param types A character vector, named by column, of `"numeric"`, `"character"`, `"logical"`,
 #'   `"Date"` or `"POSIXct"`. For example, `c(hour = "numeric")` reads `07` as 7.
-#' @param date_format A string such as `"%d/%m/%Y"`, in the codes of [readr::parse_datetime()], or a
+#' @param date_format A string such as `"%d/%m/%Y"`, in the codes of `readr::parse_datetime()`, or a
 #'   character vector of them named by column. It need not describe the time of day.
 #' @param tz A string from [OlsonNames()], or a character vector of them named by column: the time
 #'   zone of times that do not state their own. `NULL` takes the zone that a fitted model's column

@@ -45,7 +45,7 @@ like numbers or dates, such as postal codes.}
 \item{types}{A character vector, named by column, of \code{"numeric"}, \code{"character"}, \code{"logical"},
 \code{"Date"} or \code{"POSIXct"}. For example, \code{c(hour = "numeric")} reads \code{07} as 7.}
 
-\item{date_format}{A string such as \code{"\%d/\%m/\%Y"}, in the codes of \code{\link[readr:parse_datetime]{readr::parse_datetime()}}, or a
+\item{date_format}{A string such as \code{"\%d/\%m/\%Y"}, in the codes of \code{readr::parse_datetime()}, or a
 character vector of them named by column. It need not describe the time of day.}
 
 \item{tz}{A string from \code{\link[=OlsonNames]{OlsonNames()}}, or a character vector of them named by column: the time

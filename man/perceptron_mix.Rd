@@ -42,7 +42,7 @@ Iterative parameter mixing (McDonald, Hall and Mann, 2010). The shards are read 
 a cache. Then, in each round, the rows are dealt out into parts: one for each shard, or fewer
 so that each has at least 25,000 rows and two rows for each column. Every part is trained on
 once, from the same weights, and the results are averaged in proportion to the parts' rows.
-\code{\link[future:plan]{future::plan()}} chooses where this work runs: in this process, by default, or on local
+\code{future::plan()} chooses where this work runs: in this process, by default, or on local
 processes, a cluster or a scheduler. The model is the same under every plan.
 }
 \details{

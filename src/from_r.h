@@ -158,27 +158,8 @@ inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers
   return features;
 }
 
-// A numeric or logical matrix, a list of such columns, a compressed sparse matrix, a load, or the
-// ramps of dense features.
-inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
-  if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
-  if (Rf_inherits(x, "perceptron_load") != 0) {
-    return Rcpp::XPtr<perceptron::Load>(field(x, "pointer"))->features();
-  }
-  if (Rf_inherits(x, "perceptron_ramps") != 0) {
-    const perceptron::Features straight = features(field(x, "x"), workers);
-    const std::size_t count = size_of(field(x, "source"));
-    const int* source = indices(field(x, "source"), count, 1, straight.dense.size() + 1);
-    const double* ramps = reals(field(x, "ramps"), 3 * count);
-    perceptron::Features bent{straight.rows, count, {}, {}};
-    for (std::size_t j = 0; j < count; ++j) {
-      perceptron::Column own = straight.dense[source[j] - 1];
-      if (own.reals != nullptr) own = {nullptr, nullptr, own.reals, 1};
-      own.ramp = ramps + 3 * j;
-      bent.dense.push_back(own);
-    }
-    return bent;
-  }
+// A numeric or logical matrix, or a list of such columns.
+inline perceptron::Features dense_features(SEXP x) {
   const bool is_table = TYPEOF(x) == VECSXP;
   require(is_table ? size_of(x) > 0 : Rf_isMatrix(x) != 0);
   perceptron::Features features;
@@ -191,6 +172,32 @@ inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
                                  : column(x, size_of(x), j * features.rows));
   }
   return features;
+}
+
+// Dense features, a compressed sparse matrix, or a load.
+inline perceptron::Features straight_features(SEXP x, perceptron::Workers& workers) {
+  if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
+  if (Rf_inherits(x, "perceptron_load") != 0) {
+    return Rcpp::XPtr<perceptron::Load>(field(x, "pointer"))->features();
+  }
+  return dense_features(x);
+}
+
+// Any of those, or the ramps of dense ones.
+inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
+  if (Rf_inherits(x, "perceptron_ramps") == 0) return straight_features(x, workers);
+  const perceptron::Features straight = straight_features(field(x, "x"), workers);
+  const std::size_t count = size_of(field(x, "source"));
+  const int* source = indices(field(x, "source"), count, 1, straight.dense.size() + 1);
+  const double* ramps = reals(field(x, "ramps"), 3 * count);
+  perceptron::Features bent{straight.rows, count, {}, {}};
+  for (std::size_t j = 0; j < count; ++j) {
+    perceptron::Column own = straight.dense[source[j] - 1];
+    if (own.reals != nullptr) own = {nullptr, nullptr, own.reals, 1};
+    own.ramp = ramps + 3 * j;
+    bent.dense.push_back(own);
+  }
+  return bent;
 }
 
 // Each run has its shard's `stem`, `label_start` and whether it is `sparse`, its `first` row, from

@@ -31,8 +31,6 @@ use_minimal_library() {
   # Debian names its libraries in the site's Renviron, so that file is left out.
   export R_LIBS=$library R_LIBS_USER=$library R_LIBS_SITE=$library R_ENVIRON=/dev/null
   export _R_CHECK_FORCE_SUGGESTS_=false
-  # The check would wait for the network, to look up the absent packages that the help links to.
-  export _R_CHECK_XREFS_REPOSITORIES_=file://$scratch
   Rscript -e 'stopifnot(setequal(.libPaths(), normalizePath(c(commandArgs(TRUE), .Library))))' \
     "$library"
 }

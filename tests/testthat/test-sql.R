@@ -104,7 +104,7 @@ test_that("a backslash never reaches dbplyr's quoting", {
     expect_error(tidypredict_fit.perceptron(fit), "has a backslash", class = "perceptron_no_sql")
   }
   skip_if_not_installed("dbplyr")
-  table <- dbplyr::lazy_frame(a = 1, con = dbplyr::simulate_mysql())
+  table <- dbplyr::lazy_frame(a = 1, con = dbplyr::simulate_hive())
   expect_error(augment(perceptron(y ~ a, data), table), "has a backslash")
 })
 
