@@ -4,7 +4,8 @@
 # columns that do not vary. `response` is evaluated in the data, and its columns are left out.
 package_table <- function(package, name, response, drop = character(), rows = 10000) {
   found <- new.env()
-  utils::data(list = name, package = package, envir = found)
+  # survival keeps several tables in one file, where data() does not find them by name.
+  suppressWarnings(utils::data(list = name, package = package, envir = found))
   table <- if (name %in% names(found)) found[[name]] else getExportedValue(package, name)
   table <- as.data.frame(table)
   response <- substitute(response)

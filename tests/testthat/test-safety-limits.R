@@ -46,6 +46,8 @@ test_that("a failed allocation is an ordinary error, and the next call works", {
       votes = perceptron(x[1:3000, 1], y[1:3000], combine = "vote", epochs = 9000),
       result = myPerceptron.grid(1:3, 1:1e4, 1:1e4)
     )
+    # OpenBLAS maps a large buffer at its first use, and ends the process if it cannot.
+    perceptron(Species ~ ., iris)
     cap_memory(100)
     attempt <- function(call) tryCatch(class(eval(call))[1L], error = conditionMessage)
     messages <- vapply(requests, attempt, "")
