@@ -27,7 +27,9 @@ best_candidate <- function(jobs, cases, options, call) {
 
 variants_of <- function(job, cases, options, call) {
   if (!is.null(options$kernel)) {
-    return(if (is.null(options$kernel$gamma)) lapply(other_gammas, with_gamma, job))
+    # A sample favours a smoother boundary than all the rows need.
+    multiples <- other_gammas[cases$is_whole | other_gammas > 1]
+    return(if (is.null(options$kernel$gamma)) lapply(multiples, with_gamma, job))
   }
   if (job$n_texts > 0 || is.null(job$scaling)) {
     return(list())
