@@ -21,15 +21,15 @@
 #' # Curves
 #'
 #' With `curves = TRUE`, each numeric input may have a curve of up to 8 straight pieces, which bend
-#' at its quantiles. The score is still a sum with one term for each input, which
-#' `plot(fit, "curves")` draws. The left-out rows compare this model with the straight one, and the
-#' fit is the better of the two. `print()` says which.
+#' at its quantiles. The score is still a sum with one term for each input, and
+#' `plot(fit, "curves")` draws the most important. The left-out rows compare this model with the
+#' straight one, and the fit is the better of the two. `print()` says which.
 #'
 #' * A coefficient such as `age[25,34]` is the slope from 25 to 34.
 #' * A curve is flat beyond about the 1st and 99th percentiles of its input, so an outlier in
 #'   new data cannot run away. [partial_fit()] keeps the first fit's bends, or its straight lines.
-#' * Interactions, terms with several columns, words, and columns that have two values or are nearly
-#'   always 0 stay straight.
+#' * Interactions, terms with several columns, words, and columns that have two values or are 0 in
+#'   about 99% of rows stay straight. An outlier can still run away through such a term.
 #'
 #' # Other rules
 #'

@@ -154,15 +154,15 @@ left-out rows stop improving. Fewer than 20 rows take one run, and leave none ou
 
 \section{Curves}{
 With \code{curves = TRUE}, each numeric input may have a curve of up to 8 straight pieces, which bend
-at its quantiles. The score is still a sum with one term for each input, which
-\code{plot(fit, "curves")} draws. The left-out rows compare this model with the straight one, and the
-fit is the better of the two. \code{print()} says which.
+at its quantiles. The score is still a sum with one term for each input, and
+\code{plot(fit, "curves")} draws the most important. The left-out rows compare this model with the
+straight one, and the fit is the better of the two. \code{print()} says which.
 \itemize{
 \item A coefficient such as \code{age[25,34]} is the slope from 25 to 34.
 \item A curve is flat beyond about the 1st and 99th percentiles of its input, so an outlier in
 new data cannot run away. \code{\link[=partial_fit]{partial_fit()}} keeps the first fit's bends, or its straight lines.
-\item Interactions, terms with several columns, words, and columns that have two values or are nearly
-always 0 stay straight.
+\item Interactions, terms with several columns, words, and columns that have two values or are 0 in
+about 99\% of rows stay straight. An outlier can still run away through such a term.
 }
 }
 
