@@ -17,8 +17,8 @@ core_free_load <- function(load) {
     invisible(.Call(`_myPerceptron_core_free_load`, load))
 }
 
-core_read_load <- function(r_load, r_runs, layout, wants_ranks, runtime) {
-    .Call(`_myPerceptron_core_read_load`, r_load, r_runs, layout, wants_ranks, runtime)
+core_read_load <- function(r_load, r_runs, layout, runtime) {
+    .Call(`_myPerceptron_core_read_load`, r_load, r_runs, layout, runtime)
 }
 
 core_probabilities <- function(r_scores, r_parameters, runtime) {

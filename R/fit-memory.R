@@ -85,7 +85,7 @@ for_core <- function(examples, job, call) {
     weights <- row_weights(weights, job$settings$class_weights, examples$codes, call)
   }
   c(
-    list(codes = examples$codes, weights = weights, positive = job$positive, load = examples$load),
+    list(codes = examples$codes, weights = weights, positive = job$positive),
     core_features(examples$x, job, call)
   )
 }

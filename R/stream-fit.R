@@ -84,7 +84,7 @@ one_shard <- function(source, reading, folder, call) {
   bar <- stage_bar(call)
   shard <- list(
     source = source, index = 1, folder = file.path(folder, "1"), reading = reading,
-    stays_here = TRUE,
+    stays_here = TRUE, load = local_load(call),
     report_rows = function(rows) bar("Reading", status = paste(show_count(rows), "rows"))
   )
   function(task, job, combine = NULL) {

@@ -75,32 +75,35 @@ runs_by_shard <- function(runs, starts) {
 }
 
 # Calls `visit(examples, index)` on each load of a plan. The features `examples$x` lie in memory of
-# the core's, which the next load overwrites. Learning from them may do that early.
+# the core's, which the next load overwrites. A shard that stays in this process keeps that memory
+# from one pass to the next, as its `load`.
 each_load <- function(shard, job, plan, call, visit) {
-  layout <- job$layout
-  pointer <- core_new_load()
-  on.exit(core_free_load(pointer))
-  runs_of <- function(index) {
+  layout <- c(job$layout, has_ranks = isTRUE(job$split$held_out > 0))
+  pointer <- shard$load %||% local_load(current_env())
+  for (index in plan$loads) {
     runs <- runs_by_shard(plan$runs(index), layout$starts)
     runs$stem <- cache_stem(cache_folders(shard, runs$shard, job$encoding, call))
     runs$sparse <- layout$sparse[runs$shard]
-    runs$label_start <- layout$label_starts[runs$shard]
-    runs
+    runtime <- new_runtime(layout$threads)
+    read <- with_core_errors(core_read_load(pointer, runs, layout, runtime), call = call)
+    labels <- rep(layout$label_starts[runs$shard], runs$count) + read$labels
+    load <- list(pointer = pointer, dim = c(length(labels), layout$width))
+    class(load) <- "perceptron_load"
+    visit(index = index, list(
+      x = with_ramps(load, job$encoding$blueprint, any(layout$sparse)),
+      codes = layout$codes[labels], weights = read$weights, groups = read$groups,
+      rows = rep(layout$starts[runs$shard] + runs$first, runs$count) + sequence(runs$count),
+      ranks = if (layout$has_ranks) layout$ranks[labels] + read$ranks
+    ))
   }
-  wants_ranks <- isTRUE(job$split$held_out > 0)
-  runs <- runs_of(plan$loads[1L])
-  for (k in seq_along(plan$loads)) {
-    examples <- with_core_errors(
-      core_read_load(pointer, runs, layout, wants_ranks, new_runtime(layout$threads)),
-      call = call
-    )
-    examples$rows <- rep(layout$starts[runs$shard] + runs$first, runs$count) + sequence(runs$count)
-    runs <- if (k < length(plan$loads)) runs_of(plan$loads[k + 1L])
-    x <- list(pointer = pointer, dim = c(length(examples$codes), layout$width), next_runs = runs)
-    examples$load <- structure(x, class = "perceptron_load")
-    examples$x <- with_ramps(examples$load, job$encoding$blueprint, any(layout$sparse))
-    visit(examples, plan$loads[k])
-  }
+}
+
+# Memory for loads, until the function whose frame is `frame` ends. R's garbage collector does not
+# know how large it is, and would be slow to free it.
+local_load <- function(frame) {
+  pointer <- core_new_load()
+  on_exit_from(frame, function() core_free_load(pointer))
+  pointer
 }
 
 #' @export

@@ -102,7 +102,7 @@ take_task <- function(shard, job, call) {
     plan <- list(loads = 1, runs = function(index) runs)
     each_load(shard, job, plan, call, function(examples, index) {
       examples$x <- feature_rows(examples$x, seq_along(rows), job$layout$threads)
-      taken <<- examples[names(examples) != "load"]
+      taken <<- Filter(Negate(is.null), examples)
     })
   }
   taken

@@ -51,16 +51,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_read_load
-SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, bool wants_ranks, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_read_load(SEXP r_loadSEXP, SEXP r_runsSEXP, SEXP layoutSEXP, SEXP wants_ranksSEXP, SEXP runtimeSEXP) {
+SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_read_load(SEXP r_loadSEXP, SEXP r_runsSEXP, SEXP layoutSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type r_load(r_loadSEXP);
     Rcpp::traits::input_parameter< SEXP >::type r_runs(r_runsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
-    Rcpp::traits::input_parameter< bool >::type wants_ranks(wants_ranksSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_read_load(r_load, r_runs, layout, wants_ranks, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_read_load(r_load, r_runs, layout, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -708,7 +707,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_append_rows", (DL_FUNC) &_myPerceptron_core_append_rows, 3},
     {"_myPerceptron_core_new_load", (DL_FUNC) &_myPerceptron_core_new_load, 0},
     {"_myPerceptron_core_free_load", (DL_FUNC) &_myPerceptron_core_free_load, 1},
-    {"_myPerceptron_core_read_load", (DL_FUNC) &_myPerceptron_core_read_load, 5},
+    {"_myPerceptron_core_read_load", (DL_FUNC) &_myPerceptron_core_read_load, 4},
     {"_myPerceptron_core_probabilities", (DL_FUNC) &_myPerceptron_core_probabilities, 3},
     {"_myPerceptron_core_calibrate", (DL_FUNC) &_myPerceptron_core_calibrate, 4},
     {"_myPerceptron_core_areas_under_curve", (DL_FUNC) &_myPerceptron_core_areas_under_curve, 3},

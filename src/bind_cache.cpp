@@ -37,32 +37,31 @@ void core_append_rows(const std::string& stem, SEXP rows, SEXP runtime) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_new_load() { return Rcpp::XPtr<Load>(new Load()); }
 
-// R's garbage collector does not know how large a load is, and would be slow to free it.
 // [[Rcpp::export(rng = false)]]
 void core_free_load(SEXP load) { Rcpp::XPtr<Load>(load).release(); }
 
-// Reads `runs` of rows into the load. Returns the rows' `codes`, any
-// `weights` and `groups`, and their `ranks` if wanted: see new_layout() in R.
+// Reads runs of rows into the load. Each has its shard's `stem`, whether it is `sparse`, its
+// `first` row, from 0, and its `count` of rows. Returns the rows' `labels`, and whichever of their
+// `weights`, `groups` and `ranks` the `layout` has: see new_layout() in R.
 // [[Rcpp::export(rng = false)]]
-SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, bool wants_ranks, SEXP runtime) {
+SEXP core_read_load(SEXP r_load, SEXP r_runs, SEXP layout, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
-  Load& load = *Rcpp::XPtr<Load>(r_load);
-  load.read(from_r::row_runs(r_runs), static_cast<std::size_t>(from_r::number(layout, "width")),
-            workers);
-
-  const std::size_t labels = size_of(field(layout, "codes"));
-  const int* codes = from_r::integers(field(layout, "codes"), labels);
-  const double* ranks = from_r::reals(field(layout, "ranks"), labels);
-  for (const CachedRow& row : load.rows()) {
-    from_r::require(row.label > 0 && static_cast<std::size_t>(row.label) <= labels);
+  SEXP stems = field(r_runs, "stem");
+  std::vector<RowRun> runs(size_of(stems));
+  const int* is_sparse = from_r::integers(field(r_runs, "sparse"), runs.size());
+  const double* firsts = from_r::reals(field(r_runs, "first"), runs.size());
+  const double* counts = from_r::reals(field(r_runs, "count"), runs.size());
+  for (std::size_t r = 0; r < runs.size(); ++r) {
+    runs[r] = {Rf_translateChar(STRING_ELT(stems, static_cast<R_xlen_t>(r))), is_sparse[r] != 0,
+               static_cast<std::int64_t>(firsts[r]), static_cast<std::size_t>(counts[r])};
   }
+  Load& load = *Rcpp::XPtr<Load>(r_load);
+  load.read(runs, static_cast<std::size_t>(from_r::number(layout, "width")), workers);
+
   to_r::ListBuilder result;
-  result.add("codes", load.rows(), [=](const CachedRow& row) { return codes[row.label - 1]; });
+  result.add("labels", load.rows(), &CachedRow::label);
   if (from_r::flag(layout, "has_weights")) result.add("weights", load.rows(), &CachedRow::weight);
   if (from_r::flag(layout, "has_groups")) result.add("groups", load.rows(), &CachedRow::group);
-  if (wants_ranks) {
-    result.add("ranks", load.rows(),
-               [=](const CachedRow& row) { return ranks[row.label - 1] + row.rank; });
-  }
+  if (from_r::flag(layout, "has_ranks")) result.add("ranks", load.rows(), &CachedRow::rank);
   return result.list();
 }

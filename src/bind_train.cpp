@@ -5,7 +5,6 @@
 #include <string>
 
 #include "bind_state.h"
-#include "core/accel/read_ahead.h"
 #include "core/train/split.h"
 #include "core/train/train.h"
 #include "to_r.h"
@@ -223,11 +222,7 @@ SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, doubl
         .add("wrong", pass.learner().errors(order))
         .list();
   }
-  SEXP r_load = field(r_examples, "load");
-  SEXP next = field(r_load, "next_runs");
-  const EpochTotals totals = learn_and_read_ahead(
-      pass, epoch, *Rcpp::XPtr<Load>(field(r_load, "pointer")),
-      Rf_isNull(next) ? std::vector<RowRun>() : from_r::row_runs(next), workers);
+  const EpochTotals totals = pass.learn(epoch);
   pass.keep();
   pass.finish();
   result.add("mistakes", totals.mistakes).add("loss", totals.loss);

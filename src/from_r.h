@@ -200,22 +200,6 @@ inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
   return bent;
 }
 
-// Each run has its shard's `stem`, `label_start` and whether it is `sparse`, its `first` row, from
-// 0, and its `count` of rows.
-inline std::vector<perceptron::RowRun> row_runs(SEXP x) {
-  std::vector<perceptron::RowRun> runs(size_of(field(x, "stem")));
-  const int* is_sparse = integers(field(x, "sparse"), runs.size());
-  const int* label_starts = integers(field(x, "label_start"), runs.size());
-  const double* firsts = reals(field(x, "first"), runs.size());
-  const double* counts = reals(field(x, "count"), runs.size());
-  for (std::size_t r = 0; r < runs.size(); ++r) {
-    runs[r] = {Rf_translateChar(STRING_ELT(field(x, "stem"), static_cast<R_xlen_t>(r))),
-               is_sparse[r] != 0, label_starts[r], static_cast<std::int64_t>(firsts[r]),
-               static_cast<std::size_t>(counts[r])};
-  }
-  return runs;
-}
-
 inline perceptron::LinearModel linear_model(SEXP coefficients, const perceptron::Features& x) {
   const std::size_t size = size_of(coefficients);
   const double* values = reals(coefficients, size);

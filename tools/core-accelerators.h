@@ -7,9 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core-cache.h"
 #include "core-fits.h"
-#include "core/accel/read_ahead.h"
 
 namespace perceptron {
 
@@ -20,32 +18,6 @@ inline Workload fitting(const Problem& problem, const char* variant, double epoc
   return [=](const Engine& engine) {
     return fingerprint({problem.examples(is_sparse), problem.units, variants().at(variant), epochs},
                        engine, 3);
-  };
-}
-
-// One epoch of a stream that has a load for each of the runs.
-inline Workload streaming(const std::vector<RowRun>& runs, std::size_t columns) {
-  return [=](const Engine& engine) {
-    Workers workers(3, [](double) {});
-    Run run;
-    run.settings = variants().at("averaged");
-    run.state.columns = columns;
-    run.state.begin(run.settings);
-    Load load;
-    for (auto own = runs.begin(); own != runs.end(); ++own) {
-      load.read({*own}, columns, workers);
-      std::vector<int> labels;
-      for (const CachedRow& row : load.rows()) labels.push_back(row.label);
-      const Examples examples{load.features(), {}, labels.data()};
-      run.plan.training.size = labels.size();
-      const RunContext context(examples, run, workers);
-      const std::unique_ptr<TrainingRows> rows = engine.training_rows(context, true);
-      MemoryPass pass(*rows, context);
-      const std::vector<RowRun> next(own + 1, own + (own + 1 == runs.end() ? 1 : 2));
-      learn_and_read_ahead(pass, 1, load, next, workers);
-      pass.keep();
-    }
-    return hash_of({run.state.weights.begin(), run.state.weights.end()});
   };
 }
 
@@ -61,7 +33,7 @@ inline std::uint64_t grid_of_tenths(const Engine& engine) {
   return hash_of(classes);
 }
 
-inline void check_accelerators(const std::string& stem) {
+inline void check_accelerators() {
   // Values in tenths make ties, which test the error bounds.
   const std::map<std::string, Workload> workloads{
       {"window_scan", fitting({300, 7, 2, 10}, "original", 4)},
@@ -70,7 +42,6 @@ inline void check_accelerators(const std::string& stem) {
       {"float_filter", fitting({300, 11, 17, 10}, "original", 4)},
       {"lookahead", fitting({26'000, 161, 2}, "original", 1)},
       {"shuffle_ahead", fitting({50'000, 2, 2}, "averaged", 3)},
-      {"read_ahead", streaming(write_cache({900, 20, 2}, stem + "-ahead", true, 200), 20)},
       {"product_table", fitting({301, 200, 2, 10, 1, 100}, "voted", 6)},
       {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)},
       {"grid_filter", grid_of_tenths}};

@@ -34,7 +34,7 @@ inline std::vector<RowRun> write_cache(const Problem& problem, const std::string
     }
     Workers workers(2, [](double) {});
     append_rows(stem, rows, values.data(), is_sparse ? columns.data() : nullptr, workers);
-    runs.push_back({stem, is_sparse, 0, static_cast<std::int64_t>(first), rows.size()});
+    runs.push_back({stem, is_sparse, static_cast<std::int64_t>(first), rows.size()});
   }
   return runs;
 }

@@ -131,7 +131,7 @@ void check_core(const std::string& stem, std::size_t rows) {
     check_variants(rows, 21, 5, is_sparse);
     check_parts(is_sparse);
   }
-  check_accelerators(stem);
+  check_accelerators();
   check_cache(stem);
   const std::uint64_t text = text_fingerprint(rows, 1);
   expect(text == text_fingerprint(rows, 3) && text == text_fingerprint(rows, 8),

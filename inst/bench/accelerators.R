@@ -18,11 +18,6 @@ voting <- function(data, epochs) {
   function() predict(fit, data$x[1:1000, ])
 }
 
-streaming <- function(data, epochs) {
-  source <- libsvm_chunks(write_sparse_text(data, tempfile()))
-  function() perceptron_stream(source, epochs = epochs)
-}
-
 random_classes <- function(data, n) replace(data, "y", list(sample(n, length(data$y), TRUE)))
 
 workloads <- alist(
@@ -32,7 +27,6 @@ workloads <- alist(
   margin_cache = list("The same, Sonar", original(mlbench_data("Sonar", "Class"), 276347)),
   lookahead = list("The same, 100,000 x 500", original(dense_data(1e5, 500), 10)),
   shuffle_ahead = list("Averaged fit, 1,000,000 x 4", averaged(dense_data(1e6, 4))),
-  read_ahead = list("A sparse stream, 20 epochs", streaming(sparse_data(5e5, 1e5), 20)),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
   lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3)),
   grid_filter = list("A grid of 1,000 x 1,000", function() myPerceptron.grid(1:3, 1:1000, 1:1000))

@@ -81,18 +81,6 @@ test_that("shuffling ahead changes no bit", {
   expect_changes_nothing("shuffle_ahead", fit_parts(tall, rule_online(), epochs = 3))
 })
 
-test_that("reading a stream's next load early changes no bit, dense or sparse", {
-  local_small_loads(1e4)
-  problem <- withr::with_seed(3, noisy_problem(900, 8, 3))
-  for (x in list(problem$x, in_sparse_form(problem$x))) {
-    expect_changes_nothing("read_ahead", function() {
-      source <- pieces_of(x, y = problem$y)
-      fit <- withr::with_seed(1, perceptron_stream(source, epochs = 3, validation = 0.2))
-      fit[c("state", "history", "confusion")]
-    })
-  }
-})
-
 test_that("the grid filter agrees with the definition where rounding decides", {
   axis <- seq(-2, 2, by = 0.1)
   expect_changes_nothing("grid_filter", function() myPerceptron.grid(c(0.3, 0.1, -0.2), axis, axis))

@@ -80,8 +80,7 @@ test_that("a cache that loses its rows is an error", {
   cache <- append_features(new_cache(withr::local_tempdir()), examples, NULL)
   unlink(file.path(cache$folder, "examples.values"))
   runs <- list(stem = cache_stem(cache$folder), sparse = FALSE, first = 0, count = 50)
-  runs$label_start <- 0L
-  read <- function() core_read_load(core_new_load(), runs, list(width = 50), FALSE, new_runtime())
+  read <- function() core_read_load(core_new_load(), runs, list(width = 50), new_runtime())
   expect_error(read(), "files deleted")
 })
 

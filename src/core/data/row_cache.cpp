@@ -89,8 +89,6 @@ void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& w
   File row_file;
   for (std::size_t r = 0; r < runs.size(); ++r) {
     row_file.read(runs[r].stem + ".rows", runs[r].first, runs[r].count, &rows_[first_rows[r]]);
-    for (std::size_t i = first_rows[r]; i < first_rows[r + 1]; ++i)
-      rows_[i].label += runs[r].label_start;
   }
   starts_.assign(1, 0);
   for (const CachedRow& row : rows_) {

@@ -35,7 +35,6 @@ struct RowRun {
 
   std::string stem;
   bool is_sparse;
-  int label_start;  // Added to each label, since every shard numbers its own from 1.
   std::int64_t first;
   std::size_t count;
 };
@@ -44,7 +43,7 @@ struct RowRun {
 class Load {
  public:
   // No run may be empty. The load is sparse if any run is. Reading the runs that it holds
-  // already costs nothing, so they can be read ahead of time.
+  // already costs nothing.
   void read(const std::vector<RowRun>& runs, std::size_t columns, Workers& workers);
 
   const std::vector<CachedRow>& rows() const { return rows_; }

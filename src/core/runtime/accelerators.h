@@ -16,7 +16,6 @@ enum class Accelerator : std::uint8_t {
   kFloatFilter,
   kLookahead,
   kShuffleAhead,
-  kReadAhead,
   kProductTable,
   kLazyVotes,
   kGridFilter
@@ -29,17 +28,15 @@ struct AcceleratorSwitch {
 };
 
 // In the order of the enum.
-inline std::array<AcceleratorSwitch, 10> accelerator_switches{{{"window_scan"},
-                                                               {"row_skipper"},
-                                                               {"margin_cache"},
-                                                               {"float_filter"},
-                                                               {"lookahead"},
-                                                               {"shuffle_ahead"},
-
-                                                               {"read_ahead"},
-                                                               {"product_table"},
-                                                               {"lazy_votes"},
-                                                               {"grid_filter"}}};
+inline std::array<AcceleratorSwitch, 9> accelerator_switches{{{"window_scan"},
+                                                              {"row_skipper"},
+                                                              {"margin_cache"},
+                                                              {"float_filter"},
+                                                              {"lookahead"},
+                                                              {"shuffle_ahead"},
+                                                              {"product_table"},
+                                                              {"lazy_votes"},
+                                                              {"grid_filter"}}};
 
 // Whether the accelerator may run. Ask only when it is about to, because this notes that it ran.
 inline bool use(Accelerator accelerator) {

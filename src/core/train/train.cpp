@@ -16,30 +16,22 @@ MemoryPass::MemoryPass(const TrainingRows& rows, const RunContext& context) : co
 
 EpochTotals MemoryPass::learn(double epoch) {
   constexpr std::size_t kRowsWorthAThread = 50'000;
-  const bool shuffles_ahead = context_.settings.shuffle && epoch < context_.plan.epochs &&
-                              context_.plan.training.size >= kRowsWorthAThread &&
-                              has_idle_thread() && use(Accelerator::kShuffleAhead);
-  if (!shuffles_ahead)
-    return learner_->pass(start_epoch(epoch), context_.settings.path.pace(epoch));
-  return learn_beside(epoch, [&] { shuffle_for(epoch + 1); });
-}
-
-EpochTotals MemoryPass::learn_beside(double epoch, const std::function<void()>& other_work) {
-  const Order order = start_epoch(epoch);
-  EpochTotals totals;
-  context_.workers.run(2, [&](std::size_t task, std::size_t) {
-    if (task == 0) totals = learner_->pass(order, context_.settings.path.pace(epoch));
-    if (task == 1) other_work();
-  });
-  return totals;
-}
-
-Order MemoryPass::start_epoch(double epoch) {
   context_.run.recorder.epoch = epoch;
-  if (!context_.settings.shuffle) return context_.plan.training;
+  const double pace = context_.settings.path.pace(epoch);
+  if (!context_.settings.shuffle) return learner_->pass(context_.plan.training, pace);
   if (next_order_epoch_ != epoch) shuffle_for(epoch);
   order_.swap(next_order_);
-  return {order_.data(), order_.size()};
+
+  // A thread that would be idle makes the next epoch's order.
+  const bool shuffles_ahead = epoch < context_.plan.epochs && order_.size() >= kRowsWorthAThread &&
+                              context_.workers.threads() > 1 && learner_->is_serial() &&
+                              use(Accelerator::kShuffleAhead);
+  EpochTotals totals;
+  context_.workers.run(shuffles_ahead ? 2 : 1, [&](std::size_t task, std::size_t /*thread*/) {
+    if (task == 0) totals = learner_->pass({order_.data(), order_.size()}, pace);
+    if (task == 1) shuffle_for(epoch + 1);
+  });
+  return totals;
 }
 
 void MemoryPass::shuffle_for(double epoch) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -23,10 +22,6 @@ class MemoryPass final : public Pass {
   std::uint64_t fingerprint() override;
   void keep() override;
 
-  // Whether learning leaves a thread idle. If so, learn_beside() gives it other work.
-  bool has_idle_thread() const { return context_.workers.threads() > 1 && learner_->is_serial(); }
-  EpochTotals learn_beside(double epoch, const std::function<void()>& other_work);
-
   double weight(const Order& rows) const;  // Their summed weight.
   Learner& learner() { return *learner_; }
 
@@ -34,7 +29,6 @@ class MemoryPass final : public Pass {
   void finish();
 
  private:
-  Order start_epoch(double epoch);  // Gives the order of its rows.
   void shuffle_for(double epoch);
 
   RunContext context_;
