@@ -43,9 +43,12 @@ with_default_rule <- function(job, cases) {
   shares <- cases$weights / max(cases$weights)
   weight <- sum(shares * cases$weights) / sum(shares)
   settings$chosen <- list(pace = full_pace, weight = weight, names = character())
-  # A kernel keeps no sum from which its average could forget.
-  kept <- if (is.null(settings$kernel)) kept_share else 1
-  settings$path <- list(first_pace = first_pace / full_pace, kept_share = kept, in_floats = FALSE)
+  settings$path <- if (is.null(settings$kernel)) {
+    list(first_pace = first_pace / full_pace, kept_share = kept_share, in_floats = FALSE, slack = 0)
+  } else {
+    # Each step of a kernel is compared with every row, so it takes few and long ones.
+    list(first_pace = 1, kept_share = 1, in_floats = FALSE, slack = kernel_slack)
+  }
   job$settings <- settings
   job$settings$path$in_floats <- job$n_texts > 0 && !is_tiny(cases) && can_use_floats(job)
   # Hashed columns have no summary.
@@ -96,12 +99,9 @@ plan_default <- function(best, data, cases, call) {
   }
   job$left_out <- for_data_rows(best$scored, cases, "cross-validation")
   job$epochs <- best$result$epochs
+  # The mean of a kernel's runs would be slow to predict with, so it is run again on all the rows.
   if (is.null(job$settings$kernel)) {
     job$result <- best$result
-  } else {
-    # The mean of a kernel's runs would be slow to predict with, so it is run again on all the rows.
-    # An epoch then goes as far as it did before if its steps are shorter.
-    job$settings$rule$cost <- job$settings$rule$cost * (1 - 1 / length(cases$folds))
   }
   job
 }

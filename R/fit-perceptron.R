@@ -18,6 +18,9 @@
 #' Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 #' left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
 #'
+#' Each step of a kernel model costs time at every row. So its steps are long from the start, and
+#' it takes them only for rows whose margin is below 0.3.
+#'
 #' # Curves
 #'
 #' With `curves = TRUE`, each numeric input may have a curve of up to 8 straight pieces, which bend

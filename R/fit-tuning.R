@@ -12,6 +12,10 @@ most_default_epochs <- 14
 # The share of its past that the average keeps at each epoch, so that it can follow the steps.
 kept_share <- 1 / 2
 
+# A kernel passes over a row that is this near the margin of 1. Most of its steps would be such
+# small corrections, and they gain nothing on new rows.
+kernel_slack <- 0.7
+
 # Each run sees three quarters of the rows. More folds cost more time, and chose no better.
 n_folds <- 4L
 

@@ -150,6 +150,9 @@ The left-out rows then turn the scores into log-odds, and give the figures that 
 
 Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
+
+Each step of a kernel model costs time at every row. So its steps are long from the start, and
+it takes them only for rows whose margin is below 0.3.
 }
 
 \section{Curves}{

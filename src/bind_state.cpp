@@ -29,7 +29,8 @@ Settings from_r::settings(SEXP x) {
                   number(x, "l2")};
   SEXP path = field(x, "path");
   if (!Rf_isNull(path)) {
-    result.path = {number(path, "first_pace"), number(path, "kept_share"), flag(path, "in_floats")};
+    result.path = {number(path, "first_pace"), number(path, "kept_share"), flag(path, "in_floats"),
+                   number(path, "slack")};
   }
   require(!result.path.is_in_floats || result.combine == Combine::kAverage);
   require(result.path.first_pace > 0 && result.path.kept_share >= 0);

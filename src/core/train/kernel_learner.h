@@ -182,8 +182,9 @@ class KernelLearner final : public Learner {
     const bool wins_ties = units_ == 1 ? target < 0 : move.up < move.down;
     // Prediction adds the same terms in another order, which may undo a margin this small.
     const bool is_fragile = margin != 0 && margin < kFragile * largest_effect_;
-    const bool updates =
-        weight > 0 && (rule.criterion.is_broken_by(margin, wins_ties) || is_fragile);
+    const bool is_mistake =
+        rule.criterion.is_broken_by(margin + context_.settings.path.slack, wins_ties);
+    const bool updates = weight > 0 && (is_mistake || is_fragile);
     const double squared_norm = updates ? tiles_[tile].own_value(lane) + constant_ : 0;
     const auto measure = [&] {
       return MistakenRow{pace_ * weight, margin, (units_ == 1 ? 1 : 2) * squared_norm};

@@ -19,6 +19,7 @@ struct Path {
   double first_pace = 1;
   double kept_share = 1;      // Of the average's past, at the start of each epoch but the first.
   bool is_in_floats = false;  // See FloatLearner.
+  double slack = 0;           // A kernel takes no step for a row that is so near the margin.
 };
 
 struct Settings {
