@@ -8,8 +8,13 @@ convergence_picture <- function(fit, view, call) {
   rows <- traced_rows(fit)
   is_used <- rows$weights > 0
   intercept <- fit$settings$intercept
-  z <- signed_rows(rows$x, rows$sign, intercept)[is_used, , drop = FALSE]
-  best <- proof_constants(z, intercept, call)
+  best <- separability(rows$x[is_used, , drop = FALSE], rows$sign[is_used], intercept = intercept)
+  if (!isTRUE(best$separable)) {
+    cli_abort(c(
+      "The proof needs classes that a line can separate, and none was found for these.",
+      i = "See {.fn separability}, or draw {.code type = \"pocket\"}."
+    ), call = call)
+  }
   path <- traced_updates(fit, call)$weights
   path <- path[, if (intercept) TRUE else -1, drop = FALSE]
   lengths <- sqrt(rowSums(path^2))
@@ -79,16 +84,4 @@ check_provable <- function(fit, call) {
       i = "Fit it with {.fn textbook_perceptron} and its default settings."
     ), call = call)
   }
-}
-
-proof_constants <- function(z, intercept, call) {
-  check_separability_size(z, call)
-  evidence <- solve_interruptibly(find_evidence, list(z, intercept), call)
-  if (is.null(evidence$weights)) {
-    cli_abort(c(
-      "The proof needs classes that a line can separate, and none was found for these.",
-      i = "See {.fn separability}, or draw {.code type = \"pocket\"}."
-    ), call = call)
-  }
-  margin_report(z, evidence$weights, evidence$widest)
 }

@@ -5,7 +5,7 @@
 find_evidence <- function(z, intercept) {
   found <- search_rows(z, evenly_spaced(nrow(z), 3 * rows_per_round(z)), solve_raw)
   if (separates(z, found$weights)) {
-    return(found[c("weights", "widest")])
+    return(found)
   }
   witness <- confirm_witness(z, found, intercept)
   if (!is.null(witness)) {
@@ -33,7 +33,7 @@ widen <- function(z, found) {
   for (cap in 10^c(9, 6, 3) / longest_row(rbind(found$weights)) * nearest) {
     wider <- search_rows(z, found$rows, function(block) solve_raw(block, cap))
     if (separates(z, wider$weights) && wider$widest) {
-      return(wider[c("weights", "widest")])
+      return(wider)
     }
   }
   list(weights = found$weights / nearest, widest = FALSE)
@@ -68,30 +68,4 @@ confirm_witness <- function(z, found, intercept, attempts = 4) {
     shares <- solve_unit_rows(divide_columns(block, units))$shares
   }
   NULL
-}
-
-max_separability_rank <- 2000L
-
-check_separability_size <- function(x, call) {
-  rlang::check_installed("nnls", "to test separability.", call = call)
-  if (min(dim(x)) > max_separability_rank) {
-    cli_abort(c(
-      "The data must have at most {max_separability_rank} rows or at most that many columns.",
-      x = "It has {nrow(x)} rows and {ncol(x)} columns.",
-      i = "A {.fn perceptron} fit that converges also proves that the classes are separable."
-    ), call = call)
-  }
-}
-
-# The solver cannot be interrupted, so a long search runs in a process that can be stopped.
-# The first of `arguments` is the signed rows.
-solve_interruptibly <- function(solve, arguments, call) {
-  if (min(dim(arguments[[1]])) <= 500L) {
-    return(do.call(solve, arguments))
-  }
-  rlang::check_installed("callr", "for data with over 500 rows and columns.", call = call)
-  callr::r(function(solve, arguments) {
-    loadNamespace("Matrix")
-    do.call(solve, arguments)
-  }, list(solve, arguments))
 }

@@ -11,7 +11,8 @@ flatten_evidence <- function(z, labels, result, features, intercept) {
   x <- labels$sign * if (intercept) z[, -1, drop = FALSE] else z
   scores <- if (!is.null(line)) weights[1] + as.vector(x %*% weights[-1])
   witness <- if (intercept) result$witness$rows
-  vital <- c(witness$row, if (!is.null(line)) hardest_pairs(labels$sign * scores, labels$sign, 50))
+  nearest <- order(abs(as.double(scores)))
+  vital <- c(witness$row, unlist(lapply(split(nearest, labels$sign[nearest]), utils::head, 50)))
   shown <- sort(unique(c(vital, spread_rows(seq_len(nrow(x))))))
   x <- x[shown, , drop = FALSE]
 

@@ -89,33 +89,77 @@ separability.formula <- function(formula, data, positive = NULL, intercept = TRU
   judge_separability(encoded, encoded$y, positive, intercept, call = current_env())
 }
 
+max_separability_rank <- 2000L
+
 judge_separability <- function(encoded, y, positive, intercept, call) {
+  rlang::check_installed("nnls", "to test separability.", call = call)
   check_flag(intercept, call = call)
   intercept <- intercept && encoded$intercept
   x <- encoded$x
-  check_separability_size(x, call)
+  if (min(dim(x)) > max_separability_rank) {
+    cli_abort(c(
+      "The data must have at most {max_separability_rank} rows or at most that many columns.",
+      x = "It has {nrow(x)} rows and {ncol(x)} columns.",
+      i = "A {.fn perceptron} fit that converges also proves that the classes are separable."
+    ), call = call)
+  }
   labels <- two_sides(y, nrow(x), positive, call)
   check_finite(x, if (is.null(encoded$y)) "x" else "data", call)
-  columns <- c(if (intercept) "(Intercept)", feature_names(encoded$blueprint))
   z <- signed_rows(x, labels$sign, intercept)
+  features <- feature_names(encoded$blueprint)
+  arguments <- list(z, labels, c(if (intercept) "(Intercept)", features), intercept)
 
-  evidence <- solve_interruptibly(find_evidence, list(z, intercept), call)
-  result <- if (!is.null(evidence$weights)) {
-    report <- margin_report(z, stats::setNames(evidence$weights, columns), evidence$widest)
-    max_margin <- if (length(labels$classes) == 2) svm_report(z, report, intercept, call)
-    c(report, list(max_margin = max_margin))
-  } else if (!is.null(evidence$shares)) {
-    list(separable = FALSE, witness = witness_report(z, evidence, labels, columns, intercept))
+  # The solver cannot be interrupted, so a long search runs in a process that can be stopped.
+  result <- if (min(dim(z)) > 500L) {
+    rlang::check_installed("callr", "for data with over 500 rows and columns.", call = call)
+    callr::r(function(find_verdict, arguments) {
+      loadNamespace("Matrix")
+      do.call(find_verdict, arguments)
+    }, list(find_verdict, arguments))
   } else {
-    list(separable = NA)
+    do.call(find_verdict, arguments)
   }
-  flat <- flatten_evidence(z, labels, result, feature_names(encoded$blueprint), intercept)
+  flat <- flatten_evidence(z, labels, result, features, intercept)
   flat$response <- response_name(encoded$blueprint)
   if (isFALSE(result$separable)) {
     result$witness$rows$row <- (encoded$kept %||% seq_len(nrow(x)))[result$witness$rows$row]
   }
   about <- list(classes = labels$classes, nobs = nrow(x), intercept = intercept, flat = flat)
   structure(c(result, about), class = "perceptron_separability")
+}
+
+find_verdict <- function(z, labels, columns, intercept) {
+  evidence <- find_evidence(z, intercept)
+  if (is.null(evidence)) {
+    return(list(separable = NA))
+  }
+  if (is.null(evidence$weights)) {
+    return(list(separable = FALSE, witness = new_witness(z, evidence, labels, columns, intercept)))
+  }
+  weights <- stats::setNames(evidence$weights, columns)
+  # Rounding down keeps the bound an upper bound where the rule attains it.
+  margin <- min(certain_scores(z, weights)) / longest_row(rbind(weights))
+  radius <- longest_row(z)
+  # Without an intercept the two margins are the same thing.
+  max_margin <- if (length(labels$classes) == 2) {
+    if (intercept) widest_band(z, weights) else list(weights = weights, margin = margin)
+  }
+  list(
+    separable = TRUE, weights = weights, margin = margin, radius = radius,
+    bound = (radius / margin)^2, widest = evidence$widest, max_margin = max_margin
+  )
+}
+
+new_witness <- function(z, evidence, labels, columns, intercept) {
+  sign <- labels$sign[evidence$rows]
+  shares <- evidence$shares
+  shares <- shares / (if (intercept) stats::ave(shares, sign, FUN = sum) else sum(shares))
+  point <- as.vector((shares * (sign > 0)) %*% z[evidence$rows, , drop = FALSE])
+  names(point) <- columns
+  rows <- data.frame(row = evidence$rows, class = labels$names[1 + (sign > 0)], share = shares)
+  rows <- rows[order(sign, evidence$rows), ]
+  rownames(rows) <- NULL
+  list(point = if (intercept) point[-1] else point, rows = rows)
 }
 
 # The classes, negative first, and each row's side as -1 or 1.

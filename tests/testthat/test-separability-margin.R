@@ -67,3 +67,13 @@ test_that("wide rows far from the origin get the margins of the same rows near i
   expect_true(far$widest)
   expect_equal(far$max_margin$margin, separability(x, rep(0:1, 40))$max_margin$margin)
 })
+
+test_that("a far row or a huge column does not narrow the SVM's band", {
+  withr::local_seed(3)
+  x <- matrix(rnorm(300), 100)
+  y <- x[, 1] + x[, 2] > 0.5
+  margin <- function(x, y) separability(x, y)$max_margin$margin
+  expect_equal(margin(rbind(x, c(1e9, 1e9, 0)), c(y, TRUE)), margin(x, y), tolerance = 1e-6)
+  times <- runif(100)
+  expect_equal(margin(cbind(x, 1.7e12 + 1e10 * times), y), margin(cbind(x, 1e6 * times), y))
+})
