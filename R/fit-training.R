@@ -21,7 +21,7 @@ with_training <- function(fit, examples, encoded, job, call) {
   if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     y <- as_classes(examples$codes, fit$classes)
     x <- as_stored(x)
-    kept <- c(kept, list(predictors = plain_predictors(encoded$predictors, call), x = x, y = y))
+    kept <- c(kept, list(predictors = plain_predictors(encoded$predictors), x = x, y = y))
   }
   kept$covered <- encoded$kept
   if (!is.null(encoded$weightless)) {
@@ -35,8 +35,8 @@ with_training <- function(fit, examples, encoded, job, call) {
   fit
 }
 
-plain_predictors <- function(x, call) {
-  if (is.data.frame(x)) new_table(read_columns(table_columns(x), "x", call), nrow(x)) else x
+plain_predictors <- function(x) {
+  if (is.data.frame(x)) new_table(lapply(x, read_column), nrow(x)) else x
 }
 
 # As with lm(), fitted values cover the rows of weight 0, unless a missing value would drop them.
@@ -55,7 +55,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
   if (!is.null(kept$x)) {
     codes <- join(as.integer(kept$y), label_codes(rows$y, fit$classes))
     kept$all <- list(
-      predictors = join(kept$predictors, plain_predictors(rows$predictors, call)),
+      predictors = join(kept$predictors, plain_predictors(rows$predictors)),
       x = join(kept$x, as_stored(x)), y = as_classes(codes, fit$classes)
     )
   }

@@ -9,20 +9,12 @@ column_types <- function(blueprint, names = variable_names(blueprint)) {
 
 input_records <- function(blueprint) column_records(blueprint, input_labels(blueprint))
 
-variable_names <- function(blueprint, positions = NULL) {
-  names_at(blueprint$variables, blueprint, positions)
-}
-
-input_labels <- function(blueprint, positions = NULL) {
-  names_at(blueprint$inputs, blueprint, positions)
-}
+variable_names <- function(blueprint) blueprint$variables %||% input_labels(blueprint)
 
 # The columns of a matrix without names are called after their positions, when someone asks.
-names_at <- function(names, blueprint, positions) {
-  if (!is.null(names)) {
-    return(if (is.null(positions)) names else names[positions])
-  }
-  sprintf("x%d", (positions %||% seq_len(blueprint$width)) - isTRUE(blueprint$zero_based))
+input_labels <- function(blueprint, positions = NULL) {
+  blueprint$inputs[positions %||% TRUE] %||%
+    sprintf("x%d", (positions %||% seq_len(blueprint$width)) - isTRUE(blueprint$zero_based))
 }
 
 # The calls behind the computed inputs, by their labels, and where to evaluate them.
@@ -72,37 +64,15 @@ text_columns <- function(blueprint) {
 # A model with text keeps no string for each feature, because a million of them take longer to make,
 # save and load than to learn. Their names are made when they are asked for.
 has_feature_names <- function(blueprint) {
-  !is.null(blueprint$columns) || has_curves(blueprint) && !has_text(blueprint)
+  !has_text(blueprint) && (!is.null(blueprint$columns) || has_curves(blueprint))
 }
 
 feature_names <- function(blueprint, positions = NULL) {
   if (has_curves(blueprint)) {
-    ramps <- lapply(feature_ramps(blueprint), `[`, positions %||% TRUE)
-    names <- feature_names(straightened(blueprint), ramps$source)
-    pieces <- sprintf("%s[%.12g,%.12g]", names, ramps$lower, ramps$upper)
-    return(ifelse(ramps$lower > -Inf, pieces, names))
+    ramp_names(blueprint, positions)
+  } else if (has_text(blueprint)) {
+    names_with_words(blueprint, positions %||% seq_len(blueprint$n_features))
+  } else {
+    blueprint$columns[positions %||% TRUE] %||% input_labels(blueprint, positions)
   }
-  if (!has_text(blueprint)) {
-    return(names_at(blueprint$columns, blueprint, positions))
-  }
-  positions <- positions %||% seq_len(blueprint$n_features)
-  texts <- blueprint$texts
-  words_before <- cumsum(c(0, texts$width))[findInterval(positions, texts$first) + 1L]
-  names <- blueprint$other_columns[pmax.int(positions - words_before, 1)]
-  for (k in seq_along(texts$label)) {
-    places <- as.integer(positions - texts$first[k] + 1)
-    own <- which(places >= 1L & places <= texts$width[k])
-    vocabulary <- text_codings(blueprint)[[k]]$vocabulary
-    terms <- with_core_errors(core_spellings(vocabulary, places[own]), call = NULL)
-    is_unclear <- length(texts$label) > 1L | terms %in% c("(Intercept)", blueprint$other_columns)
-    names[own] <- replace(terms, is_unclear, paste0(text_prefixes(blueprint)[k], terms[is_unclear]))
-  }
-  names
-}
-
-# "title:" for bag_of_words(title), or the whole call if that would not tell the texts apart.
-text_prefixes <- function(blueprint) {
-  labels <- blueprint$texts$label
-  columns <- vapply(labels, function(x) c(all.vars(input_calls(blueprint)[[x]]), x)[1L], "")
-  paste0(if (anyDuplicated(columns) > 0L) labels else columns, ":")
 }

@@ -10,37 +10,29 @@
 #   inputs      the labels of what terms are made of: variables, and the formula's calls
 #   terms       for each term, the positions of the inputs that it multiplies
 #   plain       whether a matrix of the variables is features as it stands, and is read in place
-new_draft <- function(variables, named = TRUE, width = length(variables), imputes = FALSE,
-                      formula = NULL, response = NULL, inputs = variables, terms = NULL,
-                      intercept = TRUE, zero_based = NULL, positions = NULL) {
-  list(
-    variables = variables, named = named, width = width, imputes = imputes, formula = formula,
-    response = response, inputs = inputs, intercept = intercept, zero_based = zero_based,
-    terms = terms %||% seq_len(if (is.null(inputs)) width else length(inputs)),
-    positions = positions, plain = is.null(formula)
-  )
-}
-
-is_draft <- function(plan) {
-  is.null(plan$records)
-}
-
+#
+# Rows teach these:
+#
 #   records     see R/input-columns.R
 #   full        see full_coding()
 #   imputation  see learn_imputation()
 #   outcome     see outcome_of()
 #   rows        how many it has learnt from, and whether it was `continued` after the first call
-#
-# The other fields follow from these: see lay_out_features().
-new_blueprint <- function(plan, records = list(), full = NULL, imputation = NULL, outcome = NULL,
-                          rows = 0, continued = FALSE, call = NULL) {
-  learnt <- list(
-    records = records, full = full, imputation = imputation, outcome = outcome,
-    rows = as.double(rows), continued = continued
+#   curves      see R/input-curves.R
+new_draft <- function(variables, named = TRUE, width = length(variables), imputes = FALSE,
+                      formula = NULL, response = NULL, inputs = variables, terms = NULL,
+                      intercept = TRUE) {
+  list(
+    variables = variables, named = named, width = width, positions = NULL, zero_based = NULL,
+    formula = formula, response = response, inputs = inputs, intercept = intercept,
+    terms = terms %||% seq_len(if (is.null(inputs)) width else length(inputs)),
+    plain = is.null(formula), imputes = imputes, records = NULL, full = NULL, imputation = NULL,
+    outcome = NULL, rows = 0, continued = FALSE, curves = NULL
   )
-  blueprint <- replace(plan, names(learnt), learnt)
-  layout <- lay_out_features(blueprint, call)
-  replace(blueprint, names(layout), layout)
+}
+
+is_draft <- function(plan) {
+  is.null(plan$records)
 }
 
 # `x` is a data frame or features.
@@ -67,30 +59,30 @@ widened <- function(plan, variables, width = length(variables)) {
 
 # The blueprint that a draft becomes, or that a model's own grows into, from a tally of rows.
 learn_blueprint <- function(plan, tally, outcome, arg, call) {
+  is_first <- is_draft(plan)
   records <- replace(as.list(plan$records), names(tally$records), tally$records)
   labels <- names(tally$levels)
-  if (length(labels) > 0L) {
-    records[labels] <- Map(function(record, levels, label) {
-      learn_levels(record, levels, label, plan, tally$rows, call)
-    }, records[labels], tally$levels, labels)
-  }
+  records[labels] <- Map(function(record, levels, label) {
+    learn_levels(record, levels, label, plan, tally$rows, call)
+  }, records[labels], tally$levels, labels)
   for (label in names(tally$words)) {
-    input <- text_input(plan, label, arg, call)
-    records[[label]]$words <- learn_text(tally$words[[label]], input$learnt, input)
+    records[[label]]$words <- learn_text(tally$words[[label]], text_input(plan, label, arg, call))
   }
-  if (!is.null(tally$calls)) {
-    plan$formula[names(tally$calls)] <- tally$calls
-  }
-  is_first <- is_draft(plan)
   plan$records <- records
-  is_additive <- !is.list(plan$terms) && plan$intercept
-  new_blueprint(
-    plan, records,
-    full = if (is_first && !is_additive) full_coding(plan, call) else plan$full,
-    imputation = if (plan$imputes) learn_imputation(plan, tally$sample),
-    outcome = if (is_first) outcome else plan$outcome,
-    rows = sum(plan$rows, tally$rows), continued = !is_first, call = call
-  )
+  if (!is.null(tally$forms)) {
+    plan$formula$computed[] <- tally$forms[names(plan$formula$computed)]
+    plan$formula$response <- tally$forms[[plan$response]] %||% plan$formula$response
+  }
+  if (is_first) {
+    is_additive <- !is.list(plan$terms) && plan$intercept
+    plan[c("outcome", "full")] <- list(outcome, if (!is_additive) full_coding(plan, call))
+  }
+  if (plan$imputes) {
+    plan$imputation <- learn_imputation(plan, tally$sample)
+  }
+  plan$rows <- plan$rows + tally$rows
+  plan$continued <- !is_first
+  new_blueprint(plan, call)
 }
 
 # The blueprint for only the variables that are `used`, or NULL if others are needed to encode them.
@@ -100,9 +92,6 @@ narrowed_blueprint <- function(blueprint, used) {
     narrow <- widened(blueprint, blueprint$variables[used])
     narrow$positions <- (blueprint$positions %||% seq_len(blueprint$width))[used]
     narrow$width <- blueprint$width
-    new_blueprint(
-      narrow, blueprint$records,
-      outcome = blueprint$outcome, rows = blueprint$rows, continued = blueprint$continued
-    )
+    new_blueprint(narrow)
   }
 }

@@ -46,16 +46,17 @@ call_levels <- function(record) {
 
 # Runs the calls on rows that will be trained on, once. It sets in `rows`:
 #
-#   values  the computed inputs
-#   calls   the formula's `computed` and `response`, with what they learnt written into them
-#   forms   what each chunk must share: those calls, and the levels, units and zones that they saw
+#   inputs, y  with those that are computed
+#   records    of the raw columns too
+#   forms      what each chunk must share, by label: the calls, with what they learnt written into
+#              them, and the levels, units and zones that they saw
 learn_calls <- function(rows, arg, call) {
   plan <- rows$plan
   formula <- plan$formula
   has_response <- !is.null(rows$label_columns) && is.call(formula$response)
   response <- if (has_response) stats::setNames(list(formula$response), plan$response)
-  calls <- c(formula$computed, response)
   raw <- c(rows$predictors, if (has_response) rows$label_columns)
+  calls <- c(formula$computed, response)
   sources <- call_sources(plan, calls, raw, arg, call, keeps_unseen = TRUE)
   env <- formula_env(plan)
   results <- lapply(calls, learn_call, sources, env, call, learns = is_draft(plan))
@@ -63,13 +64,11 @@ learn_calls <- function(rows, arg, call) {
     rows$plan$formula <- formula <- probe_formula(formula, results, sources, env, call)
   }
   calls <- lapply(results, `[[`, "call")
-  rows$values <- lapply(results[names(formula$computed)], `[[`, "value")
-  rows$calls <- list(computed = calls[names(formula$computed)], response = formula$response)
-  if (has_response) {
-    rows$calls$response <- calls[[plan$response]]
-    rows$y <- results[[plan$response]]$value
-  }
-  rows$records <- seen_records(plan, c(raw[!duplicated(names(raw))], rows$values))
+  values <- lapply(results, `[[`, "value")
+  rows$y <- if (has_response) values[[plan$response]] else rows$y
+  columns <- c(values[names(formula$computed)], raw[!duplicated(names(raw))])
+  rows$inputs <- new_table(columns[plan$inputs], nrow(rows$predictors))
+  rows$records <- seen_records(plan, columns, arg, call)
   read <- setdiff(unlist(lapply(Filter(is.call, calls), all.vars)), formula$as_text)
   sources <- sources[names(sources) %in% read]
   for (name in names(Filter(is.factor, sources))) {
@@ -123,11 +122,11 @@ evaluate_input <- function(expression, sources, env, call) {
     if (any(vapply(own, function(x) all(is.na(x)), NA))) {
       return(rep(NA, n_rows))
     }
-    cli_abort("Cannot compute {.code {expression_label(expression)}}.", parent = error, call = call)
+    cli_abort("Cannot compute {.code {deparse1(expression)}}.", parent = error, call = call)
   })
   if (NROW(value) != n_rows) {
     cli_abort(
-      "{.code {expression_label(expression)}} has {NROW(value)} value{?s} for {n_rows} row{?s}.",
+      "{.code {deparse1(expression)}} has {NROW(value)} value{?s} for {n_rows} row{?s}.",
       call = call
     )
   }

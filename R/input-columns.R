@@ -14,6 +14,10 @@ new_record <- function(type, unit = "", zone = NULL, names = "") {
   )
 }
 
+is_category <- function(record) {
+  !is.null(record$levels)
+}
+
 describe_column <- function(x) {
   type <- column_type(x)
   is_matrix <- type == "numeric" && NCOL(x) != 1L
@@ -39,11 +43,30 @@ recorded_columns <- function(plan, columns) {
   )
 }
 
+# The records that these columns have in `plan`, or give it if it knows nothing of them yet.
+seen_records <- function(plan, columns, arg, call) {
+  columns <- columns[recorded_columns(plan, columns)]
+  Map(function(x, known, label, is_input) {
+    record <- if (known$type == "empty") describe_column(x) else known
+    if (is_input && record$type == "other") {
+      cli_abort(c(
+        "Column {.var {label}} of {.arg {arg}} is {describe(x)}.",
+        i = "Predictors must be numbers, logicals, factors, text, dates or numeric matrices."
+      ), call = call)
+    }
+    # As in model.matrix(), a formula's logical is a category with both its levels, seen or not.
+    if (is_input && known$type == "empty") {
+      record["levels"] <- list(switch(record$type,
+        character = character(),
+        logical = if (!is.null(plan$formula)) c("FALSE", "TRUE")
+      ))
+    }
+    record
+  }, columns, column_records(plan, names(columns)), names(columns), names(columns) %in% plan$inputs)
+}
+
 # `columns` is a named list. A list column may be whatever the calls that read it can take.
 conform_columns <- function(plan, columns, arg, call, which = recorded_columns(plan, columns)) {
-  if (length(which) == 0L) {
-    return(columns)
-  }
   labels <- names(columns)[which]
   columns[which] <- Map(function(x, record, label, is_input) {
     if (rlang::is_bare_list(x) && !is_input) x else conform_column(x, record, label, arg, call)

@@ -71,6 +71,13 @@ with_ramps <- function(x, blueprint, is_sparse = isS4(x)) {
   structure(view, class = "perceptron_ramps")
 }
 
+# Each piece of a curve is named by its column and its bends.
+ramp_names <- function(blueprint, positions) {
+  ramps <- lapply(feature_ramps(blueprint), `[`, positions %||% TRUE)
+  names <- feature_names(straightened(blueprint), ramps$source)
+  ifelse(ramps$lower > -Inf, sprintf("%s[%.12g,%.12g]", names, ramps$lower, ramps$upper), names)
+}
+
 #' @export
 dim.perceptron_ramps <- function(x) x$dim
 

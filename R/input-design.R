@@ -2,50 +2,27 @@
 
 max_encoded_columns <- 1e7
 
-# The fields of a blueprint that follow from the others:
+# A blueprint is a `plan` that has learnt from rows, with what follows from that:
 #
 #   coded       for each term, see term_positions(); NULL if it is one column of plain numbers
 #   sparse      whether the features are mostly zeros, and so are built as a sparse matrix
 #   texts       for each text: its `label`, its `first` feature and its `width`
-#   columns     the names of the features, or NULL for a matrix without names. With text it is
-#               NULL too, and `other_columns` names all but the words
-lay_out_features <- function(blueprint, call) {
-  n_flags <- length(blueprint$imputation$flagged)
-  layout <- list(
-    plain = is_plain(blueprint), coded = NULL, sparse = FALSE, texts = NULL,
-    columns = blueprint$inputs, other_columns = NULL,
-    n_features = length(blueprint$terms) + n_flags
-  )
-  if (!layout$plain) {
-    records <- input_records(blueprint)
-    layout$coded <- blueprint$coded <- code_terms(blueprint, records)
-    widths <- term_widths(blueprint)
-    check_width(sum(widths), call)
-    layout$n_features <- as.integer(sum(widths)) + n_flags
-    firsts <- records[first_inputs(blueprint)]
-    texts <- which(vapply(firsts, `[[`, "", "type") == "text")
-    layout$texts <- list(
-      label = names(texts), first = (cumsum(widths) - widths + 1)[texts], width = widths[texts]
-    )
-    count_values <- function(j, positions) if (is_category(records[[j]])) 1 else length(positions)
-    n_values <- sum(unlist(map_terms(blueprint, count_values, `*`, rep(1, length(records)))))
-    layout$sparse <- length(texts) > 0L || sum(widths) >= max(100, 5 * n_values)
-    layout$columns <- term_names(blueprint, records)
+#   columns     the names of the features other than words, or NULL for a matrix without names
+#   n_features  their number, words included, before any curves
+new_blueprint <- function(plan, call = NULL) {
+  recorded <- plan$records[names(plan$records) %in% plan$inputs]
+  plan$plain <- !is.list(plan$terms) && length(plan$formula$computed) == 0L &&
+    all(vapply(recorded, is_number, NA))
+  plan[c("coded", "sparse", "texts", "columns", "n_features")] <-
+    list(NULL, FALSE, NULL, plan$inputs, length(plan$terms))
+  blueprint <- if (plan$plain) plan else lay_out_terms(plan, call)
+  flagged <- plan$imputation$flagged
+  if (length(flagged) > 0L) {
+    flags <- paste0("is.na(", number_names(plan)[flagged], ")")
+    blueprint$columns <- make.unique(c(blueprint$columns %||% input_labels(plan), flags))
+    blueprint$n_features <- blueprint$n_features + length(flagged)
   }
-  if (n_flags > 0L) {
-    flags <- paste0("is.na(", number_names(blueprint)[blueprint$imputation$flagged], ")")
-    names <- if (layout$plain) input_labels(blueprint) else layout$columns
-    layout$columns <- make.unique(c(names, flags))
-  }
-  if (has_text(layout)) {
-    layout[c("other_columns", "columns")] <- list(layout$columns, NULL)
-  }
-  layout
-}
-
-is_plain <- function(blueprint) {
-  !is.list(blueprint$terms) && length(blueprint$formula$computed) == 0L &&
-    all(vapply(blueprint$records[names(blueprint$records) %in% blueprint$inputs], is_number, NA))
+  blueprint
 }
 
 is_number <- function(record) {
@@ -53,14 +30,27 @@ is_number <- function(record) {
     record$unit == "" && length(record$names) == 1L
 }
 
-check_width <- function(width, call) {
-  if (width > max_encoded_columns) {
+lay_out_terms <- function(blueprint, call) {
+  records <- input_records(blueprint)
+  blueprint$coded <- code_terms(blueprint, records)
+  widths <- term_widths(blueprint)
+  if (sum(widths) > max_encoded_columns) {
     cli_abort(c(
-      "The predictors expand to {show_count(width)} columns; the limit is
+      "The predictors expand to {show_count(sum(widths))} columns; the limit is
        {show_count(max_encoded_columns)}.",
       i = "Drop an interaction between factors with many levels, or merge rare levels."
     ), call = call)
   }
+  texts <- which(column_types(blueprint, blueprint$inputs)[first_inputs(blueprint)] == "text")
+  count_values <- function(j, positions) if (is_category(records[[j]])) 1 else length(positions)
+  n_values <- sum(unlist(map_terms(blueprint, count_values, `*`, rep(1, length(records)))))
+  blueprint$sparse <- length(texts) > 0L || sum(widths) >= max(100, 5 * n_values)
+  blueprint$texts <- list(
+    label = names(texts), first = (cumsum(widths) - widths + 1)[texts], width = widths[texts]
+  )
+  blueprint$columns <- term_names(blueprint, records)
+  blueprint$n_features <- as.integer(sum(widths))
+  blueprint
 }
 
 first_inputs <- function(blueprint) {
@@ -75,8 +65,7 @@ full_coding <- function(plan, call) {
   terms <- plan$terms
   records <- input_records(plan)
   products <- which(lengths(terms) > 1L)
-  multiplied <- records[unique(unlist(terms[products]))]
-  texts <- names(which(vapply(multiplied, `[[`, "", "type") == "text"))
+  texts <- names(which(column_types(plan, plan$inputs)[unlist(terms[products])] == "text"))
   if (length(texts) > 0L) {
     cli_abort("{.code {texts[1]}} cannot be part of an interaction.", call = call)
   }
@@ -147,11 +136,10 @@ old_positions <- function(old, new) {
   starts <- cumsum(c(0, term_widths(new)))
   positions <- starts[seq_along(old$terms)] + 1
   for (k in which(lengths(new$coded) > 0L)) {
-    sizes <- lengths(term_positions(old, k))
-    strides <- cumprod(c(1, lengths(new$coded[[k]])))[seq_along(sizes)]
-    offsets <- Map(function(size, stride) (seq_len(size) - 1) * stride, sizes, strides)
+    # The features of a term form a grid, and the old ones are in its corner.
+    grid <- array((starts[k] + 1):starts[k + 1L], lengths(new$coded[[k]]))
     positions <- as.list(positions)
-    positions[[k]] <- positions[[k]] + Reduce(function(a, b) c(outer(a, b, `+`)), offsets)
+    positions[[k]] <- do.call(`[`, c(list(grid), lapply(term_positions(old, k), seq_along)))
   }
   as.integer(c(unlist(positions), starts[length(starts)] + seq_along(old$imputation$flagged)))
 }

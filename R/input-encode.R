@@ -20,14 +20,15 @@ encode_rows <- function(plan, x, per_row, na_action, arg, call) {
     outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
     blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
     x <- rows$inputs
-    if (!blueprint$plain || has_curves(blueprint)) {
-      # The core finds a bad value in its own first pass, but could name only a feature.
+    # The core finds a bad value in its own first pass, but could name only a feature.
+    is_expanded <- !blueprint$plain || has_curves(blueprint)
+    if (is_expanded) {
       check_inputs(rows, arg, call)
     }
-    if (!blueprint$plain) {
-      x <- with_learnt_levels(blueprint, x, arg, call)
+    if (is_expanded || blueprint$imputes) {
+      x <- if (blueprint$plain) x else with_learnt_levels(blueprint, x, arg, call)
+      x <- with_ramps(encode_inputs(blueprint, x, arg, call, rows$tally$words), blueprint)
     }
-    x <- with_ramps(encode_inputs(blueprint, x, arg, call, rows$tally$words), blueprint)
   })
   positions <- if (!is_draft(plan)) old_positions(plan, blueprint)
   c(rows, list(x = x, blueprint = blueprint, old_positions = positions, intercept = plan$intercept))
@@ -37,7 +38,7 @@ abort_all_dropped <- function(rows, arg, call) {
   check_some_weight(rows$dropped, call)
   cli_abort(c(
     "Every row of {.arg {arg}} has a missing value.",
-    i = "The first is in {.var {rows$incomplete[1]}}. See {.arg impute}."
+    i = "The first is in {.var {rows$incomplete}}. See {.arg impute}."
   ), call = call)
 }
 
@@ -61,18 +62,20 @@ encode_predictors <- function(x, y = NULL, weights = NULL, impute = FALSE, call 
   encode_rows(predictors_draft(x, impute, call), x, per_row, NULL, "x", call)
 }
 
-# `unused` are the columns that a dot leaves out.
+# `weights`, `groups` and `subset` may be quosures, which are evaluated in the data.
 encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, weights = NULL,
-                           impute = FALSE, call = caller_env(), groups = NULL, subset = NULL,
-                           unused = NULL) {
+                           impute = FALSE, call = caller_env(), groups = NULL, subset = NULL) {
   formula <- as_formula(formula, call)
-  table <- formula_data(if (!missing(data)) data, call)
-  columns <- with_workspace_columns(table, formula, call)
-  draft <- formula_draft(formula, columns, setdiff(names(table), unused), impute, call)
-  if (!is.null(subset)) {
-    subset <- subset_rows(subset, nrow(columns), rownames(data), call)
-  }
+  table <- if (!missing(data) && !is.null(data)) formula_data(data, call)
   per_row <- list(weights = weights, groups = groups, subset = subset)
+  code <- Filter(Negate(is.null), lapply(per_row, rlang::get_expr))
+  per_row <- lapply(per_row[names(code)], rlang::eval_tidy, table)
+  columns <- with_workspace_columns(table, formula, call)
+  if (!is.null(per_row$subset)) {
+    per_row$subset <- subset_rows(per_row$subset, nrow(columns), rownames(data), call)
+  }
+  dot <- setdiff(names(table), if (!is.null(code$groups)) group_column(code$groups))
+  draft <- formula_draft(formula, columns, dot, impute, call)
   encode_rows(draft, columns, per_row, na.action, "data", call)
 }
 
@@ -114,28 +117,22 @@ encode_new <- function(blueprint, newdata, arg = "newdata", call = caller_env())
 # `call` is the frame of the user's call, whose arguments are `x` and `y`.
 fit_predictors <- function(x, y, options, call = caller_env()) {
   rlang::check_required(y, call = call)
-  y <- label_vector(y, if (inherits(x, "TermDocumentMatrix")) ncol(x) else NROW(x), "y", call)
-  check_labels_apart(x, y, substitute(x, call), substitute(y, call), call)
   local_threads(options$threads, call)
   encoded <- encode_predictors(
     x, y, options$weights, options$impute %||% FALSE, call, options$groups,
     name = column_in(substitute(x, call)) %||% "text"
   )
+  if (is.data.frame(x) || is.matrix(x)) {
+    check_labels_apart(encoded, substitute(x, call), substitute(y, call), call)
+  }
   fit_rows(encoded, options, call)
 }
 
-# `weights`, `groups` and `subset` are quosures, to be evaluated in the data.
 fit_formula <- function(formula, data, weights, na.action, options, call = caller_env(),
                         groups = NULL, subset = NULL) {
-  in_data <- function(code) {
-    if (!is.null(rlang::get_expr(code))) rlang::eval_tidy(code, formula_data(data, call))
-  }
   local_threads(options$threads, call)
-  encoded <- encode_formula(
-    formula, data, na.action, in_data(weights), options$impute %||% FALSE, call,
-    in_data(groups), in_data(subset),
-    unused = if (!is.null(groups)) group_column(rlang::quo_get_expr(groups))
-  )
+  impute <- options$impute %||% FALSE
+  encoded <- encode_formula(formula, data, na.action, weights, impute, call, groups, subset)
   fit_rows(encoded, options, call)
 }
 

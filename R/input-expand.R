@@ -17,8 +17,8 @@ input_numbers <- function(inputs, texts) {
 
 # For each column of input_numbers(), the position of its input, and its name.
 number_inputs <- function(blueprint) {
-  if (is_plain(blueprint)) {
-    return(seq_along(blueprint$terms))
+  if (length(blueprint$records) == 0L) {
+    return(seq_along(blueprint$inputs %||% blueprint$terms))
   }
   rep(seq_along(blueprint$inputs), lengths(lapply(input_records(blueprint), `[[`, "names")))
 }
@@ -30,33 +30,23 @@ number_names <- function(blueprint) {
 
 # `words` are the tallies of these very texts, if they are at hand.
 encode_inputs <- function(blueprint, inputs, arg, call, words = NULL) {
-  if (blueprint$plain && !blueprint$imputes) {
-    return(inputs)
+  x <- numbers <- input_numbers(inputs, blueprint$texts$label)
+  if (blueprint$imputes) {
+    x <- fill_missing(numbers, number_gaps(blueprint)$fill)
   }
-  numbers <- input_numbers(inputs, blueprint$texts$label)
-  gaps <- number_gaps(blueprint)
-  x <- if (blueprint$imputes) fill_missing(numbers, gaps$fill) else numbers
   if (!blueprint$plain) {
-    records <- input_records(blueprint)
     values <- split(unname(table_columns(x)), factor(names(x), blueprint$inputs))
     for (label in blueprint$texts$label) {
       input <- text_input(blueprint, label, arg, call)
-      values[[label]] <- encode_text(.subset2(inputs, label), input$learnt, input, words[[label]])
+      values[[label]] <- encode_text(.subset2(inputs, label), input, words[[label]])
     }
     expand <- if (blueprint$sparse) expand_sparse else expand_dense
-    x <- expand(blueprint, values, records, nrow(x))
+    x <- expand(blueprint, values, input_records(blueprint), nrow(x))
   }
-  if (length(gaps$flagged) > 0L) {
-    x <- with_indicators(x, numbers, gaps$flagged)
-  } else if (blueprint$plain) {
-    return(x)
+  if (length(blueprint$imputation$flagged) > 0L) {
+    x <- with_indicators(x, numbers, blueprint$imputation$flagged)
   }
-  if (isS4(x)) {
-    methods::slot(x, "Dimnames", check = FALSE) <- list(NULL, blueprint$columns)
-  } else {
-    colnames(x) <- blueprint$columns
-  }
-  x
+  if (blueprint$plain || has_text(blueprint)) x else `colnames<-`(x, blueprint$columns)
 }
 
 # `values` has the columns of each input. A category has its codes, and one beyond its levels

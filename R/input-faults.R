@@ -15,13 +15,6 @@ with_rows_of_data <- function(expr, kept, call) {
   })
 }
 
-# `columns` each have a missing value.
-abort_missing <- function(columns, hint, arg, call) {
-  firsts <- vapply(columns, function(x) min((which(is.na(x)) - 1) %% NROW(x)) + 1, 1)
-  problem <- sprintf("has a missing value in column `%s`.", cut_short(names(which.min(firsts))))
-  abort_in_row(min(firsts), problem, hint, arg, call)
-}
-
 # Refuses what training cannot use, by the name of the user's column. `rows` have their tally.
 check_inputs <- function(rows, arg, call) {
   x <- input_numbers(rows$inputs, names(rows$tally$words))

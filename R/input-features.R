@@ -19,7 +19,7 @@ as_features <- function(x, arg = "x", call = caller_env()) {
 }
 
 numeric_table <- function(x, arg, call) {
-  columns <- read_columns(table_columns(x), arg, call)
+  columns <- conform_columns(new_draft(NULL), table_columns(x), arg, call)
   others <- columns[!are_plain_numbers(columns)]
   if (length(others) > 0L) {
     cli_abort(
@@ -29,10 +29,6 @@ numeric_table <- function(x, arg, call) {
     )
   }
   new_table(columns, nrow(x))
-}
-
-read_columns <- function(columns, arg, call) {
-  conform_columns(new_draft(NULL), columns, arg, call)
 }
 
 are_incomplete <- function(columns) {
@@ -54,11 +50,12 @@ new_table <- function(columns, n_rows, names = base::names(columns)) {
 # Some distinct rows of features, as features.
 feature_rows <- function(x, rows, threads = NULL) {
   taken <- core_feature_rows(x, rows, new_runtime(threads))
-  shape <- list(c(length(rows), ncol(x)), list(NULL, column_names(x)))
+  dim <- c(length(rows), ncol(x))
+  dimnames <- list(NULL, column_names(x))
   if (is.list(taken)) {
-    return(new_sparse("dgRMatrix", c(taken, stats::setNames(shape, c("Dim", "Dimnames")))))
+    return(new_sparse("dgRMatrix", c(taken, list(Dim = dim, Dimnames = dimnames))))
   }
-  attributes(taken) <- stats::setNames(shape, c("dim", "dimnames"))
+  attributes(taken) <- list(dim = dim, dimnames = dimnames)
   taken
 }
 

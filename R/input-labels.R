@@ -2,9 +2,6 @@
 encode_labels <- function(y, n_rows, classes = NULL, positive = NULL, arg = "y",
                           call = caller_env()) {
   tally <- tally_labels(label_vector(y, n_rows, arg, call), classes, arg, call)
-  if (n_rows == 0L) {
-    cli_abort("{.arg {arg}} has no labels: there are no rows to learn from.", call = call)
-  }
   labels <- settle_labels(tally, classes, positive, arg, call)
   c(list(codes = match(tally$values, labels$classes)[tally$codes]), labels)
 }
@@ -142,10 +139,8 @@ check_positive <- function(positive, classes, call) {
 
 # Refuses predictors that still hold the labels, as in perceptron(d, d$y). A number that only
 # happens to equal them is fair, as in the gate y = x1, so the user's `x_code` and `y_code` decide.
-check_labels_apart <- function(x, y, x_code, y_code, call) {
-  if (!is.data.frame(x) && !is.matrix(x)) {
-    return(invisible())
-  }
+check_labels_apart <- function(rows, x_code, y_code, call) {
+  x <- rows$predictors
   is_taken <- rlang::is_call(y_code, c("[", "[[")) && identical(y_code[[2L]], x_code)
   suspects <- c(
     if (is_taken) seq_len(ncol(x)), which(column_names(x) == column_in(y_code)),
@@ -153,9 +148,9 @@ check_labels_apart <- function(x, y, x_code, y_code, call) {
   )
   for (j in suspects) {
     column <- select_columns(x, j)[[1L]]
-    same_at <- function(rows) identical(label_text(column[rows]), label_text(y[rows]))
-    if (is.atomic(column) && NCOL(column) == 1L && same_at(rows_to_try(y)) && same_at(TRUE)) {
-      name <- complete_names(column_names(x), ncol(x))[j]
+    same_at <- function(i) identical(label_text(column[i]), label_text(rows$y[i]))
+    if (is.atomic(column) && NCOL(column) == 1L && same_at(rows_to_try(column)) && same_at(TRUE)) {
+      name <- variable_names(rows$blueprint)[j]
       cli_abort(c(
         "Column {.var {name}} of {.arg x} holds the labels, so the model would only copy it.",
         i = "Leave it out of {.arg x}, or use a formula, as in {.code y ~ .}."

@@ -10,16 +10,13 @@ has_names <- function(given) {
 
 # A column without a name is called after its position, as in `cbind(a, a^2)`.
 complete_names <- function(given, n_columns) {
-  if (is.null(given)) {
-    return(sprintf("x%d", seq_len(n_columns)))
+  names <- given %||% character(n_columns)
+  blank <- which(is.na(names) | !nzchar(names))
+  if (length(blank) == 0L) {
+    return(names)
   }
-  blank <- is.na(given) | !nzchar(given)
-  if (!any(blank)) {
-    return(given)
-  }
-  given[blank] <- sprintf("x%d", which(blank))
-  given[blank] <- distinct_names(given, keep = !blank)[blank]
-  given
+  names[blank] <- sprintf("x%d", blank)
+  replace(names, blank, distinct_names(names, keep = !seq_along(names) %in% blank)[blank])
 }
 
 # Names that we made up give way to the user's own.
@@ -53,6 +50,10 @@ locate_columns <- function(wanted, given, arg, call, role = "") {
   }
   check_distinct(given[given %in% wanted], arg, call)
   positions
+}
+
+named_columns <- function(data, wanted, arg, call, role = "") {
+  new_table(.subset(data, locate_columns(wanted, names(data), arg, call, role)), nrow(data))
 }
 
 # Where the model's variables are in `newdata`.

@@ -6,26 +6,32 @@
 #   y, weights, groups  each NULL if there are none
 #   kept                their row numbers in the data, or NULL for all
 #
-# and the `plan`, with the `records`, `calls` and `forms` that tally_rows() needs; the rows of
-# the `subset`; the `weightless` rows; how many were `dropped` for a missing value, in which
-# `incomplete` inputs, and whether by na.exclude() (`excludes`).
+# and the `plan`, with the `records` and `forms` that tally_rows() needs; the rows of
+# the `subset`; the `weightless` rows; how many were `dropped` for a missing value, the first
+# in the `incomplete` input, and whether by na.exclude() (`excludes`).
 #
 # `per_row` holds the `y`, `weights`, `groups` and `subset` that were given.
 read_rows <- function(plan, x, per_row, na_action, arg, call) {
-  x <- rows_for(plan, x, arg, call)
-  has_response <- is.null(per_row$y) && !is.null(plan$formula)
-  if (has_response) {
-    x <- formula_data(x, call)
+  if (!is.data.frame(x)) {
+    x <- rows_for(plan, x, arg, call)
   }
   # A matrix of words brings its new words into the model.
   if (inherits(x, term_matrices) && plan$named && plan$plain && is.null(plan$formula)) {
     plan <- widened(plan, union(plan$variables, column_names(x)))
   }
+  na_action <- if (!is.null(na_action)) match.fun(na_action)
   rows <- list(
-    plan = plan, predictors = select_variables(plan, x, arg, call), dropped = 0L,
-    label_columns = if (has_response) response_columns(plan, x, call), subset = per_row$subset,
-    y = if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call)
+    plan = plan, subset = per_row$subset, dropped = 0L,
+    excludes = identical(na_action, stats::na.exclude)
   )
+  if (is.null(per_row$y) && !is.null(plan$formula)) {
+    x <- formula_data(x, call)
+    rows$predictors <- named_columns(x, plan$variables, arg, call)
+    rows$label_columns <- named_columns(x, plan$formula$label_columns, "data", call, "response ")
+  } else {
+    rows$predictors <- select_variables(plan, x, arg, call)
+    rows$y <- if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call)
+  }
   for (name in names(Filter(Negate(is.null), per_row[c("weights", "groups")]))) {
     check_row_count(per_row[[name]], nrow(x), name, call)
     rows[[name]] <- read_column(per_row[[name]])
@@ -36,13 +42,17 @@ read_rows <- function(plan, x, per_row, na_action, arg, call) {
       rows <- keep_rows(rows, rows$subset)
     }
     # Rows of weight 0 go before anything is learnt, so that the fit is the fit without them.
-    weightless <- if (is_number_like(rows$weights)) which(rows$weights == 0)
+    weightless <- if (is.numeric(rows$weights)) which(rows$weights == 0)
     if (length(weightless) > 0L) {
       rows$weightless <- keep_rows(rows, weightless)
       rows <- keep_rows(rows, seq_along(rows$weights)[-weightless])
     }
     if (nrow(rows$predictors) > 0L) {
-      rows <- drop_incomplete(with_inputs(rows, arg, call), na_action, arg, call)
+      rows <- with_inputs(rows, arg, call)
+      # With imputation, only a missing label makes a row incomplete.
+      if (!is.null(na_action) && (anyNA(rows$y) || !plan$imputes && anyNA(rows$inputs))) {
+        rows <- drop_incomplete(rows, na_action, arg, call)
+      }
       rows$weights <- if (!is.null(rows$weights)) read_weights(rows$weights, arg, call)
     }
     if (anyNA(rows$groups)) {
@@ -81,20 +91,19 @@ subset_rows <- function(subset, n_rows, row_names, call) {
 
 with_inputs <- function(rows, arg, call) {
   plan <- rows$plan
-  inputs <- rows$predictors
+  rows$inputs <- rows$predictors
   if (length(plan$formula$computed) > 0L || is.call(plan$formula$response)) {
     rows <- learn_calls(rows, arg, call)
-    inputs <- new_table(c(rows$values, inputs)[plan$inputs], nrow(inputs))
   }
+  n_rows <- nrow(rows$inputs)
   if (!is.null(rows$label_columns)) {
-    rows$y <- label_vector(rows$y %||% rows$label_columns, nrow(inputs), plan$response, call)
+    rows$y <- label_vector(rows$y %||% rows$label_columns, n_rows, plan$response, call)
   }
-  if (is.data.frame(inputs) && length(recorded_columns(plan, inputs)) > 0L) {
-    columns <- table_columns(inputs)
-    rows$records <- rows$records %||% seen_records(plan, columns)
-    inputs <- new_table(conform_columns(plan, columns, arg, call), nrow(inputs))
+  if (is.data.frame(rows$inputs) && length(recorded_columns(plan, rows$inputs)) > 0L) {
+    columns <- table_columns(rows$inputs)
+    rows$records <- rows$records %||% seen_records(plan, columns, arg, call)
+    rows$inputs <- new_table(conform_columns(plan, columns, arg, call), n_rows)
   }
-  rows$inputs <- inputs
   rows
 }
 
@@ -108,48 +117,42 @@ keep_rows <- function(rows, keep) {
   rows
 }
 
-# With imputation, only a missing label makes a row incomplete.
 drop_incomplete <- function(rows, na_action, arg, call) {
-  if (is.null(na_action)) {
-    return(rows)
-  }
-  na_action <- match.fun(na_action)
-  rows$excludes <- identical(na_action, stats::na.exclude)
   imputes <- rows$plan$imputes
   frame <- c(stats::setNames(list(rows$y), rows$plan$response), if (!imputes) rows$inputs)
   incomplete <- frame[are_incomplete(frame)]
-  if (length(incomplete) == 0L) {
-    return(rows)
-  }
-  n_rows <- nrow(rows$inputs)
-  rows$incomplete <- names(incomplete)
+  is_complete <- do.call(stats::complete.cases, unname(incomplete))
+  row <- which.min(is_complete)
+  rows$incomplete <- names(incomplete)[are_incomplete(take_rows(incomplete, row))][1L]
   if (rows$excludes || identical(na_action, stats::na.omit)) {
-    rows <- keep_rows(rows, which(do.call(stats::complete.cases, unname(incomplete))))
+    rows <- keep_rows(rows, which(is_complete))
   } else {
-    # Any other action may also fill values in. Row names would not do: some number the rows anew.
-    table <- new_table(c(frame, list("(row)" = seq_len(n_rows))), n_rows)
-    complete <- rlang::try_fetch(na_action(table), error = function(error) {
+    complete <- apply_na_action(na_action, frame, call, function(error) {
+      problem <- sprintf("has a missing value in column `%s`.", cut_short(rows$incomplete))
       hint <- paste("`na.action` did not accept it:", conditionMessage(error))
-      abort_missing(incomplete, hint, arg, call)
+      abort_in_row(row, problem, hint, arg, call)
     })
-    rows <- keep_rows(rows, rows_left(complete, table, call))
+    rows <- keep_rows(rows, as.integer(.subset2(complete, length(complete))))
     rows$y <- .subset2(complete, 1L)
     if (!imputes) rows$inputs <- new_table(.subset(complete, seq_along(frame)[-1L]), nrow(complete))
   }
-  rows$dropped <- n_rows - nrow(rows$inputs)
+  rows$dropped <- length(is_complete) - nrow(rows$inputs)
   rows
 }
 
-# The numbers of the rows of `table` that an na.action gave back as `complete`.
-rows_left <- function(complete, table, call) {
-  kept <- if (is.data.frame(complete) && length(complete) == length(table)) {
-    .subset2(complete, length(table))
-  }
-  if (!is.numeric(kept) || !all(kept %in% seq_len(nrow(table)))) {
+# A user's action may fill values in, as well as drop rows. It is given a last column that numbers
+# them. Row names would not do: some functions number the rows anew.
+apply_na_action <- function(na_action, frame, call, refuse) {
+  numbers <- seq_along(frame[[1L]])
+  table <- new_table(c(frame, list("(row)" = numbers)), length(numbers))
+  complete <- rlang::try_fetch(na_action(table), error = refuse)
+  is_alike <- is.data.frame(complete) && length(complete) == length(table)
+  kept <- if (is_alike) .subset2(complete, length(table))
+  if (!is.numeric(kept) || !all(kept %in% numbers)) {
     cli_abort(c(
       "{.arg na.action} must return a data frame with the columns that it was given.",
       i = "The last one, {.var (row)}, numbers the rows and must keep its values."
     ), call = call)
   }
-  as.integer(kept)
+  complete
 }

@@ -27,7 +27,7 @@ inline_values <- function(x, env, locals, keep, place = "term") {
     value <- tryCatch(eval(code, new.env(parent = env)), error = identity)
     if (!inherits(value, "error") && (is_chain(x) || is.name(value) || rlang::is_atomic(value))) {
       # A whole term that reads no column is refused by check_terms().
-      return(if (place == "term") value else keep(value, expression_label(x)))
+      return(if (place == "term") value else keep(value, deparse1(x)))
     }
   }
   is_function <- rlang::is_call(x, "function")
@@ -62,7 +62,7 @@ capture_scope <- function(names, env, keep, enclosing = list()) {
   Map(function(object, name) capture_object(object, name, keep, enclosing), objects, names(objects))
 }
 
-capture_object <- function(object, name, keep, enclosing) {
+capture_object <- function(object, name, keep, enclosing = list()) {
   if (!is.function(object) || is.primitive(object)) {
     return(list(value = if (is.function(object)) object else keep(object, name)))
   }
@@ -76,12 +76,6 @@ capture_object <- function(object, name, keep, enclosing) {
     enclosing[[name]] <- object
     list(definition = definition, scope = capture_scope(needs, home, keep, enclosing))
   }
-}
-
-# A scope that holds the function `f`, which will be applied to this training `column`.
-keep_function <- function(f, name, column, call) {
-  keep <- value_keeper(new_table(list(column), length(column)), call)
-  stats::setNames(list(capture_object(f, name, keep, list())), name)
 }
 
 # The package that has this function, and its name there. An S4 generic does not say where it is.
@@ -102,7 +96,8 @@ max_constant_bytes <- 1e6
 # A function that gives a workspace value back if a model that is fitted to `data` may save it.
 value_keeper <- function(data, call) {
   function(value, name) {
-    if (!is_plain_data(value) || utils::object.size(value) > max_constant_bytes) {
+    is_plain <- rapply(list(value), function(x) is.null(x) || is.atomic(x) || is.name(x))
+    if (!all(is_plain) || utils::object.size(value) > max_constant_bytes) {
       cli_abort(c(
         "A term depends on {.var {name}}, which a model cannot keep.",
         i = "It can keep functions, and vectors or lists of up to 1 MB.",
@@ -146,13 +141,6 @@ holds_rows <- function(x, data) {
   NROW(x) == n_rows ||
     length(x) > 0.8 * n_rows && !isFALSE(is.unsorted(x, strictly = TRUE)) &&
       any(vapply(data, shares_most, NA))
-}
-
-is_plain_data <- function(x) {
-  if (is.list(x)) {
-    return(all(vapply(unclass(x), is_plain_data, NA)))
-  }
-  is.null(x) || is.atomic(x) || is.name(x)
 }
 
 # Functions and variables are looked up apart, as R does, so `c <- 2` does not hide c().

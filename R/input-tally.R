@@ -1,71 +1,33 @@
 # Tallies sum up rows without keeping them, so that those of chunks and shards can be merged.
 
-# The records that these columns have in `plan`, or give it if it knows nothing of them yet.
-seen_records <- function(plan, columns) {
-  columns <- columns[recorded_columns(plan, columns)]
-  Map(function(x, known, is_input) {
-    if (known$type != "empty") {
-      return(known)
-    }
-    record <- describe_column(x)
-    # As in model.matrix(), a formula's logical is a category with both its levels, seen or not.
-    levels <- switch(record$type,
-      character = character(),
-      logical = if (!is.null(plan$formula)) c("FALSE", "TRUE")
-    )
-    replace(record, "levels", list(if (is_input) levels))
-  }, columns, column_records(plan, names(columns)), names(columns) %in% plan$inputs)
-}
-
 # Adds to the rows from read_rows() their `tally`, and makes factors of their categories:
 #
 #   rows, width    how many rows and variables there are
 #   records        see seen_records()
-#   calls, forms   see learn_calls()
+#   forms          see learn_calls()
 #   levels, words  the tally of each categorical input, and of each text
 #   sample         with imputation: see R/input-sample.R
 tally_rows <- function(rows, arg, call, rows_before = 0) {
   plan <- rows$plan
-  records <- rows$records[names(rows$records) %in% plan$inputs]
-  types <- vapply(records, `[[`, "", "type")
   tally <- list(
     rows = nrow(rows$inputs), width = ncol(rows$predictors), records = as.list(rows$records),
-    calls = rows$calls, forms = rows$forms, levels = list(), words = list(), sample = NULL
+    forms = rows$forms, levels = list(), words = list(), sample = NULL
   )
+  records <- rows$records[names(rows$records) %in% plan$inputs]
   if (length(records) > 0L) {
     inputs <- table_columns(rows$inputs)
-    other <- names(which(types == "other"))[1L]
-    if (!is.na(other)) {
-      cli_abort(c(
-        "Column {.var {other}} of {.arg {arg}} is {describe(inputs[[other]])}.",
-        i = "Predictors must be numbers, logicals, factors, text, dates or numeric matrices."
-      ), call = call)
-    }
-    categories <- names(Filter(is_category, records))
-    tally$levels <- lapply(inputs[categories], new_tally)
-    inputs[categories] <- lapply(tally$levels, function(x) as_classes(x$codes, x$values))
-    for (label in names(records)[types == "text"]) {
-      input <- text_input(plan, label, arg, call)
-      tally$words[[label]] <- tally_text(inputs[[label]], input)
+    tally$levels <- lapply(inputs[names(Filter(is_category, records))], new_tally)
+    inputs[names(tally$levels)] <- lapply(tally$levels, function(x) as_classes(x$codes, x$values))
+    for (label in names(Filter(function(record) record$type == "text", records))) {
+      tally$words[[label]] <- tally_text(inputs[[label]], text_input(plan, label, arg, call))
     }
     rows$inputs <- new_table(inputs, tally$rows)
   }
   if (plan$imputes) {
-    numbers <- input_numbers(rows$inputs, names(tally$words))
-    tally$sample <- new_sample(numbers, rows_before)
+    tally$sample <- new_sample(input_numbers(rows$inputs, names(tally$words)), rows_before)
   }
   rows$tally <- tally
   rows
-}
-
-is_category <- function(record) {
-  !is.null(record$levels)
-}
-
-# What the functions of R/text-vocabulary.R are told of an input.
-text_input <- function(plan, label, arg, call) {
-  learnt <- column_record(plan, label)$words
-  list(label = label, impute = plan$imputes, learnt = learnt, arg = arg, call = call)
 }
 
 # The rows of `a` came first. It may be NULL, and is spent.
@@ -75,17 +37,10 @@ merge_row_tallies <- function(a, b, plan, call) {
   }
   check_same_forms(a$forms, b$forms, call)
   names <- union(names(a$records), names(b$records))
-  a$records <- Map(
-    function(first, later, name) merge_records(first, later, name, call),
-    column_records(a, names), column_records(b, names), names
-  )
+  first <- column_records(a, names)
+  a$records <- Map(merge_records, first, column_records(b, names), names, list(call))
   a$levels[names(b$levels)] <- Map(merge_tallies, a$levels[names(b$levels)], b$levels)
-  for (label in names(b$words)) {
-    first <- a$words[[label]]
-    input <- text_input(plan, label, "source", call)
-    later <- b$words[[label]]
-    a$words[[label]] <- if (is.null(first)) later else merge_text(first, later, input)
-  }
+  a$words[names(b$words)] <- Map(merge_text, a$words[names(b$words)], b$words)
   a$rows <- as.double(a$rows) + b$rows
   a$width <- max(a$width, b$width)
   a["sample"] <- list(merge_samples(a$sample, b$sample))
@@ -120,9 +75,7 @@ check_same_forms <- function(first, later, call) {
 
 # New levels follow the known ones. With imputation, a missing value is the level NA.
 learn_levels <- function(record, tally, label, plan, n_rows, call) {
-  if (is.null(tally$codes)) {
-    tally <- sum_tally(tally)
-  }
+  tally <- sum_tally(tally)
   if (is_draft(plan)) {
     check_not_id(tally$counts, label, call)
   }

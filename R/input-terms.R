@@ -4,11 +4,18 @@
 most_terms <- 5e4
 
 # Returns the `labels` of the inputs, the calls behind those that are `computed`, the `intercept`,
-# and the `terms`: each the positions of its inputs, or NULL when each input is its own term.
-# `dot` holds the columns that `.` stands for. `variables` are the names and calls as written.
+# and the `terms`: each the positions of its inputs, or NULL when each input is its own term. The
+# `bare` names are all those outside calls. `dot` holds the columns that `.` may stand for.
 read_terms <- function(side, dot, call) {
   sum <- summands(side)
-  parts <- lapply(sum$parts, summand_terms, dot, call)
+  dot <- setdiff(dot, unlist(lapply(Filter(is.call, sum$parts), text_variables)))
+  parts <- lapply(sum$parts, function(x) {
+    if (!is.name(x)) {
+      return(multiply_out(x, dot, call))
+    }
+    labels <- if (x == ".") dot else as.character(x)
+    list(labels = labels, terms = labels)
+  })
   gather <- function(name) do.call(c, lapply(parts, `[[`, name), quote = TRUE)
   labels <- unique(gather("labels"))
   signs <- rep(sum$signs, lengths(lapply(parts, `[[`, "terms")))
@@ -16,31 +23,31 @@ read_terms <- function(side, dot, call) {
   terms <- terms[order(lengths(terms))]
   has_products <- any(lengths(terms) > 1L)
   used <- if (has_products) sort(unique(unlist(terms))) else unlist(terms)
-  variables <- as.list(gather("variables"))
+  calls <- as.list(gather("calls"))
   intercepts <- unlist(Map(function(part, sign) part$intercept == (sign > 0), parts, sum$signs))
   list(
     labels = labels[used], terms = if (has_products) lapply(terms, match, used),
-    computed = Filter(is.call, variables[intersect(labels[used], names(variables))]),
-    variables = variables, intercept = rev(c(TRUE, intercepts))[1L]
+    computed = calls[intersect(labels[used], names(calls))],
+    bare = setdiff(labels, names(calls)), intercept = rev(c(TRUE, intercepts))[1L]
   )
 }
 
-# Adds and removes terms from left to right, and turns their labels into positions.
+# Turns the labels of terms into positions. A minus removes a term only from what is to its left.
 add_terms <- function(written, signs, labels) {
-  found <- match(unlist(written), labels)
-  if (length(found) > length(written)) {
+  terms <- match(unlist(written), labels)
+  if (length(terms) > length(written)) {
     owners <- rep(seq_along(written), lengths(written))
-    found <- unname(split(found[order(owners, found)], owners))
+    terms <- unname(split(terms[order(owners, terms)], owners))
   }
-  terms <- found[0L]
-  for (run in split(seq_along(found), cumsum(diff(c(0, signs)) != 0))) {
-    terms <- if (signs[run[1L]] > 0) {
-      unique(c(terms, found[run]))
-    } else {
-      terms[!duplicated(c(found[run], terms))[-seq_along(run)]]
-    }
-  }
-  terms
+  removals <- rev(which(signs < 0))
+  last_removal <- removals[match(terms, terms[removals])]
+  unique(terms[is.na(last_removal) | seq_along(terms) > last_removal])
+}
+
+# The columns whose words a formula's right side takes, even if they look like numbers.
+text_variables <- function(side) {
+  marked <- Filter(function(x) rlang::is_call(x, "bag_of_words"), summands(side)$parts)
+  unlist(lapply(marked, function(x) all.vars(match.call(bag_of_words, x)$text)))
 }
 
 # The `parts` of a sum and their `signs`. A sum is nested as deep as it is long, hence the loop.
@@ -76,11 +83,7 @@ regrouped <- function(side) {
   })
 }
 
-summand_terms <- function(x, dot, call) {
-  if (is.name(x)) {
-    labels <- if (x == ".") dot else as.character(x)
-    return(list(labels = labels, terms = labels, variables = if (x != ".") as_named(c(x))))
-  }
+multiply_out <- function(x, dot, call) {
   if (count_terms(x, length(dot)) > most_terms) {
     cli_abort(c(
       "{.arg formula} multiplies out to too many terms; the limit is {show_count(most_terms)}.",
@@ -89,10 +92,17 @@ summand_terms <- function(x, dot, call) {
   }
   columns <- if ("." %in% all.vars(x)) new_table(rep(list(NA), length(dot)), 1L, dot)
   parsed <- stats::terms(eval(call("~", x)), data = columns, allowDotAsName = length(dot) == 0L)
-  variables <- as_named(as.list(attr(parsed, "variables"))[-1L])
+  if (!is.null(attr(parsed, "offset"))) {
+    cli_abort(c(
+      "{.arg formula} cannot hold {.fn offset}: a perceptron learns a weight for every term.",
+      i = "Remove the term, or use it as an ordinary predictor."
+    ), call = call)
+  }
+  variables <- as.list(attr(parsed, "variables"))[-1L]
+  names(variables) <- vapply(variables, deparse1, "")
   cells <- which(as.matrix(attr(parsed, "factors")) > 0L, arr.ind = TRUE)
   list(
-    labels = names(variables), variables = variables,
+    labels = names(variables), calls = Filter(is.call, variables),
     terms = unname(split(names(variables)[cells[, 1L]], cells[, 2L])),
     intercept = if (is.numeric(x) || !attr(parsed, "intercept")) attr(parsed, "intercept") == 1L
   )
@@ -112,12 +122,4 @@ count_terms <- function(x, n_dot) {
     "^" = sum(choose(n[1L], seq_len(min(n[1L], if (is.numeric(x[[3L]])) x[[3L]])))),
     sum(n)
   )
-}
-
-as_named <- function(expressions) {
-  stats::setNames(expressions, vapply(expressions, expression_label, ""))
-}
-
-expression_label <- function(expression) {
-  if (is.name(expression)) as.character(expression) else deparse1(expression)
 }

@@ -46,10 +46,7 @@ as_rows <- function(newdata, n_variables, arg, call) {
   if (n_variables == 1L) {
     return(new_table(list(newdata), length(newdata)))
   }
-  point_as_row(read_column(newdata), n_variables, arg, call)
-}
-
-point_as_row <- function(point, n_variables, arg, call) {
+  point <- read_column(newdata)
   if (length(point) != n_variables && !has_names(names(point))) {
     cli_abort(c(
       "As a vector, {.arg {arg}} is one point and needs {n_variables} values, not {length(point)}.",

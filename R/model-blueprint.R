@@ -3,32 +3,30 @@ migrate_blueprint <- function(old, n_rows) {
   labels <- old$formula$labels %||% old$variables
   terms <- old$design$terms
   formula <- if (!is.null(old$formula)) {
-    kept <- old$formula
-    new_formula(
-      kept$written, kept$computed, kept$response, kept$response_variables, kept$scope,
-      isTRUE(kept$needs_all_rows)
-    )
+    c(old$formula[c("written", "computed", "response")], list(
+      label_columns = old$formula$response_variables, scope = old$formula$scope,
+      needs_all_rows = isTRUE(old$formula$needs_all_rows)
+    ))
   }
-  draft <- new_draft(
+  plan <- new_draft(
     old$variables, old$named, old$width,
     imputes = !is.null(old$imputation), formula = formula,
-    response = old$response, inputs = labels, terms = if (any(lengths(terms) > 1L)) terms,
-    zero_based = old$zero_based, positions = old$positions
+    response = old$response, inputs = labels, terms = if (any(lengths(terms) > 1L)) terms
   )
-  draft$records <- migrate_records(old, labels)
-  imputation <- if (draft$imputes) {
+  kept <- intersect(c("zero_based", "positions", "outcome", "continued"), names(old))
+  plan[c(kept, "full", "rows")] <- c(old[kept], list(old$design$full, as.double(n_rows)))
+  plan$records <- migrate_records(old, labels)
+  if (plan$imputes) {
     # It covered the numbers alone, and now has a place for every input.
-    kinds <- (old$design$kinds %||% rep("numeric", old$width))[number_inputs(draft)]
+    kinds <- (old$design$kinds %||% rep("numeric", old$width))[number_inputs(plan)]
     numbers <- which(!kinds %in% c("categorical", "text"))
-    draft$imputation <- list(
+    plan$imputation <- list(
       centres = replace(numeric(length(kinds)), numbers, old$imputation$centres),
       flagged = numbers[old$imputation$flagged]
     )
-    learn_imputation(draft, NULL)
+    plan$imputation <- learn_imputation(plan, NULL)
   }
-  new_blueprint(
-    draft, draft$records, old$design$full, imputation, old$outcome, n_rows, old$continued
-  )
+  new_blueprint(plan)
 }
 
 migrate_records <- function(old, labels) {

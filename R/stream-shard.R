@@ -12,9 +12,7 @@ survey_task <- function(shard, job, call) {
   save_object(survey[c("rows", "classes", "cache")], folder, "survey", call)
   if (!isTRUE(shard$stays_here)) {
     local_threads(shard$reading$threads, call)
-    survey$tally$words <- Map(function(tally, label) {
-      export_text(tally, text_input(survey$plan, label, "source", call))
-    }, survey$tally$words, names(survey$tally$words))
+    survey$tally$words <- lapply(survey$tally$words, export_text)
   }
   survey
 }

@@ -1,5 +1,5 @@
-# Text as a kind of input: see R/input-kinds.R. Its coding holds the `settings` of bag_of_words()
-# and a `vocabulary`, which is plain data:
+# Text as a kind of input. The `words` of its record, or its coding, hold the `settings` of
+# bag_of_words() and a `vocabulary`, which is plain data:
 #
 #   spellings    the terms in UTF-8, as a raw vector with a zero byte after each
 #   table        the lookup table: see src/core/text/vocabulary.h
@@ -10,6 +10,12 @@
 # saved: even hashes would let a reader of the file test guesses, and so rebuild the training texts.
 
 no_terms <- list(spellings = raw(), table = integer(3L), documents = double(), n_documents = 0)
+
+# What the functions here are told of an input.
+text_input <- function(plan, label, arg, call) {
+  learnt <- plan$records[[label]]$words
+  list(label = label, impute = plan$imputes, learnt = learnt, arg = arg, call = call)
+}
 
 # A tally holds one of: `batches` of documents, not yet counted; a `counter` in the core; or the
 # `counts` that a counter held, as a vocabulary. Only one counter that meets every document in turn
@@ -24,7 +30,8 @@ tally_text <- function(x, input) {
 text_settings <- function(x, call) {
   settings <- attr(x, "settings")
   if (!is.null(settings$tokenizer)) {
-    settings$tokenizer <- keep_function(settings$tokenizer, "tokenizer", x, call)
+    keep <- value_keeper(new_table(list(x), length(x)), call)
+    settings$tokenizer <- list(tokenizer = capture_object(settings$tokenizer, "tokenizer", keep))
   }
   settings
 }
@@ -47,7 +54,11 @@ choose_characters <- function(tally, is_last) {
   settings
 }
 
-merge_text <- function(a, b, input) {
+# `a` is NULL if the column has been empty so far.
+merge_text <- function(a, b) {
+  if (is.null(a)) {
+    return(b)
+  }
   a$n_documents <- a$n_documents + b$n_documents
   a$batches <- c(a$batches, b$batches)
   # A shard that has been counted has made its choice.
@@ -62,7 +73,7 @@ merge_text <- function(a, b, input) {
 }
 
 # A counter cannot leave its process. Its rare terms go too, since other shards may have them.
-export_text <- function(tally, input) {
+export_text <- function(tally) {
   tally$settings <- choose_characters(tally, is_last = FALSE)
   if (is.null(tally$settings$characters)) {
     return(tally)
@@ -86,10 +97,10 @@ piece_weight <- 0.5
 # At 16 bytes each, the counts of rare terms take at most 4 MB.
 most_rare_terms <- 250000L
 
-learn_text <- function(tally, known, input) {
+learn_text <- function(tally, input) {
   settings <- tally$settings <- choose_characters(tally, is_last = TRUE)
-  old <- known$vocabulary %||% no_terms
-  earlier <- handle_object(known$rare) %||% raw()
+  old <- input$learnt$vocabulary %||% no_terms
+  earlier <- handle_object(input$learnt$rare) %||% raw()
   with_core_errors(call = input$call, {
     counter <- counter_of(tally, if (length(earlier) == 0L) settings$min_documents else 1L)
     rare <- core_carry_counts(counter, earlier, old, settings$min_documents, most_rare_terms)
@@ -105,14 +116,15 @@ learn_text <- function(tally, known, input) {
   idf <- 1 + log((1 + vocabulary$n_documents) / (1 + vocabulary$documents))
   vocabulary$idf <- idf * c(1, piece_weight)[vocabulary$is_piece + 1L]
   vocabulary$is_piece <- NULL
-  # A string for each term would take longer to make than the model: see names_with_text().
+  # A string for each term would take longer to make than the model: see names_with_words().
   list(
     suffixes = seq_along(vocabulary$idf), settings = settings, vocabulary = vocabulary,
     rare = new_handle(rare)
   )
 }
 
-encode_text <- function(x, coding, input, tally) {
+encode_text <- function(x, input, tally) {
+  coding <- input$learnt
   documents <- tally$batches[[1L]] %||% as_documents(x, coding$settings, input)
   slots <- with_core_errors(call = input$call, core_tfidf(
     documents, documents$missing & !input$impute, coding$vocabulary, coding$settings,
@@ -133,4 +145,23 @@ report_unknown_texts <- function(unknown, n_texts, label, share = 0.2) {
       class = "perceptron_unseen_level", label = label
     )
   }
+}
+
+# The names of some features of a model with text. A word is prefixed where it would be unclear:
+# with "title:" for bag_of_words(title), or the whole call if that would not tell the texts apart.
+names_with_words <- function(blueprint, positions) {
+  texts <- blueprint$texts
+  words_before <- cumsum(c(0, texts$width))[findInterval(positions, texts$first) + 1L]
+  names <- blueprint$columns[pmax.int(positions - words_before, 1)]
+  columns <- vapply(texts$label, function(x) c(all.vars(input_calls(blueprint)[[x]]), x)[1L], "")
+  prefixes <- paste0(if (anyDuplicated(columns) > 0L) texts$label else columns, ":")
+  for (k in seq_along(texts$label)) {
+    places <- as.integer(positions - texts$first[k] + 1)
+    own <- which(places >= 1L & places <= texts$width[k])
+    vocabulary <- text_codings(blueprint)[[k]]$vocabulary
+    terms <- with_core_errors(core_spellings(vocabulary, places[own]), call = NULL)
+    is_unclear <- length(texts$label) > 1L | terms %in% c("(Intercept)", blueprint$columns)
+    names[own] <- replace(terms, is_unclear, paste0(prefixes[k], terms[is_unclear]))
+  }
+  names
 }

@@ -54,7 +54,8 @@ vowel marks of Arabic, Hebrew and Syriac.
 
 A \emph{token} is a word, a punctuation mark, a symbol or a whole emoji, of at most 200 bytes. In
 scripts such as Chinese, Japanese, Korean and Thai, each character is a token, so no dictionary
-is needed. White space beside it is one too, and is shown as an open box (U+2423).
+is needed. Beside such a character, white space is a token too, and so are the text's start and
+end. All three are shown as an open box (U+2423).
 
 The \emph{terms} are the tokens, and runs of up to \code{ngrams} of them, such as \verb{not good}. In those
 scripts a run may be one longer. There are also pairs across punctuation, and pieces of words
