@@ -1,7 +1,9 @@
 # augment() for a source: each chunk goes, with its predictions, to a file or a function.
 
 augment_source <- function(fit, source, into, escape_formulas, threshold, threads, call) {
-  source <- if (is.data.frame(source)) one_chunk(source) else as_source(source, "newdata", call)
+  # Rows in memory come from no file, so any file may be replaced.
+  if (is.data.frame(source)) source <- new_source("table", table = source, paths = character())
+  source <- as_source(source, "newdata", call)
   wanted <- c(wanted_by_model(fit), written = TRUE)
   pass_to <- function(receive) {
     each_encoded_chunk(fit, source, wanted, threads, call = call, function(features, chunk) {
@@ -14,9 +16,11 @@ augment_source <- function(fit, source, into, escape_formulas, threshold, thread
     tidy_table(replace(columns[nzchar(names(columns))], names(added), added), nrow(chunk$x))
   }
   if (is.null(into)) {
+    rlang::check_installed("vctrs", "to bind the chunks of a source.")
     tables <- list()
     pass_to(function(chunk, added) tables[[length(tables) + 1]] <<- as_table(chunk, added))
-    return(bind_tables(tables))
+    # A column that was empty in the first chunks takes its type from the later ones.
+    return(vctrs::vec_rbind(!!!tables))
   }
   if (is.function(into)) {
     pass_to(function(chunk, added) into(as_table(chunk, added)))
@@ -26,21 +30,6 @@ augment_source <- function(fit, source, into, escape_formulas, threshold, thread
     write_whole(path, write, call)
   }
   invisible(into)
-}
-
-# Rows in memory come from no file, so any file may be replaced.
-one_chunk <- function(rows) {
-  force(rows)
-  new_source("function", paths = character(), next_chunk = function() {
-    on.exit(rows <<- NULL)
-    rows
-  })
-}
-
-# A column that was empty in the first chunks takes its type from the later ones.
-bind_tables <- function(tables) {
-  rlang::check_installed("vctrs", "to bind the chunks of a source.")
-  vctrs::vec_rbind(!!!tables)
 }
 
 # The chunk's own columns. From a delimited file, all but those `typed` are the text as written.

@@ -32,28 +32,24 @@ setting_for <- function(name, values) {
 as_times <- function(column, type) {
   file <- column$file
   name <- column$name
-  values <- unique(filled(column$cells))
+  text <- column$values
   format <- setting_for(name, file$source$date_format)
   # One format for all columns leaves alone those in the standard form.
-  is_standard <- grepl("^\\d{4}-\\d\\d-\\d\\d", values[1]) &&
-    is.null(names(file$source$date_format))
-  text <- values
+  is_standard <- grepl("^\\d{4}-\\d\\d-\\d\\d", text[1]) && is.null(names(file$source$date_format))
   if (is.null(format) || is_standard) {
-    if (!is_standard) text <- short_month_names(values)
-    file$formats[[name]] <- file$formats[[name]] %||% find_date_format(text, column)
-    format <- file$formats[[name]]
+    if (!is_standard) text <- short_month_names(text)
+    format <- file$formats[[name]] %||% if (length(text) > 0) find_date_format(text, column)
+    file$formats[[name]] <- format
   }
   zone <- if (type == "Date") "UTC" else time_zone_of(name, file$source$tz, file$wanted)
-  times <- parse_times(text, format, zone)[match(column$cells, values)]
-  if (type == "POSIXct") {
-    hint <- paste(
-      "Set `date_format` if they are written otherwise. An hour that a change of the clocks",
-      "skipped does not exist, so it needs another `tz`."
-    )
-    return(check_cells(.POSIXct(times, zone), column, paste("times in", zone), hint))
+  times <- parse_times(text, format, zone)
+  hint <- "Set `date_format` if they are written otherwise."
+  if (type == "Date") {
+    days <- .Date(replace(times, which(times %% 86400 != 0), NA) / 86400)
+    return(check_values(days, column, "dates", hint))
   }
-  days <- .Date(replace(times, which(times %% 86400 != 0), NA) / 86400)
-  check_cells(days, column, "dates", "Set `date_format` if they are written otherwise.")
+  hint <- c(hint, "An hour that a change of the clocks skipped needs another `tz`.")
+  check_values(.POSIXct(times, zone), column, paste("times in", zone), hint)
 }
 
 short_month_names <- function(text) {
@@ -63,13 +59,9 @@ short_month_names <- function(text) {
   sub(months, "\\1", text, perl = TRUE, ignore.case = TRUE)
 }
 
-# The format of the first date, with day and month in the order that reads more of `text`. NULL if
-# there are no values yet.
+# The format of the first date, with day and month in the order that reads more of `text`.
 find_date_format <- function(text, column) {
-  if (length(text) == 0) {
-    return(NULL)
-  }
-  first <- c(Position(is_like_date, utils::head(text, 100), nomatch = 1))
+  first <- Position(is_like_date, utils::head(text, 100), nomatch = 1)
   shape <- sub("\\d{4}", "%Y", sub(clock_pattern, "", text[first], perl = TRUE))
   shape <- sub("[A-Za-z]{3,}", "%b", gsub("%(?!Y)", "", shape, perl = TRUE))
   fill <- function(a, b) sub("\\d+", b, sub("\\d+", a, shape))
@@ -81,13 +73,12 @@ find_date_format <- function(text, column) {
     formats <- formats[counts == max(counts)]
   }
   if (length(formats) != 1) {
-    row <- match(unique(filled(column$cells))[first], column$cells)
     hint <- paste(
       "Set `date_format`, such as \"%d/%m/%Y\" for 31/01/2024 or \"%m/%d/%y\" for 01/31/24.",
       "It must also describe a time that has no minutes, as \"%I%p\" does for 2pm."
     )
     problem <- "holds dates that do not show which part is the day, the month and the full year"
-    abort_typed_cell(column, row, problem, hint)
+    abort_typed_cell(column, seq_along(text) == first, problem, hint)
   }
   formats
 }
@@ -123,7 +114,7 @@ time_zone_of <- function(name, tz, wanted) {
 clock_in_zone <- function(seconds, zone) {
   offset_at <- function(moment) as.POSIXlt(.POSIXct(moment, zone))$gmtoff %||% (0 * moment)
   # Clocks change only on a quarter of an hour.
-  quarters <- seconds %/% 900 * 900
+  quarters <- floor(seconds / 900) * 900
   clock <- unique(quarters)
   offsets <- rep(NA, length(clock))
   for (offset in list(offset_at(clock + 86400), offset_at(clock - 86400))) {

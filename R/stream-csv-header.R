@@ -39,6 +39,10 @@ read_header <- function(file) {
   file$names <- column_names_in(table, file)
   file$header <- if (isTRUE(source$header) && length(file$names) >= length(table$cells)) table$row
   check_has_columns(file)
+  # A name that comes twice is refused later, if it is used.
+  unused <- c("", file$names[duplicated(file$names)])
+  file$used <- which(is_wanted(file$names, file$wanted) & !file$names %in% unused)
+  if (length(file$used) == 0) file$used <- 1
   TRUE
 }
 

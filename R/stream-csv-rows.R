@@ -3,7 +3,7 @@
 # first finds where each row ends. A `form` has a `sep`, a `quote` and `joins_times`.
 
 quoted_cell <- function(form) {
-  sprintf(" *+%1$s(?:[^%1$s]++|%1$s%1$s)*+%1$s *(?=[%2$s\n])", form$quote, form$sep)
+  sprintf(" *+(?:%1$s[^%1$s]*+%1$s)++ *(?=[%2$s\n])", form$quote, form$sep)
 }
 
 has_quoted_cell <- function(text, form) {
@@ -29,8 +29,8 @@ cut_rows <- function(text, pattern) {
 
 # The usual case, which is quicker to see: no line is blank, and each quote closes on its own line.
 is_row_a_line <- function(text, form) {
-  closed <- "(?<=[%2$s\n].)(?:[^%1$s\n]++|%1$s%1$s)*+%1$s(?=[%2$s\n])(*SKIP)(*FAIL)"
-  fault <- sprintf(paste0("%1$s(?:", closed, "|(?<=[%2$s\n ].))"), form$quote, form$sep)
+  closed <- "(?<=[%2$s\n])(?:%1$s[^%1$s\n]*+%1$s)++(?=[%2$s\n])(*SKIP)(*FAIL)"
+  fault <- sprintf(paste0(closed, "|(?<=[%2$s\n ])%1$s"), form$quote, form$sep)
   !has_match("\n *\n", text) && (form$quote == "" || !has_match(fault, text))
 }
 
@@ -58,7 +58,7 @@ standard_text <- function(text, form) {
 
 # fread() guesses the form of a text from its first 100 lines, and passes over any that are odd. So
 # each block starts with that many plain rows of missing values, which leave it nothing to guess.
-lead_rows <- 100
+lead_rows <- 100L
 lead_cell <- "\037"
 
 # Takes the next whole rows from the file: their `text`, and the `lines` on which they start.
@@ -117,24 +117,23 @@ lacks_quotes <- function(text, lines, heights, is_stray, file) {
   file$may_lack_quotes
 }
 
-# A block's columns at `positions`, as text. Those in `parsed` are numbers or times in UTC, as the
-# schema has it, unless some cell does not fit.
-read_cells <- function(block, file, positions, parsed = NULL, n_rows = Inf) {
-  is_time <- file$known$types[file$names] %in% "POSIXct"
-  classes <- ifelse(seq_along(is_time) %in% parsed, ifelse(is_time, NA, "numeric"), "character")
+# A block's columns at `positions`, of these `types`: "character", "numeric", or "POSIXct" for
+# seconds in UTC. A column is text if some cell does not fit.
+read_cells <- function(block, file, positions, types = "character") {
+  classes <- replace(rep("character", length(file$names)), positions, sub("POSIXct", NA, types))
   quote <- if (has_quoted_cell(block$text, file)) file$quote else ""
+  parses <- any(types != "character")
   # fread() refuses some marks for a missing value, which type_columns() then applies.
   marks <- file$source$na[is.na(as.logical(file$source$na)) & has_match("^\\D", file$source$na)]
-  if (length(parsed) == 0) marks <- NULL
-  n_rows <- min(n_rows, length(block$lines))
+  n_rows <- lead_rows + length(block$lines)
   complaint <- NULL
   rlang::local_options(warn = 0)
   # Told the number of rows, it does not sample them first. A second thread would hang after a fork.
   columns <- withCallingHandlers(
     data.table::fread(
-      text = block$text, sep = file$sep, quote = quote, header = FALSE, nrows = lead_rows + n_rows,
-      select = positions, colClasses = classes, na.strings = c(lead_cell, marks),
-      dec = if (length(parsed) > 0) decimal_mark(file) else ".", encoding = "UTF-8", tz = "UTC",
+      text = block$text, sep = file$sep, quote = quote, header = FALSE, select = positions,
+      nrows = n_rows, colClasses = classes, encoding = "UTF-8", tz = "UTC",
+      na.strings = c(lead_cell, if (parses) marks), dec = if (parses) decimal_mark(file) else ".",
       showProgress = FALSE, nThread = 1
     ),
     warning = function(warning) {
@@ -142,18 +141,17 @@ read_cells <- function(block, file, positions, parsed = NULL, n_rows = Inf) {
       invokeRestart("muffleWarning")
     }
   )
-  is_short <- nrow(columns) != lead_rows + n_rows
-  columns <- lapply(unname(as.list(columns)), `[`, seq.int(lead_rows + 1, length.out = n_rows))
+  if (nrow(columns) != n_rows || !is.null(complaint)) abort_block(block, file, complaint)
   found <- vapply(columns, function(column) class(column)[1], "")
-  is_sound <- found == ifelse(is_time[positions], "POSIXct", "numeric")
+  columns <- lapply(unname(as.list(columns)), .subset, lead_rows + seq_along(block$lines))
   # It also takes a spreadsheet's errors, such as #DIV/0!, for missing numbers.
-  has_gaps <- is_sound & vapply(columns, anyNA, NA)
+  has_gaps <- types != "character" & vapply(columns, anyNA, NA)
+  is_sound <- found == types
   if (any(has_gaps) && has_match("#[DNRV]", block$text)) is_sound[has_gaps] <- FALSE
-  if (!all(parsed %in% positions[is_sound])) {
-    return(read_cells(block, file, positions, positions[is_sound], n_rows))
+  if (!all(is_sound)) {
+    return(read_cells(block, file, positions, ifelse(is_sound, types, "character")))
   }
-  if (is_short || !is.null(complaint)) abort_block(block, file, complaint)
-  replace(columns, !is_sound, lapply(columns[!is_sound], undouble, quote))
+  replace(columns, types == "character", lapply(columns[types == "character"], undouble, quote))
 }
 
 undouble <- function(cells, quote) {

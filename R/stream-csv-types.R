@@ -7,34 +7,13 @@ cell_types <- c("numeric", "character", "logical", "Date", "POSIXct")
 # Returns the named columns. One that is not used, or has had no value yet, is all NA.
 type_columns <- function(block, file) {
   columns <- rep(list(rep(NA, length(block$lines))), length(file$names))
-  # A name that comes twice is refused later, if it is used.
-  unused <- c("", file$names[duplicated(file$names)])
-  used <- which(is_wanted(file$names, file$wanted) & !file$names %in% unused)
-  if (length(used) == 0) used <- 1
-  file$plain <- file$plain %||% plain_positions(block, file, used)
-  columns[used] <- read_plain_cells(block, file, used)
-  column_at <- function(j) {
-    list(cells = columns[[j]], name = file$names[j], lines = block$lines, file = file)
-  }
+  file$parsed <- file$parsed %||% parsed_types(block, file)
+  columns[file$used] <- read_used_cells(block, file)
   texts <- which(vapply(columns, is.character, NA))
-  for (j in texts) {
-    check_utf8(columns[[j]], block$lines, file)
-    # For bag_of_words(), an empty cell is a text with no words, so its row is kept.
-    marks <- setdiff(file$source$na, if (file$names[j] %in% file$wanted$texts) "")
-    columns[[j]][data.table::`%chin%`(columns[[j]], marks)] <- NA
-    settle_type(column_at(j))
-  }
+  columns[texts] <- Map(text_column, columns[texts], file$names[texts], list(block), list(file))
   types <- file$known$types[file$names]
-  find_decimal_mark(columns[texts[types[texts] %in% "numeric"]], file)
-  for (j in texts[!types[texts] %in% c("character", "word")]) {
-    column <- column_at(j)
-    columns[[j]] <- switch(types[[j]],
-      numeric = as_numbers(column, j %in% file$plain),
-      logical = check_cells(as_flags(column$cells), column, "TRUE and FALSE"),
-      Date = , POSIXct = as_times(column, types[[j]]),
-      rep(NA, length(block$lines))
-    )
-  }
+  find_decimal_mark(lapply(columns[texts[types[texts] %in% "numeric"]], `[[`, "values"), file)
+  columns[texts] <- Map(as_type, columns[texts], types[texts])
   codes <- as.numeric(chartr(",", ".", file$source$na[is_plain_number(file$source$na)]))
   if (length(codes) > 0) {
     for (j in which(types == "numeric")) columns[[j]][columns[[j]] %in% codes] <- NA
@@ -42,66 +21,85 @@ type_columns <- function(block, file) {
   stats::setNames(columns, file$names)[nzchar(file$names)]
 }
 
-# fread() parses a cell ten times as fast as it makes a string of it. A few rows show which columns
-# hold plain numbers or times. Digits of one width may be codes, with a leading zero yet to come.
-plain_positions <- function(block, file, used) {
-  sample <- read_cells(block, file, used, n_rows = min(1000, max(10, 2^13 %/% length(used))))
-  sample <- lapply(sample, setdiff, c("", file$source$na))
-  seen <- vapply(sample, function(values) {
-    is_code <- all(has_match("^\\d{3,}$", values)) && length(unique(nchar(values))) <= 1
-    is_number <- all(is_plain_number(values)) && !is_code && !are_padded_codes(values)
-    is_time <- all(has_match(standard_time, values)) && any(has_match(":", values))
-    if (is_number) "numeric" else if (is_time) "POSIXct" else "other"
-  }, "")
-  names <- file$names[used]
-  seen[names %in% c(file$wanted$label, names(file$source$date_format))] <- "other"
-  is_new <- seen != "other" & is.na(file$known$types[names])
-  file$known$types[names[is_new]] <- seen[is_new]
+# The type that fread() is to give each column in use. It parses a cell ten times as fast as it
+# makes a string of it, and a few rows show which columns hold plain numbers or times.
+parsed_types <- function(block, file) {
+  names <- file$names[file$used]
+  block$lines <- utils::head(block$lines, min(1000, max(10, 2^13 %/% length(names))))
+  sample <- lapply(read_cells(block, file, file$used), setdiff, c("", file$source$na))
+  shown <- vapply(sample, plain_type, "")
+  shown[names %in% c(file$wanted$label, names(file$source$date_format))] <- NA
+  is_new <- is.na(file$known$types[names])
+  file$known$types[names[is_new]] <- shown[is_new]
   types <- file$known$types[names]
-  is_plain <- types %in% "numeric" & names %in% file$known$given | types == seen
   find_decimal_mark(sample[types %in% "numeric"], file)
-  if (decimal_mark(file) == file$sep) integer() else used[which(is_plain)]
+  is_plain <- types == shown | types == "numeric" & names %in% file$known$given
+  replace(types, !is_plain %in% TRUE | decimal_mark(file) == file$sep, "character")
+}
+
+# Digits of one width may be codes, with a leading zero yet to come.
+plain_type <- function(values) {
+  is_code <- all(has_match("^\\d{3,}$", values)) && length(unique(nchar(values))) <= 1
+  is_number <- all(is_plain_number(values)) && !is_code && !are_padded_codes(values)
+  is_time <- all(has_match(standard_time, values)) && any(has_match(":", values))
+  if (is_number) "numeric" else if (is_time) "POSIXct" else NA_character_
 }
 
 # fread() does not say which times stated their zone, so it gets them only if all or none did.
-read_plain_cells <- function(block, file, used) {
-  times <- intersect(file$plain, which(file$known$types[file$names] == "POSIXct"))
-  has_zones <- length(times) > 0 && has_match(":\\d\\d[.\\d]*+ ?[-+Z]", block$text)
+read_used_cells <- function(block, file) {
+  is_time <- file$parsed == "POSIXct"
+  has_zones <- any(is_time) && has_match(":\\d\\d[.\\d]*+ ?[-+Z]", block$text)
   is_mixed <- has_zones && has_match("[T ]\\d\\d:[:.\\d]*+(?! ?[-+Z])", block$text)
-  columns <- read_cells(block, file, used, setdiff(file$plain, if (is_mixed) times))
-  for (k in which(vapply(columns, inherits, NA, "POSIXct"))) {
-    zone <- time_zone_of(file$names[used[k]], file$source$tz, file$wanted)
-    clock <- as.double(columns[[k]])
+  types <- replace(file$parsed, is_time & is_mixed, "character")
+  columns <- read_cells(block, file, file$used, types)
+  for (k in which(is_time & vapply(columns, is.double, NA))) {
+    zone <- time_zone_of(file$names[file$used[k]], file$source$tz, file$wanted)
+    clock <- columns[[k]]
     moments <- if (has_zones) clock else clock_in_zone(clock, zone)
     # As text, an hour that the clocks skipped is refused with its line.
     is_skipped <- any(is.na(moments) & !is.na(clock))
-    columns[[k]] <- if (is_skipped) format(columns[[k]], "%F %T") else .POSIXct(moments, zone)
+    columns[[k]] <- if (is_skipped) format(.POSIXct(clock, "UTC")) else .POSIXct(moments, zone)
   }
   columns
+}
+
+# Unless a column is known to be text, its distinct `values` are what is judged and converted, and
+# `codes` say which of them each cell has. An empty cell has none, whatever `na` says.
+text_column <- function(cells, name, block, file) {
+  check_utf8(cells, block$lines, file)
+  # For bag_of_words(), an empty cell is a text with no words, so its row is kept.
+  marks <- setdiff(file$source$na, if (name %in% file$wanted$texts) "")
+  cells[data.table::`%chin%`(cells, marks)] <- NA
+  values <- if (!file$known$types[name] %in% "character") filled(unique(cells))
+  codes <- if (!is.null(values)) data.table::chmatch(cells, values)
+  settle_type(list(
+    cells = cells, values = values, codes = codes, name = name, lines = block$lines, file = file
+  ))
 }
 
 # "word" is text with one value so far. It could be a mark for missing numbers, such as NULL.
 settle_type <- function(column) {
   known <- column$file$known
   type <- known$types[column$name]
-  cells <- if (!type %in% cell_types) filled(column$cells)
-  if (length(cells) == 0) {
-    return()
+  if (type %in% cell_types || length(column$values) == 0) {
+    return(column)
   }
-  guess <- guess_type(cells, column$name, column$file)
-  if (!is.na(type) && !guess %in% c("character", "word") && length(unique(cells)) > 20) {
-    row <- which(is_like_number(column$cells) | is_like_date(column$cells))[1]
-    abort_typed_cell(column, row, "held only one word in earlier rows")
+  guess <- guess_type(column)
+  if (!is.na(type) && !guess %in% c("character", "word") && length(column$values) > 20) {
+    is_typed <- is_like_number(column$values) | is_like_date(column$values)
+    abort_typed_cell(column, is_typed, "held only one word in earlier rows")
   }
   known$types[column$name] <- if (is.na(type) || guess == "word") guess else "character"
+  column
 }
 
-guess_type <- function(cells, name, file) {
-  values <- unique(cells)
+guess_type <- function(column) {
+  values <- column$values
+  counts <- tabulate(column$codes, length(values))
   # However often a word such as NULL comes, many different numbers beside it show what is meant.
-  mostly <- function(fits) sum(fits) > max(20, sum(!fits)) || mean(fits[match(cells, values)]) > 0.5
-  format <- setting_for(name, file$source$date_format)
-  is_label <- identical(name, file$wanted$label)
+  mostly <- function(fits) sum(fits) > max(20, sum(!fits)) || sum(counts[fits]) > sum(counts[!fits])
+  format <- setting_for(column$name, column$file$source$date_format)
+  is_label <- identical(column$name, column$file$wanted$label)
   is_number <- if (is_label) all(is_plain_number(values)) else mostly(is_like_number(values))
   if (all(values %in% c("TRUE", "FALSE"))) {
     "logical"
@@ -120,41 +118,44 @@ are_padded_codes <- function(values) {
 
 decimal_mark <- function(file) file$dec %||% if (file$sep == ";") "," else "."
 
-# A comma is a decimal mark beside semicolons, or where it could not separate thousands. Beside
-# semicolons it is the point that may separate thousands, so 1.200 settles nothing.
+# The first number that shows a decimal mark settles it. A mark that could separate thousands shows
+# nothing, unless it is the usual one for the file's separator.
 find_decimal_mark <- function(columns, file) {
-  cells <- if (is.null(file$dec)) unlist(columns, use.names = FALSE)
-  cells <- cells[is_plain_number(cells)]
-  has <- function(mark) grepl(mark, cells, fixed = TRUE)
-  is_sure <- !has_match("^[-+]?[1-9]\\d{0,2}[.,]\\d{3}$", cells)
-  votes <- function(mark) sum(has(mark) & (is_sure | mark == decimal_mark(file)))
-  if (votes(",") > sum(has(".") & is_sure)) {
-    file$dec <- ","
-  } else if (votes(".") > 0) {
-    file$dec <- "."
-  }
+  values <- if (is.null(file$dec)) unlist(columns, use.names = FALSE)
+  values <- values[has_match("[.,]", values) & is_plain_number(values)]
+  marks <- c(".", ",")[1 + has_match(",", values)]
+  could_group <- has_match("^[-+]?[1-9]\\d{0,2}[.,]\\d{3}$", values)
+  shown <- marks[!could_group | marks == decimal_mark(file)]
+  if (length(shown) > 0) file$dec <- shown[1]
 }
 
-as_numbers <- function(column, allows_padding) {
-  values <- unique(column$cells)
+as_type <- function(column, type) {
+  values <- switch(type,
+    character = , word = return(column$cells),
+    numeric = as_numbers(column),
+    logical = check_values(as.logical(chartr("01", "FT", column$values)), column, "TRUE and FALSE"),
+    Date = , POSIXct = as_times(column, type),
+    NA
+  )
+  values[column$codes]
+}
+
+as_numbers <- function(column) {
+  file <- column$file
+  values <- column$values
   # A model takes a logical column for a number, as it does in memory.
-  if (column$name %in% column$file$known$given && !anyNA(as.logical(filled(values)))) {
-    return(as.logical(column$cells))
+  if (column$name %in% file$known$given && !anyNA(as.logical(values))) {
+    return(as.logical(values))
   }
-  other_mark <- setdiff(c(".", ","), decimal_mark(column$file))
+  other_mark <- setdiff(c(".", ","), decimal_mark(file))
   is_number <- is_plain_number(values) & !grepl(other_mark, values, fixed = TRUE)
-  if (!allows_padding && are_padded_codes(values)) is_number[has_match("^0\\d", values)] <- FALSE
+  may_be_codes <- file$parsed[[column$name]] != "numeric"
+  if (may_be_codes && are_padded_codes(values)) is_number[has_match("^0\\d", values)] <- FALSE
   numbers <- as.numeric(chartr(",", ".", replace(values, !is_number, NA)))
   hint <- "Numbers can have no units or thousands separators, and `dec` is their decimal mark."
-  check_cells(numbers[match(column$cells, values)], column, "numbers", hint)
+  check_values(numbers, column, "numbers", hint)
 }
 
-as_flags <- function(cells) {
-  values <- unique(cells)
-  as.logical(chartr("01", "FT", values))[match(cells, values)]
-}
-
-# An empty cell is missing, whatever `na` says, unless its column is text.
 filled <- function(cells) {
   cells[!is.na(cells) & nzchar(cells)]
 }
@@ -169,14 +170,16 @@ is_like_number <- function(text) {
   is_plain_number(text) | grepl(amount, text, perl = TRUE)
 }
 
-# `values` are the column as its type, and NA where a cell did not fit.
-check_cells <- function(values, column, holds, hint = NULL) {
-  row <- match(TRUE, is.na(values) & !is.nan(values) & nzchar(column$cells, keepNA = TRUE))
-  if (!is.na(row)) abort_typed_cell(column, row, paste("holds", holds), hint)
-  values
+# `typed` are the column's values as its type, and NA where one did not fit.
+check_values <- function(typed, column, holds, hint = NULL) {
+  is_odd <- is.na(typed) & !is.nan(typed)
+  if (any(is_odd)) abort_typed_cell(column, is_odd, paste("holds", holds), hint)
+  typed
 }
 
-abort_typed_cell <- function(column, row, problem, hint = NULL) {
+# Names the first cell whose value `is_odd`.
+abort_typed_cell <- function(column, is_odd, problem, hint = NULL) {
+  row <- match(TRUE, is_odd[column$codes])
   cell <- quote_text(column$cells[row])
   problem <- sprintf("has %s in column `%s`, which %s.", cell, column$name, problem)
   hint <- paste(c(

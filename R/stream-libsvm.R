@@ -43,7 +43,6 @@ read_libsvm <- function(path, source, threads, give, call) {
   rows <- NULL
   while ((count <- min(text$fill(source$rows)$records, source$rows)) > 0 || is.null(rows)) {
     rows <- libsvm_take(text$buffer, count, first_index, source$max_index, rows, runtime)
-    check_lines(rows, path, call)
     give(list(
       x = new_sparse_rows(rows, rows$n_columns), y = rows$labels, ragged = TRUE,
       place = line_places(path, rows$lines)

@@ -122,9 +122,5 @@ writable_column <- function(x, dec) {
 
 # In UTC, to the microsecond. readr would drop the fraction of a second, and format() cuts it.
 time_text <- function(times) {
-  seconds <- as.double(as.POSIXct(times))
-  whole <- floor(seconds + 5e-7)
-  fraction <- sub("[.]?0*$", "", sprintf(".%06.0f", abs(round(1e6 * (seconds - whole)))))
-  text <- format(.POSIXct(whole, "UTC"), "%Y-%m-%dT%H:%M:%S")
-  ifelse(is.finite(seconds), paste0(text, fraction, "Z"), text)
+  sub("[.]?0*Z", "Z", format(as.POSIXct(times) + 5e-7, "%Y-%m-%dT%H:%M:%OS6Z", tz = "UTC"))
 }

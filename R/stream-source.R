@@ -8,7 +8,6 @@
 #
 # `wanted` says which columns to read, and as what: see stream-wanted.R.
 each_chunk <- function(source, wanted, threads, visit, call) {
-  check_files_exist(as.character(source$paths), call)
   types <- c(source$types, wanted$types)
   known <- rlang::env(types = types, given = names(types))
   has_rows <- FALSE
@@ -18,8 +17,9 @@ each_chunk <- function(source, wanted, threads, visit, call) {
     if (nrow(chunk$x) > 0) visit(chunk) else empty <<- chunk
   }
   switch(source$kind,
-    csv = for (path in source$paths) read_delimited(path, source, wanted, known, give, call),
-    libsvm = for (path in source$paths) read_libsvm(path, source, threads, give, call),
+    csv = each_file(source$paths, call, read_delimited, source, wanted, known, give),
+    libsvm = each_file(source$paths, call, read_libsvm, source, threads, give),
+    table = give(as_chunk(source$table, 1, call)),
     "function" = read_function(source$next_chunk, give, call),
     engine = read_engine(source, wanted, give, call)
   )
@@ -75,14 +75,6 @@ check_paths <- function(paths, call = caller_env()) {
   }
   # A worker may have another working directory.
   normalizePath(paths, mustWork = FALSE)
-}
-
-# Checked on opening, as a worker's files need not exist where the source is made.
-check_files_exist <- function(paths, call) {
-  absent <- paths[file.access(paths, 4) != 0 | dir.exists(paths)]
-  if (length(absent) > 0) {
-    cli_abort("{.file {absent[1]}} is not a file that can be read.", call = call)
-  }
 }
 
 # An empty chunk does not end a stream, since a filter can produce one.

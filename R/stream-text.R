@@ -38,23 +38,30 @@ block_reader <- function(path, buffer, frame, call) {
   size <- min(text_block_bytes, file.size(path) + 1)
   function() {
     check_unchanged()
-    result <- if (is.null(unpack)) {
+    added <- if (is.null(unpack)) {
       record_buffer_read(buffer, enc2native(path), offset, size)
     } else {
       record_buffer_append(buffer, unpack())
     }
     check_unchanged()
-    offset <<- offset + check_lines(result, path, call)$bytes
-    result$bytes
+    offset <<- offset + added
+    added
   }
 }
 
-# The parsers in C++ return a fault in the text as `list(line, problem)`.
-check_lines <- function(result, path, call) {
-  if (!is.null(result$problem)) {
-    abort_line(path, result$line, result$problem, call = call)
+# Calls `read(path, ..., call)` for each file. C++ knows the line of a fault, but not its file.
+each_file <- function(paths, call, read, ...) {
+  # Checked only now, as a worker's files need not exist where the source is made.
+  absent <- paths[file.access(paths, 4) != 0 | dir.exists(paths)]
+  if (length(absent) > 0) {
+    cli_abort("{.file {absent[1]}} is not a file that can be read.", call = call)
   }
-  result
+  for (path in paths) {
+    withCallingHandlers(read(path, ..., call), `perceptron::LineError` = function(error) {
+      fault <- conditionMessage(error)
+      abort_line(path, as.double(sub(":.*", "", fault)), sub("^\\d+: ", "", fault), call = call)
+    })
+  }
 }
 
 abort_line <- function(path, line, problem, hint = NULL, call) {

@@ -148,7 +148,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // record_buffer_append
-SEXP record_buffer_append(SEXP buffer, SEXP bytes);
+double record_buffer_append(SEXP buffer, SEXP bytes);
 RcppExport SEXP _myPerceptron_record_buffer_append(SEXP bufferSEXP, SEXP bytesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -159,7 +159,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // record_buffer_read
-SEXP record_buffer_read(SEXP buffer, const std::string& path, double offset, int most);
+double record_buffer_read(SEXP buffer, const std::string& path, double offset, int most);
 RcppExport SEXP _myPerceptron_record_buffer_read(SEXP bufferSEXP, SEXP pathSEXP, SEXP offsetSEXP, SEXP mostSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

@@ -49,28 +49,18 @@ struct TextBuffer : perceptron::RecordBuffer {
 };
 using BufferPointer = Rcpp::XPtr<TextBuffer>;
 
-// R adds the file's name; see check_lines().
-Rcpp::List as_fault(const LineError& error) {
-  return Rcpp::List::create(Named("line") = static_cast<double>(error.line),
-                            Named("problem") = error.what());
-}
-
-// `fill(room)` writes up to `most` bytes and returns how many. So does this, or else the fault.
+// `fill(room)` writes up to `most` bytes and returns how many. So does this.
 template <typename Fill>
-Rcpp::List append_block(TextBuffer& buffer, std::size_t most, const Fill& fill) {
+double append_block(TextBuffer& buffer, std::size_t most, const Fill& fill) {
   std::size_t size = 0;
-  try {
-    if (buffer.converter) {
-      std::string block(most, '\0');
-      size = fill(block.data());
-      buffer.convert_and_append({block.data(), size});
-    } else {
-      buffer.append(most, [&](char* room) { return size = fill(room); });
-    }
-  } catch (const LineError& error) {
-    return as_fault(error);
+  if (buffer.converter) {
+    std::string block(most, '\0');
+    size = fill(block.data());
+    buffer.convert_and_append({block.data(), size});
+  } else {
+    buffer.append(most, [&](char* room) { return size = fill(room); });
   }
-  return Rcpp::List::create(Named("bytes") = static_cast<double>(size));
+  return static_cast<double>(size);
 }
 
 R_xlen_t checked_size(std::size_t size) {
@@ -106,7 +96,7 @@ SEXP record_buffer_new(int longest_record, const std::string& encoding) {
 void record_buffer_release(SEXP buffer) { BufferPointer(buffer).release(); }
 
 // [[Rcpp::export(rng = false)]]
-SEXP record_buffer_append(SEXP buffer, SEXP bytes) {
+double record_buffer_append(SEXP buffer, SEXP bytes) {
   const std::size_t size = from_r::size_of(bytes);
   return append_block(*BufferPointer(buffer), size, [&](char* room) {
     std::copy_n(RAW(bytes), size, room);
@@ -116,7 +106,7 @@ SEXP record_buffer_append(SEXP buffer, SEXP bytes) {
 
 // Appends a block of an uncompressed file. Unlike readBin(), this leaves R no garbage to collect.
 // [[Rcpp::export(rng = false)]]
-SEXP record_buffer_read(SEXP buffer, const std::string& path, double offset, int most) {
+double record_buffer_read(SEXP buffer, const std::string& path, double offset, int most) {
   return append_block(*BufferPointer(buffer), most, [&](char* room) {
     std::ifstream file(path, std::ios::binary);
     file.seekg(static_cast<std::streamoff>(offset)).read(room, most);
@@ -158,15 +148,11 @@ SEXP libsvm_take(SEXP buffer, int count, int first_index, int last_index, SEXP s
   Rcpp::IntegerVector starts = Rcpp::no_init(checked_size(chunk.rows() + 1));
   auto columns = entry_vector<INTSXP>(spent, "columns", chunk.entries(), true);
   auto values = entry_vector<REALSXP>(spent, "values", chunk.entries(), true);
-  try {
-    const std::int32_t n_columns = chunk.parse(
-        {first_index, last_index},
-        {lines.begin(), labels.begin(), starts.begin(), columns.begin(), values.begin()}, workers);
-    pointer->consume(count);
-    return Rcpp::List::create(Named("lines") = lines, Named("labels") = labels,
-                              Named("starts") = starts, Named("columns") = columns,
-                              Named("values") = values, Named("n_columns") = n_columns);
-  } catch (const LineError& error) {
-    return as_fault(error);
-  }
+  const std::int32_t n_columns = chunk.parse(
+      {first_index, last_index},
+      {lines.begin(), labels.begin(), starts.begin(), columns.begin(), values.begin()}, workers);
+  pointer->consume(count);
+  return Rcpp::List::create(Named("lines") = lines, Named("labels") = labels,
+                            Named("starts") = starts, Named("columns") = columns,
+                            Named("values") = values, Named("n_columns") = n_columns);
 }

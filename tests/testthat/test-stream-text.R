@@ -81,10 +81,9 @@ test_that("lines do not depend on where blocks end, in any encoding", {
 })
 
 test_that("an endless line and binary data are refused", {
-  fault <- record_buffer_append(record_buffer_new(10, "UTF-8"), charToRaw("a\nbcdefghijklmn"))
-  expect_identical(fault$line, 2)
-  expect_match(fault$problem, "longer than")
   expect_refusal(labels_of(as.raw(c(49, 10, 49, 0, 10))), "Line 2 of", "zero byte")
+  local_internal("longest_record_bytes", 10)
+  expect_refusal(labels_of(charToRaw("1\n1 1:1 2:1 3:1")), "Line 2 of", "longer than")
 })
 
 test_that("a zstd file is read whole or refused", {

@@ -13,10 +13,10 @@
 
 namespace perceptron {
 
-// A fault in a text file. The message continues the phrase "Line N ...".
+// A fault in a text file. `problem` continues the phrase "Line N ...", and R adds the file's name.
 struct LineError : std::runtime_error {
   LineError(std::int64_t line, const std::string& problem)
-      : std::runtime_error(problem), line(line) {}
+      : std::runtime_error(std::to_string(line) + ": " + problem), line(line) {}
   std::int64_t line;
 };
 
