@@ -19,6 +19,8 @@ class File {
   void open(const std::string& path, const char* mode) {
     if (file_ && path == path_) return;
     file_.reset(std::fopen(path.c_str(), mode));
+    // Runs lie far apart, so a buffer would only be filled with what is not wanted.
+    if (file_) std::setvbuf(file_.get(), nullptr, _IONBF, 0);
     path_ = path;
   }
 
@@ -86,10 +88,13 @@ void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& w
   std::vector<std::size_t> first_rows{0};
   for (const RowRun& run : runs) first_rows.push_back(first_rows.back() + run.count);
   rows_.resize(first_rows.back());
-  File row_file;
-  for (std::size_t r = 0; r < runs.size(); ++r) {
-    row_file.read(runs[r].stem + ".rows", runs[r].first, runs[r].count, &rows_[first_rows[r]]);
-  }
+  const std::size_t grain = 1 + runs.size() / workers.threads() / 2;
+  workers.run_ranges(runs.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    File file;
+    for (std::size_t r = begin; r < end; ++r) {
+      file.read(runs[r].stem + ".rows", runs[r].first, runs[r].count, &rows_[first_rows[r]]);
+    }
+  });
   starts_.assign(1, 0);
   for (const CachedRow& row : rows_) {
     if (row.size < 0 || row.size > INT_MAX - starts_.back()) throw std::bad_alloc();
@@ -104,24 +109,21 @@ void Load::read(const std::vector<RowRun>& runs, std::size_t columns, Workers& w
     values_ = Buffer<double>(capacity_, Contents::kAny);
     columns_ = Buffer<int>(capacity_, Contents::kAny);
   }
-  constexpr std::size_t kRunsPerTask = 8;
-  workers.run_ranges(
-      runs.size(), kRunsPerTask, [&](std::size_t begin, std::size_t end, std::size_t) {
-        File value_file;
-        File column_file;
-        for (std::size_t r = begin; r < end; ++r) {
-          const std::int64_t first = rows_[first_rows[r]].begin;
-          const std::size_t start = starts_[first_rows[r]];
-          const std::size_t count = starts_[first_rows[r + 1]] - start;
-          value_file.read(runs[r].stem + ".values", first, count, &values_[start]);
-          if (runs[r].is_sparse && count > 0) {
-            column_file.read(runs[r].stem + ".columns", first, count, &columns_[start]);
-          } else if (is_sparse) {
-            for (std::size_t k = 0; k < count; ++k)
-              columns_[start + k] = static_cast<int>(k % columns);
-          }
-        }
-      });
+  workers.run_ranges(runs.size(), grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    File value_file;
+    File column_file;
+    for (std::size_t r = begin; r < end; ++r) {
+      const std::int64_t first = rows_[first_rows[r]].begin;
+      const std::size_t start = starts_[first_rows[r]];
+      const std::size_t count = starts_[first_rows[r + 1]] - start;
+      value_file.read(runs[r].stem + ".values", first, count, &values_[start]);
+      if (runs[r].is_sparse && count > 0) {
+        column_file.read(runs[r].stem + ".columns", first, count, &columns_[start]);
+      } else if (is_sparse) {
+        for (std::size_t k = 0; k < count; ++k) columns_[start + k] = static_cast<int>(k % columns);
+      }
+    }
+  });
 
   features_ = {rows_.size(), columns, {}, {}};
   if (is_sparse) {

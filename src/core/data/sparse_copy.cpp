@@ -1,175 +1,256 @@
 #include "core/data/sparse_copy.h"
 
 #include <algorithm>
-#include <functional>
+#include <atomic>
 #include <mutex>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 namespace perceptron {
 namespace {
 
+using Entry = SparseCopy::Entry;
 using Header = SparseCopy::Header;
-using MakeDoubles = std::function<double*()>;
 
-// The centred columns in order, and last a number above every column.
-std::vector<std::uint32_t> centred_columns(const Features& x, const Scaling& scaling) {
-  std::vector<std::uint32_t> centred;
-  if (x.is_sparse() && scaling.is_active()) {
-    for (std::uint32_t column = 0; column < x.columns; ++column) {
-      if (scaling.centres[column] != 0) centred.push_back(column);
-    }
-  }
-  centred.push_back(UINT32_MAX);
-  return centred;
-}
-
-// Sets each row's start and count, and returns the total.
-std::size_t lay_out_rows(const Features& x, const std::vector<std::uint32_t>& centred,
-                         Workers& workers, Header* headers) {
-  const std::size_t filled = centred.size() - 1;
-  const bool is_known = !x.is_sparse() || (x.sparse.by_row && filled == 0);
-  if (!is_known) {
-    std::vector<std::uint8_t> counts_for(x.columns, 1);
-    for (std::size_t i = 0; i < filled; ++i) counts_for[centred[i]] = 0;
-    for_each_sparse_block(x, sizeof(int), workers, [&](SparseCursor& cursor, auto begin, auto end) {
-      std::vector<std::uint32_t> counts(end - begin);
-      cursor.walk(end, [=, own = counts.data(), adds = counts_for.data()](
-                           std::size_t row, std::size_t column, double) {
-        own[row - begin] += adds[column];
-      });
-      for (std::size_t row = begin; row < end; ++row) headers[row].count = counts[row - begin];
-    });
-  }
-  std::size_t total = 0;
-  for (std::size_t row = 0; row < x.rows; ++row) {
-    std::size_t count = headers[row].count + filled;
-    if (is_known)
-      count = x.is_sparse() ? x.sparse.starts[row + 1] - x.sparse.starts[row] : x.columns;
-    headers[row].start = static_cast<std::uint32_t>(total);
-    headers[row].count = static_cast<std::uint32_t>(count);
-    total += count;
-  }
-  if (total > UINT32_MAX) throw std::bad_alloc();
-  return total;
-}
-
-// Writes entries into a copy, a block of rows at a time. The zeros of the `centred` columns are
-// filled in, in their places.
-class BlockWriter {
+// Fills a copy. Its rows are written in buckets, each small enough to stay in a core's cache.
+class Writer {
  public:
-  BlockWriter(SparseCopy& copy, const Scaling& scaling, const std::uint32_t* centred, bool rounds,
-              const MakeDoubles& make_doubles)
-      : copy_(copy),
-        entries_(copy.entries.data()),
-        scaling_(scaling),
-        centred_(centred),
-        rounds_(rounds && scaling.is_active()),
-        make_doubles_(make_doubles) {}
+  Writer(SparseCopy& copy, const Features& x, const Scaling& scaling, bool rounds, Workers& workers)
+      : copy_(copy), x_(x), scaling_(scaling), rounds_(rounds), workers_(workers) {
+    constexpr std::size_t kBucketEntries = 1 << 15U;
+    const int spare_bits = __builtin_clz(static_cast<std::uint32_t>(x.columns) | 1U);
+    while (row_bits_ < spare_bits && (x.entries_per_row() << row_bits_) < kBucketEntries / 2) {
+      ++row_bits_;
+    }
+    buckets_ = (x.rows >> row_bits_) + 1;
+  }
 
-  // For a matrix that is stored by row.
-  void copy_rows(const Compressed m, std::size_t begin, std::size_t end) {
-    const double* multipliers = scaling_.multipliers;
-    for (std::size_t row = begin; row < end; ++row) {
-      Place place{copy_.headers[row].start};
-      for (int k = m.starts[row], last = m.starts[row + 1]; k < last; ++k) {
-        const std::size_t column = m.indices[k];
-        const double value = *m.value(k);
-        if (__builtin_expect(centred_[place.centred] <= column, 0)) {
-          add(place, column, value);
-        } else {  // This column's centre is 0, and looking it up would cost a cache miss.
-          write(place, column, scaling_.is_active() ? product(value, multipliers[column]) : value);
+  void copy_by_row() {
+    std::vector<std::uint32_t> centred;
+    for (std::uint32_t column = 0; column < x_.columns; ++column) {
+      if (is_centred(column)) centred.push_back(column);
+    }
+    const Compressed m = x_.sparse;
+    for_each_bucket([&](std::size_t /*bucket*/, std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) {
+        copy_.headers[row].count = centred.size() + m.starts[row + 1] - m.starts[row];
+        for (int k = m.starts[row]; !centred.empty() && k < m.starts[row + 1]; ++k) {
+          copy_.headers[row].count -= is_centred(m.indices[k]) ? 1 : 0;
         }
       }
-      finish(place, row);
-    }
+    });
+    allocate(place_rows(0, x_.rows, 0));
+    for_each_bucket([&](std::size_t /*bucket*/, std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) copy_row(row, centred);
+    });
   }
 
-  // For one that is stored by column, whose entries arrive for all the block's rows in turn.
-  void scatter(SparseCursor& cursor, std::size_t begin, std::size_t end) {
-    std::vector<Place> places(end - begin);
-    for (std::size_t row = begin; row < end; ++row)
-      places[row - begin] = {copy_.headers[row].start};
-    cursor.walk(
-        end, [&, first = places.data() ](std::size_t row, std::size_t column, double value)
-                 __attribute__((always_inline)) {
-                   Place& place = first[row - begin];
-                   __builtin_prefetch(entries_ + place.entry + 8, 1);
-                   add(place, column, value);
-                 });
-    for (std::size_t row = begin; row < end; ++row) finish(places[row - begin], row);
+  // To put each entry straight in its row would miss the cache every time. So the entries first go
+  // to their buckets, with their rows in the bits that their columns leave free.
+  void copy_by_column() {
+    const std::vector<std::size_t> shares = share_columns();
+    std::vector<std::vector<std::size_t>> places(shares.size() - 1);
+    workers_.run(places.size(), [&](std::size_t share, std::size_t /*thread*/) {
+      places[share].resize(buckets_);
+      walk(shares[share], shares[share + 1],
+           [counts = places[share].data(), bits = row_bits_](std::size_t row, auto...) {
+             ++counts[row >> bits];
+           });
+    });
+    std::vector<std::size_t> starts{0};
+    for (std::size_t bucket = 0; bucket < buckets_; ++bucket) {
+      std::size_t place = starts.back();
+      for (std::vector<std::size_t>& own : places) place += std::exchange(own[bucket], place);
+      starts.push_back(place);
+    }
+    allocate(starts.back());
+    workers_.run(places.size(), [&](std::size_t share, std::size_t /*thread*/) {
+      walk(shares[share], shares[share + 1],
+           [write = Pen{*this}, next = places[share].data(), bits = row_bits_](
+               std::size_t row, std::size_t column, double scaled) {
+             const std::size_t k = next[row >> bits]++;
+             __builtin_prefetch(write.entries + k + 16, 1);
+             write(k, column << bits | (row & ((1U << bits) - 1)), scaled);
+           });
+    });
+    for_each_bucket([&](std::size_t bucket, std::size_t begin, std::size_t end) {
+      sort_bucket(begin, end, starts[bucket], starts[bucket + 1]);
+    });
   }
 
  private:
-  // How far a row has been written.
-  struct Place {
-    std::uint32_t entry = 0;    // The row's next entry.
-    std::uint32_t centred = 0;  // How many centred columns it has passed.
-    double size = 0;            // The sum of |value| so far.
+  bool is_centred(std::size_t column) const {
+    return scaling_.is_active() && scaling_.centres[column] != 0;
+  }
+
+  template <class Visit>
+  void for_each_bucket(Visit visit) {
+    const std::size_t rows = std::size_t{1} << row_bits_;
+    workers_.run_ranges(buckets_, grain_for(x_.entries() / buckets_),
+                        [&](auto from, auto to, auto) {
+                          for (std::size_t b = from; b < to; ++b)
+                            visit(b, b * rows, std::min((b + 1) * rows, x_.rows));
+                        });
+  }
+
+  // Gives the rows, which have their counts, their starts. Returns where the last one ends.
+  std::size_t place_rows(std::size_t begin, std::size_t end, std::size_t start) {
+    for (std::size_t row = begin; row < end; ++row) {
+      copy_.headers[row].start = start;
+      start += copy_.headers[row].count;
+    }
+    return start;
+  }
+
+  void allocate(std::size_t entries) {
+    if (entries > UINT32_MAX) throw std::bad_alloc();
+    entries_ = entries;
+    copy_.entries = Buffer<Entry>(entries + SparseCopy::kPadding, Contents::kAny);
+    std::fill_n(&copy_.entries[entries], SparseCopy::kPadding, Entry{});
+  }
+
+  // Stores entries. It has its own copy of what it needs, which a loop can keep in registers.
+  struct Pen {
+    void operator()(std::size_t place, std::size_t column, double scaled) const {
+      const double stored = from_bits((to_bits(scaled) + half) & mask);
+      const auto narrow = static_cast<float>(stored);
+      entries[place] = {static_cast<std::uint32_t>(column), narrow};
+      if (__builtin_expect(narrow != stored, 0)) writer.keep_double(place, stored);
+    }
+
+    Writer& writer;
+    Entry* entries = writer.copy_.entries.data();
+    // These do what round_standardised() does, or else nothing.
+    std::uint64_t half = writer.rounds_ ? kRoundingHalf : 0;
+    std::uint64_t mask = writer.rounds_ ? kRoundingMask : UINT64_MAX;
   };
 
-  __attribute__((always_inline)) void add(Place& place, std::size_t column, double value) {
-    if (__builtin_expect(centred_[place.centred] <= column, 0)) {
-      fill_before(place, column);
-      place.centred += centred_[place.centred] == column ? 1 : 0;
+  // The first thread that needs the doubles makes them.
+  [[gnu::noinline]] void keep_double(std::size_t k, double value) {
+    if (doubles_ == nullptr) {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      if (!std::exchange(copy_.has_doubles, true)) copy_.doubles = Buffer<double>(entries_);
+      doubles_ = copy_.doubles.data();
     }
-    write(place, column, scaling_.apply(column, value));
+    doubles_[k] = value;
   }
 
-  __attribute__((always_inline)) void fill_before(Place& place, std::size_t column) {
-    for (; centred_[place.centred] < column; ++place.centred) {
-      write(place, centred_[place.centred], scaling_.apply(centred_[place.centred], 0));
+  void copy_row(std::size_t row, const std::vector<std::uint32_t>& centred) {
+    const Compressed m = x_.sparse;
+    const Pen write{*this};
+    std::size_t place = copy_.headers[row].start;
+    int k = m.starts[row];
+    const int last = m.starts[row + 1];
+    for (const std::uint32_t column : centred) {
+      for (; k < last && static_cast<std::uint32_t>(m.indices[k]) < column; ++k) {
+        write(place++, m.indices[k], scaling_.apply(m.indices[k], *m.value(k)));
+      }
+      const bool is_stored = k < last && static_cast<std::uint32_t>(m.indices[k]) == column;
+      write(place++, column, scaling_.apply(column, is_stored ? *m.value(k++) : 0));
+    }
+    // The other columns' centres are 0, and looking them up would cost a cache miss.
+    const double* const multipliers = scaling_.multipliers;
+    for (; k < last; ++k) {
+      const double value = *m.value(k);
+      const int column = m.indices[k];
+      write(place++, column, multipliers != nullptr ? value * multipliers[column] : value);
+    }
+    measure(copy_.headers[row]);
+  }
+
+  // The first column of each thread's share, and then the number of columns.
+  std::vector<std::size_t> share_columns() const {
+    const std::size_t count = std::min(workers_.threads(), 1 + x_.entries() / kOperationsPerTask);
+    std::vector<std::size_t> shares(count + 1, x_.columns);
+    for (std::size_t s = 0; s < count; ++s) {
+      const int* starts = x_.sparse.starts;
+      const auto entry = static_cast<int>(x_.entries() * s / count);
+      shares[s] = x_.is_sparse() ? std::lower_bound(starts, starts + x_.columns, entry) - starts
+                                 : x_.columns * s / count;
+    }
+    return shares;
+  }
+
+  // Calls visit(row, column, scaled value) for the entries that some columns have in the copy.
+  template <class Visit>
+  void walk(std::size_t begin, std::size_t end, Visit visit) const {
+    const Compressed m = x_.sparse;
+    Checkpoints checkpoints(workers_);
+    for (std::size_t column = begin; column < end; ++column) {
+      const double centre = scaling_.is_active() ? scaling_.centres[column] : 0;
+      const double multiplier = scaling_.is_active() ? scaling_.multipliers[column] : 1;
+      const auto give = [&](std::size_t row, double value) {
+        visit(row, column, product(value - centre, multiplier));
+      };
+      int k = x_.is_sparse() ? m.starts[column] : 0;
+      const int last = x_.is_sparse() ? m.starts[column + 1] : 0;
+      const std::size_t full_rows = centre != 0 || !x_.is_sparse() ? x_.rows : 0;
+      checkpoints.count(full_rows + last - k);
+      for (std::size_t row = 0; row < full_rows; ++row) {
+        const bool is_stored = k < last && static_cast<std::size_t>(m.indices[k]) == row;
+        give(row, is_stored ? *m.value(k++) : x_.is_sparse() ? 0 : x_.dense[column][row]);
+      }
+      for (; k < last; ++k) give(m.indices[k], *m.value(k));
     }
   }
 
-  void finish(Place place, std::size_t row) {
-    fill_before(place, UINT32_MAX);
-    copy_.headers[row].size = float_above(place.size);
+  // Puts the entries of rows `begin` to `end`, which lie from `first` to `last`, in order of row.
+  void sort_bucket(std::size_t begin, std::size_t end, std::size_t first, std::size_t last) {
+    const int bits = row_bits_;
+    const std::uint32_t mask = (1U << bits) - 1;
+    Entry* const entries = copy_.entries.data();
+    double* const exact = doubles_;
+    const std::vector<Entry> unsorted(entries + first, entries + last);
+    std::vector<double> unsorted_exact;
+    if (exact != nullptr) unsorted_exact.assign(exact + first, exact + last);
+
+    std::vector<std::uint32_t> next(end - begin);
+    for (const Entry& entry : unsorted) ++next[entry.column & mask];
+    for (std::size_t row = begin; row < end; ++row) copy_.headers[row].count = next[row - begin];
+    place_rows(begin, end, first);
+    for (std::size_t row = begin; row < end; ++row) next[row - begin] = copy_.headers[row].start;
+    for (std::size_t i = 0; i < unsorted.size(); ++i) {
+      const std::size_t k = next[unsorted[i].column & mask]++;
+      entries[k] = {unsorted[i].column >> bits, unsorted[i].value};
+      if (exact != nullptr && exact[k] != unsorted_exact[i]) exact[k] = unsorted_exact[i];
+    }
+    for (std::size_t row = begin; row < end; ++row) measure(copy_.headers[row]);
   }
 
-  __attribute__((always_inline)) void write(Place& place, std::size_t column, double scaled) {
-    const double stored = rounds_ ? round_standardised(scaled) : scaled;
-    const std::size_t k = place.entry++;
-    place.size += std::abs(scaled);
-    entries_[k] = {static_cast<std::uint32_t>(column), static_cast<float>(stored)};
-    if (__builtin_expect(static_cast<float>(stored) != stored, 0)) {
-      if (doubles_ == nullptr) doubles_ = make_doubles_();
-      doubles_[k] = stored;
-    }
+  void measure(Header& header) const {
+    const Entry* entries = copy_.entries.data() + header.start;
+    Pair sizes{};
+    Pair squares{};
+    const auto add = [&](Pair values) {
+      sizes += values > -values ? values : -values;
+      squares += product(values, values);
+    };
+    std::size_t k = 0;
+    for (; k + 1 < header.count; k += 2) add(Pair{entries[k].value, entries[k + 1].value});
+    if (k < header.count) add(Pair{entries[k].value, 0});
+    header.size = float_above(sizes[0] + sizes[1]);
+    header.squared_norm = float_above(squares[0] + squares[1]);
   }
 
   SparseCopy& copy_;
-  SparseCopy::Entry* const entries_;
+  const Features& x_;
   const Scaling scaling_;
-  const std::uint32_t* const centred_;
   const bool rounds_;
-  const MakeDoubles& make_doubles_;
-  double* doubles_ = nullptr;
+  Workers& workers_;
+  int row_bits_ = 0;  // A bucket has two to this power of rows.
+  std::size_t buckets_ = 0;
+  std::size_t entries_ = 0;
+  std::mutex mutex_;
+  std::atomic<double*> doubles_{nullptr};
 };
 
 }  // namespace
 
 SparseCopy::SparseCopy(const Features& x, const Scaling& scaling, bool rounds, Workers& workers)
     : headers(x.rows) {
-  const std::vector<std::uint32_t> centred = centred_columns(x, scaling);
-  const std::size_t total = lay_out_rows(x, centred, workers, headers.data());
-  entries = Buffer<Entry>(total + kPadding, Contents::kAny);
-  std::fill_n(&entries[total], kPadding, Entry{});
-  std::mutex mutex;
-  const MakeDoubles make_doubles = [&] {
-    const std::lock_guard<std::mutex> lock(mutex);
-    if (!has_doubles) doubles = Buffer<double>(total);
-    has_doubles = true;
-    return doubles.data();
-  };
-  const std::size_t bytes_per_row = sizeof(Entry) * x.entries_per_row();
-  for_each_sparse_block(x, bytes_per_row, workers, [&](SparseCursor& cursor, auto begin, auto end) {
-    BlockWriter writer(*this, scaling, centred.data(), rounds, make_doubles);
-    if (x.sparse.by_row) {
-      writer.copy_rows(x.sparse, begin, end);
-    } else {
-      writer.scatter(cursor, begin, end);
-    }
-  });
+  Writer writer(*this, x, scaling, rounds && scaling.is_active(), workers);
+  x.sparse.by_row ? writer.copy_by_row() : writer.copy_by_column();
 }
 
 }  // namespace perceptron

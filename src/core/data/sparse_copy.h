@@ -19,6 +19,7 @@ struct SparseCopy {
     std::uint32_t count;
     float target;  // Examples::target(), for the trainer to fill in.
     float size;    // An upper bound on the row's sum of |value|.
+    float squared_norm;
   };
 
   struct Entry {

@@ -5,6 +5,11 @@
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
+// An epoch reads each entry once, so entries should not push the weights out of the cache.
+MYPERCEPTRON_HOT void prefetch_once(const SparseCopy::Entry* entry) {
+  __builtin_prefetch(entry, 0, 0);
+}
+
 // In these functions, `stride` is the distance from one column's weight to the next one's.
 struct SparseRow {
   // A large model's weights are mostly out of cache, so loops prefetch this many entries ahead.
@@ -151,16 +156,7 @@ struct SparseRow {
     dots[0] = estimate(floats);
   }
 
-  MYPERCEPTRON_HOT double float_squared_norm() const {
-    std::array<float, 2> sums{};
-    std::size_t k = header.count % 2;
-    if (k == 1) sums[1] = times(entries[0].value, entries[0].value);
-    for (; k < header.count; k += 2) {
-      sums[0] += times(entries[k].value, entries[k].value);
-      sums[1] += times(entries[k + 1].value, entries[k + 1].value);
-    }
-    return sums[0] + sums[1];
-  }
+  double float_squared_norm() const { return header.squared_norm; }
 
   MYPERCEPTRON_HOT void add_floats(float* weights, float step, float* corrections,
                                    float correction_step, std::size_t stride) const {
@@ -174,7 +170,7 @@ struct SparseRow {
   // The estimates prefetch a later row as they go, because the processor stalls if it is asked for
   // a whole row at once.
   MYPERCEPTRON_HOT void prefetch_later_row(std::size_t k) const {
-    __builtin_prefetch(later_row + std::min(k, later_count));
+    prefetch_once(later_row + std::min(k, later_count));
   }
 
   const SparseCopy& copy;
@@ -217,10 +213,10 @@ class SparseRows {
     row.later_count = next.header.count;
     const std::size_t covered = row.header.count / SparseRow::kPerLine * SparseRow::kPerLine;
     const std::size_t count = std::min(row.later_count, kMostEntries);
-    __builtin_prefetch(next.entries + std::min(covered, row.later_count));
-    __builtin_prefetch(next.entries + row.later_count);
+    prefetch_once(next.entries + std::min(covered, row.later_count));
+    prefetch_once(next.entries + row.later_count);
     for (std::size_t k = covered + SparseRow::kPerLine; k < count; k += SparseRow::kPerLine)
-      __builtin_prefetch(next.entries + k);
+      prefetch_once(next.entries + k);
     if (copy_.has_doubles) prefetch(copy_.doubles.data() + next.header.start, count);
     return row;
   }
