@@ -2,6 +2,7 @@
 #include <cfloat>
 #include <cmath>
 #include "core/model/gradient.h"
+#include "core/model/grid.h"
 #include "from_r.h"
 #include "to_r.h"
 
@@ -29,8 +30,8 @@ Support read_support(SEXP x, std::size_t columns) {
   }
   require(support.is_sparse || values == rows * columns);
   const std::size_t listed = support.is_sparse ? values : 0;
-  support.view(from_r::reals(field(x, "values"), values),
-               from_r::indices(field(x, "indices"), listed, 0, columns));
+  support.values = from_r::reals(field(x, "values"), values);
+  support.indices = from_r::indices(field(x, "indices"), listed, 0, columns);
   return support;
 }
 
@@ -52,7 +53,7 @@ ExpansionModel read_expansion(SEXP x, std::size_t columns) {
   const int* downs = from_r::indices(field(moves, "down"), count, Move::kNoUnit, model.units);
   const double* steps = from_r::reals(field(moves, "step"), count);
   const double* times = from_r::reals(field(moves, "time"), count);
-  reserve_large(model.expansion.moves, count);
+  model.expansion.moves.reserve(count);
   for (std::size_t m = 0; m < count; ++m) {
     model.expansion.moves.push_back({rows[m], ups[m], downs[m], steps[m], times[m]});
   }
@@ -116,11 +117,10 @@ SEXP core_score_point(SEXP x, SEXP w) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_grid(SEXP w, SEXP tx, SEXP ty, SEXP shape, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
-  const Axis across{from_r::reals(tx, size_of(tx)), size_of(tx)};
-  const Axis up{from_r::reals(ty, size_of(ty)), size_of(ty)};
-  const Rcpp::Shield<SEXP> classes(allocate(REALSXP, across.size * up.size));
+  const Rcpp::Shield<SEXP> classes(allocate(REALSXP, size_of(tx) * size_of(ty)));
   Rf_setAttrib(classes, R_DimSymbol, shape);  // In R this would copy the grid.
-  from_r::engine(runtime).classify_grid(from_r::reals(w, 3), across, up, REAL(classes), workers);
+  classify_grid(from_r::reals(w, 3), from_r::real_vector(tx), from_r::real_vector(ty),
+                REAL(classes), workers);
   return classes;
 }
 
@@ -130,12 +130,8 @@ SEXP core_gradient(SEXP x, SEXP signs, SEXP w, SEXP runtime) {
   const Features features = from_r::features(x, workers);
   const LinearModel model = from_r::linear_model(w, features);
   require(model.units == 1);
-  const Rcpp::Shield<SEXP> result(allocate(REALSXP, features.columns + 1));
-  const std::vector<double> gradient =
-      hinge_gradient(features, from_r::reals(signs, features.rows), model,
-                     from_r::engine(runtime).sum_dense_block, workers);
-  std::copy(gradient.begin(), gradient.end(), REAL(result));
-  return result;
+  return to_r::vector(hinge_gradient(features, from_r::reals(signs, features.rows), model,
+                                     from_r::engine(runtime).sum_dense_block, workers));
 }
 
 // [[Rcpp::export(rng = false)]]

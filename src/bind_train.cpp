@@ -4,9 +4,9 @@
 #include <list>
 #include <string>
 
-#include "bind_state.h"
 #include "core/train/split.h"
 #include "core/train/train.h"
+#include "from_r.h"
 #include "to_r.h"
 
 using from_r::field;
@@ -49,9 +49,9 @@ struct RunMemory {
     return {order.data(), size_of(listed)};
   }
 
-  SupportMemory allocate_support(std::size_t value_count, std::size_t index_count) {
-    values = to_r::allocate(REALSXP, value_count);
-    indices = to_r::allocate(INTSXP, index_count);
+  SupportMemory allocate_support(const Support& support) {
+    values = to_r::allocate(REALSXP, support.entries());
+    indices = to_r::allocate(INTSXP, support.is_sparse ? support.entries() : 0);
     return {REAL(values), INTEGER(indices)};
   }
 
@@ -79,18 +79,15 @@ Run read_run(SEXP x, std::size_t rows, RunMemory& memory) {
   }
   run.recorder.first_epoch = number(x, "record_from");
   run.recorder.updates_only = flag(x, "updates_only");
-  run.allocate_support = [&memory](std::size_t values, std::size_t indices) {
-    return memory.allocate_support(values, indices);
-  };
+  run.allocate_support = [&](const Support& support) { return memory.allocate_support(support); };
   return run;
 }
 
 SEXP write_support(const Support& support, RunMemory& memory) {
   if (memory.values.isNULL()) {
-    const std::size_t listed = support.is_sparse ? support.entries() : 0;
-    const SupportMemory copy = memory.allocate_support(support.entries(), listed);
-    std::copy_n(support.values(), support.entries(), copy.values);
-    std::copy_n(support.indices(), listed, copy.indices);
+    const SupportMemory copy = memory.allocate_support(support);
+    std::copy(support.own_values.begin(), support.own_values.end(), copy.values);
+    std::copy(support.own_indices.begin(), support.own_indices.end(), copy.indices);
   }
   return ListBuilder()
       .add("sparse", Rf_ScalarLogical(static_cast<int>(support.is_sparse)))
@@ -213,9 +210,9 @@ SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, doubl
   Run run = read_run(r_run, size_of(field(r_examples, "codes")), memory);
   const Examples examples = read_examples(r_examples, run.state, workers);
   const RunContext context(examples, run, workers);
-  const std::unique_ptr<TrainingRows> rows = from_r::engine(runtime).training_rows(context, true);
+  const TrainingRows rows = from_r::engine(runtime).training_rows(context, true);
   ListBuilder result;
-  MemoryPass pass(*rows, context);
+  MemoryPass pass(rows, context);
   if (task != "learn") {
     const Order& order = task == "held_out" ? run.plan.held_out : run.plan.training;
     return result.add("weight", pass.weight(order))

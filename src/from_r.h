@@ -15,8 +15,7 @@
 
 namespace from_r {
 
-using perceptron::DamagedMatrix;
-using perceptron::DamagedModel;
+using namespace perceptron;
 
 inline void require(bool condition) {
   if (!condition) throw DamagedModel();
@@ -98,7 +97,7 @@ inline const int* indices(SEXP x, std::size_t size, int lowest, std::size_t end)
 }
 
 // See new_runtime() in R. An interrupt or an error in R unwinds the C++ stack first.
-inline perceptron::Workers workers(SEXP runtime) {
+inline Workers workers(SEXP runtime) {
   SEXP progress = field(runtime, "progress");
   const auto poll = [progress](double done) {
     Rcpp::unwindProtect([&] {
@@ -113,14 +112,14 @@ inline perceptron::Workers workers(SEXP runtime) {
   return {static_cast<std::size_t>(number(runtime, "threads")), poll};
 }
 
-inline perceptron::Engine engine(SEXP runtime) {
-  std::vector<perceptron::Engine> engines = perceptron::available_engines();
+inline Engine engine(SEXP runtime) {
+  std::vector<Engine> engines = available_engines();
   const double widest = number(runtime, "vector_bits");
   while (engines.size() > 1 && engines.back().vector_bits > widest) engines.pop_back();
   return engines.back();
 }
 
-inline perceptron::Column column(SEXP x, std::size_t size, std::size_t offset) {
+inline Column column(SEXP x, std::size_t size, std::size_t offset) {
   if (TYPEOF(x) == REALSXP) return {reals(x, size) + offset, nullptr};
   return {nullptr, integers(x, size) + offset};
 }
@@ -131,13 +130,13 @@ inline bool is_pattern(SEXP x) {
   return TYPEOF(name) == STRSXP && size_of(name) == 1 && CHAR(STRING_ELT(name, 0))[0] == 'n';
 }
 
-inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers) {
+inline Features sparse_features(SEXP x, Workers& workers) {
   const auto slot = [x](const char* name, int type) {
     SEXP value = Rf_getAttrib(x, Rf_install(name));
     if (TYPEOF(value) != type) throw DamagedMatrix();
     return value;
   };
-  perceptron::Features features;
+  Features features;
   features.sparse.by_row = !Rf_isNull(Rf_getAttrib(x, Rf_install("j")));
   SEXP shape = slot("Dim", INTSXP);
   SEXP starts = slot("p", INTSXP);
@@ -159,10 +158,10 @@ inline perceptron::Features sparse_features(SEXP x, perceptron::Workers& workers
 }
 
 // A numeric or logical matrix, or a list of such columns.
-inline perceptron::Features dense_features(SEXP x) {
+inline Features dense_features(SEXP x) {
   const bool is_table = TYPEOF(x) == VECSXP;
   require(is_table ? size_of(x) > 0 : Rf_isMatrix(x) != 0);
-  perceptron::Features features;
+  Features features;
   features.rows = is_table ? size_of(VECTOR_ELT(x, 0)) : Rf_nrows(x);
   features.columns = is_table ? size_of(x) : Rf_ncols(x);
   features.dense.reserve(features.columns);
@@ -175,24 +174,24 @@ inline perceptron::Features dense_features(SEXP x) {
 }
 
 // Dense features, a compressed sparse matrix, or a load.
-inline perceptron::Features straight_features(SEXP x, perceptron::Workers& workers) {
+inline Features straight_features(SEXP x, Workers& workers) {
   if (TYPEOF(x) == S4SXP) return sparse_features(x, workers);
   if (Rf_inherits(x, "perceptron_load") != 0) {
-    return Rcpp::XPtr<perceptron::Load>(field(x, "pointer"))->features();
+    return Rcpp::XPtr<Load>(field(x, "pointer"))->features();
   }
   return dense_features(x);
 }
 
 // Any of those, or the ramps of dense ones.
-inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
+inline Features features(SEXP x, Workers& workers) {
   if (Rf_inherits(x, "perceptron_ramps") == 0) return straight_features(x, workers);
-  const perceptron::Features straight = straight_features(field(x, "x"), workers);
+  const Features straight = straight_features(field(x, "x"), workers);
   const std::size_t count = size_of(field(x, "source"));
   const int* source = indices(field(x, "source"), count, 1, straight.dense.size() + 1);
   const double* ramps = reals(field(x, "ramps"), 3 * count);
-  perceptron::Features bent{straight.rows, count, {}, {}};
+  Features bent{straight.rows, count, {}, {}};
   for (std::size_t j = 0; j < count; ++j) {
-    perceptron::Column own = straight.dense[source[j] - 1];
+    Column own = straight.dense[source[j] - 1];
     if (own.reals != nullptr) own = {nullptr, nullptr, own.reals, 1};
     own.ramp = ramps + 3 * j;
     bent.dense.push_back(own);
@@ -200,20 +199,19 @@ inline perceptron::Features features(SEXP x, perceptron::Workers& workers) {
   return bent;
 }
 
-inline perceptron::LinearModel linear_model(SEXP coefficients, const perceptron::Features& x) {
+inline LinearModel linear_model(SEXP coefficients, const Features& x) {
   const std::size_t size = size_of(coefficients);
   const double* values = reals(coefficients, size);
   require(size > 0 && size % (x.columns + 1) == 0);
   return {values, x.columns, size / (x.columns + 1)};
 }
 
-inline perceptron::Scaling scaling(SEXP x, std::size_t columns) {
+inline Scaling scaling(SEXP x, std::size_t columns) {
   if (Rf_isNull(x)) return {};
   return {reals(field(x, "centres"), columns), reals(field(x, "multipliers"), columns)};
 }
 
-inline perceptron::Kernel kernel(SEXP x) {
-  using perceptron::Kernel;
+inline Kernel kernel(SEXP x) {
   if (Rf_isNull(x)) return {};
   Kernel result{choice<Kernel::Kind>(x, "name", {"none", "rbf", "polynomial"}), number(x, "gamma")};
   require(result.gamma > 0);
@@ -222,6 +220,66 @@ inline perceptron::Kernel kernel(SEXP x) {
   require(number(x, "degree") >= 1 && number(x, "degree") <= kHighestDegree);
   result.offset = number(x, "offset");
   result.degree = static_cast<int>(number(x, "degree"));
+  return result;
+}
+
+inline Coefficients coefficients(SEXP x) {
+  const double* values = reals(x, size_of(x));
+  Coefficients result(size_of(x));
+  copy_onto_zeros(values, result.data(), result.size());
+  return result;
+}
+
+inline Settings settings(SEXP x) {
+  SEXP rule = field(x, "rule");
+  const RuleParameters parameters{[rule](const char* name) { return number(rule, name); },
+                                  [rule](const char* name) { return text(rule, name); }};
+  Settings result{make_rule(text(rule, "name"), parameters),
+                  choice<Combine>(x, "combine", {"last", "average", "best", "vote"}),
+                  kernel(field(x, "kernel")),
+                  flag(x, "shuffle"),
+                  flag(x, "intercept"),
+                  number(x, "l1"),
+                  number(x, "l2")};
+  SEXP path = field(x, "path");
+  if (!Rf_isNull(path)) {
+    result.path = {number(path, "first_pace"), number(path, "kept_share"), flag(path, "in_floats"),
+                   number(path, "slack")};
+  }
+  require(!result.path.is_in_floats || result.combine == Combine::kAverage);
+  require(result.path.first_pace > 0 && result.path.kept_share >= 0);
+  require(result.rule.rate > 0 && result.rule.criterion.margin >= 0 && result.rule.batch_size >= 1);
+  require(result.l1 >= 0 && result.l2 >= 0 && result.l2 * result.rule.rate < 1);
+  return result;
+}
+
+inline State state(SEXP x, const Settings& settings) {
+  const auto count = [x](const char* name) {
+    const double value = number(x, name);
+    require(value >= 0 && value <= 0x1p53 && value == std::floor(value));
+    return value;
+  };
+  const auto part = [x](const char* name) {
+    return Rf_isNull(field(x, name)) ? Coefficients() : coefficients(field(x, name));
+  };
+  State result{static_cast<std::size_t>(count("columns")),
+               static_cast<std::size_t>(count("units")),
+               {count("rows"), number(x, "scale"), number(x, "scale_sum"), count("updates"),
+                number(x, "changed_at"), count("batch_rows")},
+               part("weights"),
+               part("correction"),
+               part("pending"),
+               part("pocket")};
+  const Clock& clock = result.clock;
+  require(to_double(result.columns) * to_double(result.units) < 0x1p40);
+  if (clock.rows == 0) result.begin(settings);
+  const std::size_t size = result.weights.size();
+  require(clock.batch_rows < settings.rule.batch_size && clock.scale > 0 && clock.scale <= 1);
+  require(result.units > 0 && size % result.units == 0 &&
+          size / result.units == result.columns + 1);
+  require(result.correction.size() == (settings.keeps_average() ? size : 0) &&
+          result.pending.size() == (settings.rule.is_batch ? size : 0) &&
+          result.pocket.size() == (settings.combine == Combine::kBest ? size : 0));
   return result;
 }
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <functional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/runtime/buffer.h"
+#include "core/train/state.h"
 
 namespace to_r {
 
@@ -63,5 +65,18 @@ class ListBuilder {
  private:
   Rcpp::List list_;
 };
+
+// Each part is freed as soon as it is copied, since a model can be very large.
+inline SEXP state(perceptron::State state) {
+  ListBuilder list;
+  list.add("columns", perceptron::to_double(state.columns))
+      .add("units", perceptron::to_double(state.units));
+  list.add("rows", state.clock.rows).add("scale", state.clock.scale);
+  list.add("scale_sum", state.clock.scale_sum).add("updates", state.clock.updates);
+  list.add("changed_at", state.clock.changed_at).add("batch_rows", state.clock.batch_rows);
+  list.add("weights", std::exchange(state.weights, {}));
+  list.add("correction", std::exchange(state.correction, {}));
+  return list.add("pending", state.pending).add("pocket", state.pocket).list();
+}
 
 }  // namespace to_r

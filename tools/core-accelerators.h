@@ -21,18 +21,6 @@ inline Workload fitting(const Problem& problem, const char* variant, double epoc
   };
 }
 
-// Rounding decides the class of many of these points.
-inline std::uint64_t grid_of_tenths(const Engine& engine) {
-  std::vector<double> tenths;
-  for (int i = -20; i <= 20; ++i) tenths.push_back(i / 10.0);
-  const std::vector<double> weights{0.3, 0.1, -0.2};
-  const Axis axis{tenths.data(), tenths.size()};
-  std::vector<double> classes(axis.size * axis.size);
-  Workers workers(3, [](double) {});
-  engine.classify_grid(weights.data(), axis, axis, classes.data(), workers);
-  return hash_of(classes);
-}
-
 inline void check_accelerators() {
   // Values in tenths make ties, which test the error bounds.
   const std::map<std::string, Workload> workloads{
@@ -41,10 +29,8 @@ inline void check_accelerators() {
       {"margin_cache", fitting({70, 12, 2, 10}, "original", 600)},
       {"float_filter", fitting({300, 11, 17, 10}, "original", 4)},
       {"lookahead", fitting({26'000, 161, 2}, "original", 1)},
-      {"shuffle_ahead", fitting({50'000, 2, 2}, "averaged", 3)},
       {"product_table", fitting({301, 200, 2, 10, 1, 100}, "voted", 6)},
-      {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)},
-      {"grid_filter", grid_of_tenths}};
+      {"lazy_votes", fitting({90, 4, 40, 10, 1, 100}, "voted", 4)}};
   for (AcceleratorSwitch& accelerator : accelerator_switches) {
     const std::string name = accelerator.name;
     expect(workloads.count(name) == 1, name + " has no workload");

@@ -78,9 +78,9 @@ struct Fit {
       one.state.columns = examples.x.columns;
       one.state.units = units;
       one.state.begin(settings);
-      one.allocate_support = [this](std::size_t values, std::size_t indices) {
-        support_values.resize(values + 1);
-        support_indices.resize(indices + 1);
+      one.allocate_support = [this](const Support& support) {
+        support_values.resize(support.entries());
+        support_indices.resize(support.entries());
         return SupportMemory{support_values.data(), support_indices.data()};
       };
     }

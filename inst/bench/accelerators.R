@@ -26,10 +26,8 @@ workloads <- alist(
   row_skipper = list("The same, 200,000 x 20, no noise", original(dense_data(2e5, 20, 0), 500)),
   margin_cache = list("The same, Sonar", original(mlbench_data("Sonar", "Class"), 276347)),
   lookahead = list("The same, 100,000 x 500", original(dense_data(1e5, 500), 10)),
-  shuffle_ahead = list("Averaged fit, 1,000,000 x 4", averaged(dense_data(1e6, 4))),
   product_table = list("A vote's predictions, 300 columns", voting(dense_data(3000, 300, 0.2), 10)),
-  lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3)),
-  grid_filter = list("A grid of 1,000 x 1,000", function() myPerceptron.grid(1:3, 1:1000, 1:1000))
+  lazy_votes = list("The same, 200 classes", voting(random_classes(dense_data(3000, 10), 200), 3))
 )
 
 gain <- function(name, call, bits) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <vector>
 
 #include "core/data/column_summary.h"
@@ -12,21 +11,15 @@
 
 namespace perceptron {
 
-struct Axis {
-  const double* values;
-  std::size_t size;
-};
-
 struct Engine {
   int vector_bits;
   // `is_shared` if other runs, with plans of their own, will read the rows too.
-  std::unique_ptr<TrainingRows> (*training_rows)(const RunContext&, bool is_shared);
+  TrainingRows (*training_rows)(const RunContext&, bool is_shared);
   SummariseColumn* summarise_column;
   void (*exponentiate)(double* values, std::size_t count);  // None may be above 0.
   SumDenseBlock* sum_dense_block;
   void (*score_expansion)(const Features&, const Scaling&, const ExpansionModel&,
                           const Predictions&, Workers&);
-  void (*classify_grid)(const double* weights, Axis across, Axis up, double* classes, Workers&);
 };
 
 Engine portable_engine();

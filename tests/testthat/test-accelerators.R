@@ -76,16 +76,6 @@ test_that("looking past a mistake keeps the bits of long rows, also where roundi
   }
 })
 
-test_that("shuffling ahead changes no bit", {
-  tall <- withr::with_seed(2, noisy_problem(50000, 2))
-  expect_changes_nothing("shuffle_ahead", fit_parts(tall, rule_online(), epochs = 3))
-})
-
-test_that("the grid filter agrees with the definition where rounding decides", {
-  axis <- seq(-2, 2, by = 0.1)
-  expect_changes_nothing("grid_filter", function() myPerceptron.grid(c(0.3, 0.1, -0.2), axis, axis))
-})
-
 test_that("short rows of many classes follow the plain reference, with an L1 penalty too", {
   withr::local_seed(3)
   for (n_classes in c(3, 16, 17, 33, 70)) {

@@ -16,22 +16,15 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // product and the sum. So the filter's bound holds for that weight, with a tolerance wider by 3.
 class LookaheadSearch : public TwoClassSearch<DenseRows> {
  public:
-  LookaheadSearch(const DenseRows& rows, const WeightTable& table, const double& scale,
-                  Criterion criterion, const RunContext& context)
-      : Plain(rows, table, scale, criterion, context),
-        context_(context),
-        is_on_(rows.has_slow_tails() && scale == 1 && knows_steps(context.settings) &&
-               use(Accelerator::kLookahead)),
-        predicted_(is_on_ ? table.layout().cells : 0) {}
+  using TwoClassSearch::TwoClassSearch;
 
   MYPERCEPTRON_HOT Mistake next(const Order& order, std::size_t position, std::size_t end) {
     if (!is_on_) return Plain::next(order, position, end);
     position = std::max(position, right_until_);
-    Mistake mistake = is_next_wrong_ ? Mistake{position, rows_[order[position]].target()}
-                                     : Plain::next(order, position, end);
+    const Mistake mistake = is_next_wrong_ ? Mistake{position, rows_[order[position]].target()}
+                                           : Plain::next(order, position, end);
     is_next_wrong_ = false;
     if (mistake.position < end) look_past(mistake, order, end);
-    mistake.rows_seen_after = right_until_ - mistake.position;
     return mistake;
   }
 
@@ -87,9 +80,9 @@ class LookaheadSearch : public TwoClassSearch<DenseRows> {
     std::fill(predicted + row.shape.columns, predicted + width, 0.0F);
   }
 
-  const RunContext context_;
-  const bool is_on_;
-  Buffer<float> predicted_;
+  const bool is_on_ = rows_.has_slow_tails() && scale_ == 1 && knows_steps(context_.settings) &&
+                      use(Accelerator::kLookahead);
+  Buffer<float> predicted_{is_on_ ? table_.layout().cells : 0};
   std::size_t right_until_ = 0;  // The rows after the last mistake, up to here, are right.
   bool is_next_wrong_ = false;   // Whether the row there is surely wrong.
 };

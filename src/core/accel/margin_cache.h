@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/rows.h"
+#include "core/data/dense_rows.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -11,10 +11,9 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // the new weights and margins, which is 2 epsilon * largest weight * size, and the error of the dot
 // product, which is under tolerance * |step| * (size^2 + 1). Here `size` is the largest sum of
 // |value| in a row. The margins are computed afresh before the drift grows large.
-template <class Rows>
 class MarginCache {
  public:
-  MarginCache(const Rows& rows, const RunContext& context)
+  MarginCache(const DenseRows& rows, const RunContext& context)
       : rows_(rows),
         count_(context.plan.training.size),
         padded_(round_up(count_, kRowsPerWord)),
@@ -108,7 +107,7 @@ class MarginCache {
     }
   }
 
-  const Rows& rows_;
+  const DenseRows& rows_;
   std::size_t count_;
   std::size_t padded_;
   double required_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/rows.h"
+#include "core/data/dense_rows.h"
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
@@ -24,8 +24,7 @@ class RowSkipper {
 
   // Called between epochs. A new list gets a wider angle if the weights left the last one,
   // and a narrower one if they stayed within it for long.
-  template <class Rows>
-  void review(const Rows& rows, std::size_t count, const WeightTable& table, double mistakes) {
+  void review(const DenseRows& rows, std::size_t count, const WeightTable& table, double mistakes) {
     work_ += suspects_.size();
     if (holds_ && work_ < kPassesPerList * count) return;
     if (holds_ && suspects_.size() * kPassesPerList < count) return;
@@ -70,8 +69,7 @@ class RowSkipper {
     return {total(along) + bias * other_bias, total(squares) + bias * bias};
   }
 
-  template <class Rows>
-  void anchor(const Rows& rows, std::size_t count, const WeightTable& table) {
+  void anchor(const DenseRows& rows, std::size_t count, const WeightTable& table) {
     const double norm = std::sqrt(products(table, table.unit(0), 0).squared_norm);
     if (!(norm > kSmallestNorm && norm < 1 / kSmallestNorm)) return;
     direction_.assign(table.unit(0), table.unit(0) + table.layout().cells);

@@ -10,13 +10,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // a MarginCache or a RowSkipper while one of them pays, and is a LookaheadSearch otherwise.
 class SkippingSearch : public LookaheadSearch {
  public:
-  SkippingSearch(const DenseRows& rows, const WeightTable& table, const double& scale,
-                 Criterion criterion, const RunContext& context)
-      : LookaheadSearch(rows, table, scale, criterion, context),
-        count_(context.plan.training.size),
-        may_cache_(suits(context, Accelerator::kMarginCache)),
-        may_skip_(suits(context, Accelerator::kRowSkipper) && criterion.margin == 0),
-        cache_(rows, context) {}
+  using LookaheadSearch::LookaheadSearch;
 
   MYPERCEPTRON_HOT Mistake next(const Order& order, std::size_t position, std::size_t end) {
     if (cache_.is_open()) {
@@ -41,27 +35,25 @@ class SkippingSearch : public LookaheadSearch {
 
   void notice_epoch(double mistakes) {
     LookaheadSearch::notice_epoch(mistakes);
-    if (may_cache_) cache_.review(table_, mistakes);
+    if (!is_repetitive()) return;
+    cache_.review(table_, mistakes);
     if (cache_.is_open()) {
       skipper_.drop();
-    } else if (may_skip_) {
-      skipper_.review(rows_, count_, table_, mistakes);
+    } else if (criterion_.margin == 0) {
+      skipper_.review(rows_, context_.plan.training.size, table_, mistakes);
     }
   }
 
  private:
-  // Both assume that the rows come in the same order each epoch, and that only updates move
-  // weights.
-  static bool suits(const RunContext& context, Accelerator accelerator) {
-    return context.settings.rule.admits(accelerator) && context.plan.epochs > 10 &&
-           !context.settings.shuffle && context.plan.training.rows == nullptr &&
-           !context.settings.is_penalised();
+  // Both assume that the rows come in the same order each epoch, and that the weights move only at
+  // a mistake, along its row.
+  bool is_repetitive() const {
+    const Settings& settings = context_.settings;
+    return context_.plan.epochs > 10 && context_.plan.training.rows == nullptr &&
+           !settings.shuffle && !settings.rule.is_batch && !settings.is_penalised();
   }
 
-  std::size_t count_;
-  bool may_cache_;
-  bool may_skip_;
-  MarginCache<DenseRows> cache_;
+  MarginCache cache_{rows_, context_};
   RowSkipper skipper_;
 };
 

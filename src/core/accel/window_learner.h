@@ -8,17 +8,17 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // mistakes are rare, a RowSkipper on a copy is faster, and the ordinary learner takes over.
 class WindowLearner final : public Learner {
  public:
-  using MakeCopy = std::unique_ptr<TrainingRows> (*)(const RunContext&);
+  using MakeCopy = TrainingRows (*)(const RunContext&);
 
   // The rule and nothing else: no average, row weights, penalty or history to keep up.
   static bool suits(const RunContext& context) {
     const Examples& examples = context.examples;
     const Settings& settings = context.settings;
     const Plan& plan = context.plan;
-    return settings.rule.admits(Accelerator::kWindowScan) && !settings.rule.step &&
-           settings.combine == Combine::kLast && settings.intercept && !settings.shuffle &&
-           !settings.is_penalised() && !examples.x.is_sparse() && examples.x.columns <= 32 &&
-           examples.x.rows >= 256 && !examples.scaling.is_active() && examples.weights == nullptr &&
+    return !settings.rule.is_batch && !settings.rule.step && settings.combine == Combine::kLast &&
+           settings.intercept && !settings.shuffle && !settings.is_penalised() &&
+           !examples.x.is_sparse() && examples.x.columns <= 32 && examples.x.rows >= 256 &&
+           !examples.scaling.is_active() && examples.weights == nullptr &&
            context.run.state.units == 1 && plan.training.rows == nullptr && !plan.keeps_history &&
            context.run.recorder.first_epoch == HUGE_VAL && use(Accelerator::kWindowScan);
   }
@@ -26,8 +26,8 @@ class WindowLearner final : public Learner {
   WindowLearner(const RunContext& context, MakeCopy make_copy)
       : context_(context),
         make_copy_(make_copy),
-        scan_(context.examples, context.workers),
         table_(Layout(context.examples.x.columns, 1, false), context.run.state.weights),
+        scan_(context, table_),
         clock_(context.run.state.clock) {}
 
   EpochTotals pass(const Order& order, double pace) override {
@@ -36,7 +36,7 @@ class WindowLearner final : public Learner {
     EpochTotals totals;
     for (std::size_t begin = 0, end = 0; begin < order.size; begin = end) {
       end = std::min(order.size, begin + Checkpoints::kOperations / columns);
-      totals.mistakes += scan_.learn(table_, context_.settings.rule, begin, end);
+      totals.mistakes += scan_.learn(begin, end);
       checkpoints_.count((end - begin) * columns);
     }
     clock_.scale_sum = clock_.rows += to_double(order.size);
@@ -46,7 +46,6 @@ class WindowLearner final : public Learner {
     return totals;
   }
 
-  bool is_serial() const override { return true; }
   double errors(const Order& rows) override { return ordinary().errors(rows); }
   const Clock& clock() const override { return ordinary_ ? ordinary_->clock() : clock_; }
 
@@ -63,18 +62,18 @@ class WindowLearner final : public Learner {
     if (ordinary_) return *ordinary_;
     context_.run.state = state();
     copy_ = make_copy_(context_);
-    ordinary_ = copy_->learner(context_);
+    ordinary_ = copy_.learner(context_);
     return *ordinary_;
   }
 
   const RunContext context_;
   MakeCopy make_copy_;
-  WindowScan scan_;
   WeightTable table_;
+  WindowScan scan_;
   Clock clock_;
   double epochs_ = 0;
   Checkpoints checkpoints_{context_.workers};
-  std::unique_ptr<TrainingRows> copy_;
+  TrainingRows copy_;
   std::unique_ptr<Learner> ordinary_;
 };
 

@@ -15,22 +15,26 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // rate * (size^2 + 1) at every row. A row within the bound is left to learn_exactly().
 class WindowScan {
  public:
-  WindowScan(const Examples& examples, Workers& workers) : examples_(examples) {
-    const Features& x = examples.x;
+  WindowScan(const RunContext& context, WeightTable& table)
+      : examples_(context.examples), rule_(context.settings.rule), table_(table) {
+    const Features& x = examples_.x;
+    // An odd number of cache lines apart, converted columns fall in different sets of the cache.
+    const std::size_t stride = round_up(x.rows, 2 * kBlock) + kBlock;
+    const auto is_plain = [](const Column& column) { return column.reals != nullptr; };
+    const bool converts = !std::all_of(x.dense.begin(), x.dense.end(), is_plain);
+    converted_ = Buffer<double>(converts ? x.columns * stride : 0, Contents::kAny);
+    columns_.resize(x.columns);
     std::vector<double> sizes(x.columns);
-    workers.run_ranges(x.columns, grain_for(x.rows),
-                       [&](std::size_t begin, std::size_t end, std::size_t) {
-                         for (std::size_t j = begin; j < end; ++j)
-                           sizes[j] = largest_magnitude(x.dense[j], x.rows);
-                       });
+    context.workers.for_each(x.columns, x.rows, [&](std::size_t j) {
+      const Column column = x.dense[j];
+      sizes[j] = largest_magnitude(column, x.rows);
+      columns_[j] = is_plain(column) ? column.reals : &converted_[j * stride];
+      for (std::size_t row = 0; !is_plain(column) && row < x.rows; row += kLanes) {
+        store(&converted_[j * stride + row], load_column(column, row, x.rows - row));
+      }
+    });
     size_ = std::accumulate(sizes.begin(), sizes.end(), 0.0);
-    if (!std::isfinite(size_)) check_finite(x, workers);
-    std::vector<std::size_t> others;
-    for (const Column& column : x.dense) {
-      if (column.reals == nullptr) others.push_back(columns_.size());
-      columns_.push_back(column.reals);
-    }
-    if (!others.empty()) convert(x, others, workers);
+    if (!std::isfinite(size_)) check_finite(x, context.workers);
     // With many columns, evenly spaced addresses mislead the processor's own prefetcher, which can
     // nearly double the time. So each then gets its own distance, of 5 to 12 cache lines.
     for (std::size_t j = 0; j < x.columns; ++j) {
@@ -40,11 +44,11 @@ class WindowScan {
   }
 
   // Learns from the rows from `begin` to `end`, and returns the number of mistakes.
-  double learn(WeightTable& table, const Rule& rule, std::size_t begin, std::size_t end) const {
+  double learn(std::size_t begin, std::size_t end) const {
     double mistakes = 0;
     for (std::size_t row = begin; row < end; ++row) {
-      row = scan(table, rule, row, end, mistakes);
-      mistakes += learn_exactly(table, rule, row) ? 1 : 0;
+      row = scan(row, end, mistakes);
+      mistakes += learn_exactly(row) ? 1 : 0;
     }
     return mistakes;
   }
@@ -52,53 +56,37 @@ class WindowScan {
  private:
   double tolerance() const { return summation_tolerance(columns_.size()); }
 
-  bool learn_exactly(WeightTable& table, const Rule& rule, std::size_t row) const {
-    double* weights = table.unit(0);
+  bool learn_exactly(std::size_t row) const {
+    double* weights = table_.unit(0);
     ExactDot dot;
     for (std::size_t j = 0; j < columns_.size(); ++j) dot.add(weights[j], columns_[j][row]);
     const double sign = examples_.target(row, 1);
-    if (!rule.criterion.is_broken_by(sign * (dot.value() + table.bias(0)), sign < 0)) return false;
-    const double step = sign * rule.rate;
+    if (!rule_.criterion.is_broken_by(sign * (dot.value() + table_.bias(0)), sign < 0))
+      return false;
+    const double step = sign * rule_.rate;
     for (std::size_t j = 0; j < columns_.size(); ++j) {
-      table.allow_for(std::abs(weights[j] += product(step, columns_[j][row])), 0);
+      table_.allow_for(std::abs(weights[j] += product(step, columns_[j][row])), 0);
     }
-    table.allow_for(0, std::abs(table.bias(0) += step));
+    table_.allow_for(0, std::abs(table_.bias(0) += step));
     return true;
   }
 
   // Learns from rows for as long as the bound decides them, and returns the first that it does not.
   // The last few rows before `end` are too few for a window.
-  __attribute__((noinline)) std::size_t scan(WeightTable& table, const Rule& rule,
-                                             std::size_t position, std::size_t end,
+  __attribute__((noinline)) std::size_t scan(std::size_t position, std::size_t end,
                                              double& mistakes) const {
     const std::size_t count = columns_.size();
     // Near the end, a short window leaves fewer rows to learn_exactly().
     const bool is_short = count > (kLanes > 2 ? 12 : 3) || position + 2 * kLongWindow > end;
-    if (is_short) return scan_columns<0, kShortWindow>(table, rule, position, end, mistakes);
-    if (count == 2) return scan_columns<2, kLongWindow>(table, rule, position, end, mistakes);
-    if (count == 3) return scan_columns<3, kLongWindow>(table, rule, position, end, mistakes);
-    return scan_columns<0, kLongWindow>(table, rule, position, end, mistakes);
+    if (is_short) return scan_columns<0, kShortWindow>(position, end, mistakes);
+    if (count == 2) return scan_columns<2, kLongWindow>(position, end, mistakes);
+    if (count == 3) return scan_columns<3, kLongWindow>(position, end, mistakes);
+    return scan_columns<0, kLongWindow>(position, end, mistakes);
   }
 
   // A longer window is more often cut short by a mistake, which wastes more on wider rows.
   static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 12;
   static constexpr std::size_t kShortWindow = 8;
-
-  void convert(const Features& x, const std::vector<std::size_t>& chosen, Workers& workers) {
-    // An odd number of cache lines apart, the columns fall in different sets of the cache.
-    const std::size_t stride = round_up(x.rows, 2 * kBlock) + kBlock;
-    converted_ = Buffer<double>(chosen.size() * stride, Contents::kAny);
-    workers.run_ranges(chosen.size(), grain_for(x.rows),
-                       [&](std::size_t begin, std::size_t end, std::size_t) {
-                         for (std::size_t k = begin; k < end; ++k) {
-                           const Column column = x.dense[chosen[k]];
-                           double* reals = &converted_[k * stride];
-                           for (std::size_t row = 0; row < x.rows; row += kLanes)
-                             store(reals + row, load_column(column, row, x.rows - row));
-                           columns_[chosen[k]] = reals;
-                         }
-                       });
-  }
 
   template <std::size_t kVectors>
   struct Window {
@@ -154,22 +142,21 @@ class WindowScan {
 
   // kColumns is 0 when the count is not known until run time.
   template <std::size_t kColumns, std::size_t kWindow>
-  MYPERCEPTRON_HOT std::size_t scan_columns(WeightTable& table, const Rule& rule,
-                                            std::size_t position, std::size_t end,
+  MYPERCEPTRON_HOT std::size_t scan_columns(std::size_t position, std::size_t end,
                                             double& mistakes) const {
     constexpr std::size_t kVectors = kWindow / kLanes;
     if (position + 2 * kWindow > end) return position;
-    const double growth = rule.rate * static_cast<double>(end - position);
-    const double bound = table.error_bound(size_, tolerance()) +
+    const double growth = rule_.rate * static_cast<double>(end - position);
+    const double bound = table_.error_bound(size_, tolerance()) +
                          (4 * growth * (size_ * size_ + 1)) * (tolerance() / 2);
-    const Doubles safe_above = splat(rule.criterion.margin + bound);
-    const double wrong_below = rule.criterion.margin - bound;
-    const Doubles rate = splat(rule.rate);
+    const Doubles safe_above = splat(rule_.criterion.margin + bound);
+    const double wrong_below = rule_.criterion.margin - bound;
+    const Doubles rate = splat(rule_.rate);
     // Labels are 1 or 2, so one shift puts the negative label's bit in the place of the sign.
     const auto* labels = reinterpret_cast<const std::uint32_t*>(examples_.labels);
     const Bits to_sign = Bits{} + (examples_.positive == 1 ? 62U : 63U);
-    double* weights = table.unit(0);
-    Doubles bias = splat(table.bias(0));
+    double* weights = table_.unit(0);
+    Doubles bias = splat(table_.bias(0));
     std::size_t count = 0;
     Window<kVectors> window = score<kColumns, kVectors, false>(weights, bias, rate, position);
     const std::size_t last_start = end - 2 * kWindow;
@@ -198,15 +185,17 @@ class WindowScan {
       }
     }
     mistakes += static_cast<double>(count);
-    table.bias(0) = bias[0];
-    if (count > 0) table.measure_bounds();
+    table_.bias(0) = bias[0];
+    if (count > 0) table_.measure_bounds();
     return position;
   }
 
   const Examples& examples_;
+  const Rule& rule_;
+  WeightTable& table_;
   std::vector<const double*> columns_;
   std::vector<const double*> ahead_;  // Where to prefetch each column from, at the first row.
-  Buffer<double> converted_;          // The columns that were not plain doubles.
+  Buffer<double> converted_;          // Columns that were not plain doubles. Others take no memory.
   double size_ = 0;
 };
 

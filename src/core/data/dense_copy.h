@@ -19,7 +19,7 @@ class DenseCopy {
 
   DenseCopy(const Examples& examples, std::size_t units, Workers& workers)
       : stride(round_up(examples.x.columns + kTargetFromEnd, kBlock)),
-        heads(examples.x.rows * stride + kBlock),  // A filter may read two blocks at a time.
+        heads(examples.x.rows * stride),
         tails(examples.scaling.is_active() ? 0 : examples.x.rows * stride) {
     // Each thread fills whole huge pages, so that two do not wait on one page fault.
     const std::size_t grain = round_up(4 * grain_for(stride), kRowsAtOnce);

@@ -14,9 +14,8 @@ struct DenseShape {
       : columns(columns),
         stride(stride),
         width(round_up(columns, kBlock)),
-        // The lanes share a sum's terms, and a few more additions join the lanes.
-        tolerance(float_tolerance(std::min(width, kColumnsPerSum) / (2 * kLanes) + 10)) {
-    std::fill_n(last_mask.begin(), columns - (width - kBlock), ~std::uint64_t{0});
+        // At least kBlock lanes share a sum's terms, and a few more additions join the lanes.
+        tolerance(float_tolerance(std::min(width, kColumnsPerSum) / kBlock + 10)) {
     std::fill_n(last_ones.begin(), columns - (width - kBlock), 1.0F);
   }
 
@@ -24,8 +23,7 @@ struct DenseShape {
   std::size_t stride;
   std::size_t width;
   double tolerance;
-  std::array<std::uint64_t, kBlock> last_mask{};  // Which cells of the last block are columns.
-  std::array<float, kBlock> last_ones{};
+  std::array<float, kBlock> last_ones{};  // 1 for the cells of the last block that are columns.
 };
 
 // The estimates read past the last column, where the weights are zero. At worst that gives NaN,
@@ -72,40 +70,9 @@ struct DenseRow {
 
   MYPERCEPTRON_HOT void estimate_all(const Layout& layout, const float* floats,
                                      double* dots) const {
-    const std::size_t units = layout.units;
-    std::size_t unit = 0;
-    for (; unit + 10 <= units; unit += 10) estimate_units<10>(layout, floats, unit, dots);
-    for (; unit + 4 <= units; unit += 4) estimate_units<4>(layout, floats, unit, dots);
-    if (unit + 3 == units) estimate_units<3>(layout, floats, unit, dots);
-    if (unit + 2 == units) estimate_units<2>(layout, floats, unit, dots);
-    if (unit + 1 == units) estimate_units<1>(layout, floats, unit, dots);
-  }
-
-  // Several units at once share each load of the row.
-  template <std::size_t kUnits>
-  MYPERCEPTRON_HOT void estimate_units(const Layout& layout, const float* floats, std::size_t first,
-                                       double* dots) const {
-    const std::size_t stride = layout.unit_stride;
-    const float* weights = floats + first * stride;
-    for (std::size_t begin = 0; begin < shape.columns; begin += DenseShape::kColumnsPerSum) {
-      const std::size_t end = std::min(shape.columns, begin + DenseShape::kColumnsPerSum);
-      Floats sums[kUnits] = {};
-      constexpr std::size_t kStep = std::max(kBlock, 2 * kLanes);
-      for (std::size_t block = begin; block < end; block += kStep) {
-        __builtin_prefetch(ahead + block);
-        MYPERCEPTRON_UNROLL
-        for (std::size_t i = 0; i < kStep; i += 2 * kLanes) {
-          const auto values = load<Floats>(heads + block + i);
-          MYPERCEPTRON_UNROLL
-          for (std::size_t k = 0; k < kUnits; ++k)
-            sums[k] += load<Floats>(weights + k * stride + block + i) * values;
-        }
-      }
-      MYPERCEPTRON_UNROLL
-      for (std::size_t k = 0; k < kUnits; ++k) {
-        dots[first + k] = (begin > 0 ? dots[first + k] : 0) + float_total(sums[k]);
-      }
-    }
+    if (shape.width <= DenseShape::kColumnsPerSum) return float_dots(layout, floats, dots);
+    for (std::size_t k = 0; k < layout.units; ++k)
+      dots[k] = estimate(floats + k * layout.unit_stride);
   }
 
   MYPERCEPTRON_HOT double reproducible_dot(const double* weights, std::size_t /*stride*/) const {
@@ -123,19 +90,18 @@ struct DenseRow {
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t /*stride*/) const {
     ReproducibleSum dot;
-    unsigned too_large = 0;
+    Doubles peak{};
     for_each_block([&](std::size_t j, const Block& values) __attribute__((always_inline)) {
       const Block before = Block::load(to.cells + j);
       if (to.wants_dot) dot.add(before * values);
       const Block after = before + values * to.step;
       after.store(to.cells + j);
       if (to.floats != nullptr) after.store_floats(to.floats + j);
-      too_large |= lanes_above(after.largest_magnitudes(), splat(to.allowed));
+      peak = larger(after.largest_magnitudes(), peak);
       if (to.corrections == nullptr) return;
       (Block::load(to.corrections + j) + values * to.correction_step).store(to.corrections + j);
     });
-    return {to.wants_dot ? dot.value() : 0,
-            too_large == 0 ? to.allowed : largest_of(to.cells, shape.width)};
+    return {to.wants_dot ? dot.value() : 0, largest(peak)};
   }
 
   MYPERCEPTRON_HOT void float_dots(const Layout& layout, const float* floats, double* dots) const {
@@ -146,16 +112,16 @@ struct DenseRow {
     if (k < layout.units) dots_of<1>(floats + k * stride, stride, dots + k);
   }
 
-  // Each unit has a block of partial sums, whatever the vector width.
+  // Several units share each load of the row. Each has a block of partial sums, whatever the vector
+  // width.
   template <std::size_t kUnits>
   MYPERCEPTRON_HOT void dots_of(const float* weights, std::size_t stride, double* dots) const {
     constexpr std::size_t kParts = kBlock / kShortFloats;
     ShortFloats sums[kUnits][kParts] = {};
-    for_each_float([&](std::size_t j, ShortFloats values) MYPERCEPTRON_INLINE {
+    for_each_float([&](std::size_t j, std::size_t part, ShortFloats values) MYPERCEPTRON_INLINE {
       MYPERCEPTRON_UNROLL
       for (std::size_t k = 0; k < kUnits; ++k) {
-        sums[k][j / kShortFloats % kParts] +=
-            times(load<ShortFloats>(weights + k * stride + j), values);
+        sums[k][part] += times(load<ShortFloats>(weights + k * stride + j), values);
       }
     });
     MYPERCEPTRON_UNROLL
@@ -168,13 +134,13 @@ struct DenseRow {
 
   MYPERCEPTRON_HOT void add_floats(float* weights, float step, float* corrections,
                                    float correction_step, std::size_t /*stride*/) const {
-    for_each_float([=](std::size_t j, ShortFloats values) MYPERCEPTRON_INLINE {
+    for_each_float([=](std::size_t j, std::size_t, ShortFloats values) MYPERCEPTRON_INLINE {
       store(weights + j, load<ShortFloats>(weights + j) + times(values, step));
       store(corrections + j, load<ShortFloats>(corrections + j) + times(values, correction_step));
     });
   }
 
-  // Calls visit(first column, heads), with zeros past the last column.
+  // Calls visit(first column, part of its block, heads), with zeros past the last column.
   template <class Visit>
   MYPERCEPTRON_HOT void for_each_float(Visit visit) const {
     const DenseRow row = *this;
@@ -183,19 +149,14 @@ struct DenseRow {
       __builtin_prefetch(row.ahead + j);
       MYPERCEPTRON_UNROLL
       for (std::size_t i = 0; i < kBlock; i += kShortFloats) {
-        visit(j + i, load<ShortFloats>(row.heads + j + i));
+        visit(j + i, i / kShortFloats, load<ShortFloats>(row.heads + j + i));
       }
     }
     MYPERCEPTRON_UNROLL
     for (std::size_t i = 0; i < kBlock; i += kShortFloats) {
-      visit(last + i, load<ShortFloats>(heads + last + i) * load<ShortFloats>(&shape.last_ones[i]));
+      const auto ones = load<ShortFloats>(&shape.last_ones[i]);
+      visit(last + i, i / kShortFloats, load<ShortFloats>(heads + last + i) * ones);
     }
-  }
-
-  __attribute__((noinline)) static double largest_of(const double* cells, std::size_t width) {
-    Doubles peak{};
-    for (std::size_t j = 0; j < width; j += kLanes) peak = larger(magnitude(load(cells + j)), peak);
-    return largest(peak);
   }
 
   // Calls visit(first column, exact values), with zeros past the last column.
@@ -203,20 +164,12 @@ struct DenseRow {
   MYPERCEPTRON_HOT void for_each_block(Visit visit) const {
     const DenseRow row = *this;  // A copy can stay in registers.
     const std::size_t last = shape.width - kBlock;
-    for (std::size_t j = 0; j < last; j += kBlock) {
-      __builtin_prefetch(row.ahead + j);
-      visit(j, row.block(j));
-    }
-    visit(last,
-          Block::make([&, values = row.block(last) ](std::size_t v) __attribute__((always_inline)) {
-            return doubles_of(bits_of(values.parts[v]) & load<Bits>(&shape.last_mask[v * kLanes]));
-          }));
+    for (std::size_t j = 0; j < last; j += kBlock) visit(j, row.block(j));
+    visit(last, row.block(last) * Block::load(shape.last_ones.data()));
   }
 
   MYPERCEPTRON_HOT Block block(std::size_t j) const {
-    Block values = Block::make([&](std::size_t v) __attribute__((always_inline)) {
-      return load_floats(heads + j + v * kLanes);
-    });
+    const Block values = Block::load(heads + j);
     if (tails == nullptr) return values;
     return Block::make([&](std::size_t v) __attribute__((always_inline)) {
       return doubles_of(bits_of(values.parts[v]) | load_words(tails + j + v * kLanes));

@@ -7,7 +7,6 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 // Dense rows, in any order, read from a DenseCopy.
 class DenseRows {
  public:
-  using Row = DenseRow;
   static constexpr bool kIsSparse = false;
 
   DenseRows(const Examples& examples, std::size_t units, Workers& workers)
@@ -35,40 +34,17 @@ class DenseRows {
   MYPERCEPTRON_HOT DenseRow visit(const Order& order, std::size_t position) const {
     DenseRow row = (*this)[order[position]];
     if (is_cached_ || position + rows_ahead_ >= order.size) return row;
-    if (order.rows != nullptr && long_part_ > 0 && position % kRowsPerLookup == 0)
-      look_up_pages(order, position + rows_ahead_);
     const DenseRow next = (*this)[order[position + rows_ahead_]];
     row.ahead = next.heads;
     if (weights_ != nullptr) __builtin_prefetch(weights_ + order[position + rows_ahead_]);
     prefetch(next.heads + long_part_, shape_.stride - long_part_);
     if (tails_ == nullptr || order.has_few_mistakes) return row;
-    // Even one line of the tails saves a mistake the wait for their page: see look_up_pages().
+    // Even one line of the tails saves a mistake the wait for their page's address.
     prefetch(next.tails, fetches_all_tails_ ? shape_.stride : 1);
     return row;
   }
 
-  // The row at a position, for an update. Memory would be idle meanwhile, so the update prefetches
-  // what the visit `later` positions on would.
-  MYPERCEPTRON_HOT DenseRow revisit(const Order& order, std::size_t position,
-                                    std::size_t later) const {
-    DenseRow row = (*this)[order[position]];
-    if (position + later + rows_ahead_ < order.size)
-      row.ahead = (*this)[order[position + later + rows_ahead_]].heads;
-    return row;
-  }
-
  private:
-  // The first access to a page of memory waits for its address to be looked up. Touching many rows
-  // together lets those waits overlap.
-  MYPERCEPTRON_HOT void look_up_pages(const Order& order, std::size_t position) const {
-    for (std::size_t i = position + 1; i <= position + kRowsPerLookup && i < order.size; ++i) {
-      const float* heads = (*this)[order[i]].heads;
-      __builtin_prefetch(heads);
-      __builtin_prefetch(heads + shape_.stride - 1);
-    }
-  }
-
-  static constexpr std::size_t kRowsPerLookup = 16;
   static constexpr std::size_t kWordsAhead = 1024;
   static constexpr std::size_t kLongRow = 160;
   static constexpr std::size_t kCachedWords = 1U << 16U;
@@ -81,8 +57,7 @@ class DenseRows {
   std::size_t long_part_;
   bool is_cached_;
   bool is_large_;
-  bool
-      fetches_all_tails_;  // Only mistakes need tails, so long ones are not worth fetching for all.
+  bool fetches_all_tails_;  // Only mistakes need tails, so long ones are not fetched for all.
   std::size_t rows_ahead_;  // How many rows ahead visit() prefetches.
 };
 

@@ -3,24 +3,6 @@
 #include "core/runtime/errors.h"
 
 namespace perceptron {
-namespace {
-
-// How many of the indices after `begin`, up to `end`, are no higher than the one before them.
-std::size_t count_falls(const int* indices, std::size_t begin, std::size_t end) {
-  // At R's -O2, GCC makes vector instructions only for a loop of fixed length.
-  constexpr std::size_t kStretch = 64;
-  std::size_t falls = 0;
-  std::size_t k = begin + 1;
-  for (; k + kStretch <= end; k += kStretch) {
-    int own = 0;
-    for (std::size_t i = 0; i < kStretch; ++i) own += indices[k + i] <= indices[k + i - 1] ? 1 : 0;
-    falls += own;
-  }
-  for (; k < end; ++k) falls += indices[k] <= indices[k - 1] ? 1 : 0;
-  return falls;
-}
-
-}  // namespace
 
 SparseCursor::SparseCursor(const Features& x, std::size_t row) : x_(&x), row_(row) {
   const Compressed& m = x.sparse;
@@ -72,15 +54,13 @@ void check_sparse(const Features& x, std::size_t stored_entries, Workers& worker
   }
   const int limit = static_cast<int>(m.by_row ? x.columns : x.rows);
   for_each_line_range(x, workers, [&](std::size_t begin, std::size_t end, std::size_t) {
-    // An index may be no higher than the one before it only where a line starts.
-    std::size_t falls = count_falls(m.indices, m.starts[begin], m.starts[end]);
     for (std::size_t line = begin; line < end; ++line) {
-      const int first = m.starts[line];
-      if (first == m.starts[line + 1]) continue;
-      if (m.indices[first] < 0 || m.indices[m.starts[line + 1] - 1] >= limit) throw DamagedMatrix();
-      if (first > m.starts[begin] && m.indices[first] <= m.indices[first - 1]) --falls;
+      const int* first = m.indices + m.starts[line];
+      const int* last = m.indices + m.starts[line + 1];
+      if (first == last) continue;
+      const bool rises = std::adjacent_find(first, last, std::greater_equal<>()) == last;
+      if (!rises || *first < 0 || *(last - 1) >= limit) throw DamagedMatrix();
     }
-    if (falls > 0) throw DamagedMatrix();
   });
 }
 

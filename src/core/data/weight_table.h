@@ -23,7 +23,7 @@ struct Layout {
       : columns(columns),
         units(units),
         column_stride(sparse ? units : 1),
-        unit_stride(sparse ? 1 : round_up(columns, units > 1 ? 2 * kBlock : kBlock)),
+        unit_stride(sparse ? 1 : round_up(columns, kBlock)),
         cells(sparse ? round_up(columns * units, kBlock) : unit_stride * units) {}
 
   std::size_t columns;

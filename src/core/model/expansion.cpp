@@ -5,13 +5,6 @@
 #include "core/runtime/errors.h"
 
 namespace perceptron {
-namespace {
-
-// 2 GB of stored values and 1 GB of moves.
-constexpr std::size_t kMostValues = 250'000'000;
-constexpr std::size_t kMostMoves = 30'000'000;
-
-}  // namespace
 
 RowReader::RowReader(const Features& x, const Scaling& scaling, Workers& workers)
     : x_(x), scaling_(scaling) {
@@ -19,10 +12,10 @@ RowReader::RowReader(const Features& x, const Scaling& scaling, Workers& workers
 }
 
 void Support::append(const RowReader& reader, std::size_t row) {
-  const std::size_t start = values_.size();
+  const std::size_t start = own_values.size();
   const auto grow = [&](std::size_t count) {
-    if (values_.size() + count > kMostValues) throw ExpansionTooLarge();
-    values_.resize(values_.size() + count);
+    if (own_values.size() + count > kMostValues) throw ExpansionTooLarge();
+    own_values.resize(own_values.size() + count);
   };
   if (!is_sparse) grow(columns);
   double squared_norm = 0;
@@ -30,33 +23,22 @@ void Support::append(const RowReader& reader, std::size_t row) {
     const double value = reader.rounds() ? round_standardised(scaled) : scaled;
     squared_norm += product(value, value);
     if (!is_sparse) {
-      values_[start + column] = value;
+      own_values[start + column] = value;
     } else if (value != 0) {
-      indices_.push_back(static_cast<int>(column));
+      own_indices.push_back(static_cast<int>(column));
       grow(1);
-      values_.back() = value;
+      own_values.back() = value;
     }
   });
-  starts.push_back(values_.size());
+  starts.push_back(own_values.size());
   squared_norms.push_back(squared_norm);
-}
-
-void Support::view(const double* values, const int* indices) {
-  borrowed_values_ = values;
-  borrowed_indices_ = indices;
-}
-
-SupportMemory Support::place_in(const AllocateSupport& allocate) {
-  if (entries() > kMostValues) throw ExpansionTooLarge();
-  const SupportMemory memory = allocate(entries(), is_sparse ? entries() : 0);
-  view(memory.values, memory.indices);
-  return memory;
+  values = own_values.data();
+  indices = own_indices.data();
 }
 
 void Expansion::add(const Move& move) {
+  constexpr std::size_t kMostMoves = 30'000'000;  // 1 GB.
   if (moves.size() == kMostMoves) throw ExpansionTooLarge();
-  if (moves.size() == moves.capacity())
-    reserve_large(moves, std::min(4 * moves.size() + 64, kMostMoves));
   moves.push_back(move);
 }
 

@@ -58,39 +58,31 @@ class RowReader {
   std::optional<SparseCopy> sparse_;
 };
 
-// A large support is written straight into memory that the caller owns, so it is never held twice.
-struct SupportMemory {
-  double* values;
-  int* indices;
-};
-using AllocateSupport = std::function<SupportMemory(std::size_t values, std::size_t indices)>;
+// Row k owns values[starts[k]] onwards. Dense rows hold every column and have no indices.
+struct Support {
+  static constexpr std::size_t kMostValues = 250'000'000;  // 2 GB.
 
-// Row k owns values()[starts[k]] onwards. Dense rows hold every column and have no indices.
-class Support {
- public:
   std::size_t size() const { return starts.size() - 1; }
   std::size_t entries() const { return starts.back(); }
-  const double* values() const { return is_borrowed() ? borrowed_values_ : values_.data(); }
-  const int* indices() const { return is_borrowed() ? borrowed_indices_ : indices_.data(); }
-
-  // The entries either grow in memory of their own, or lie in the caller's.
   void append(const RowReader& reader, std::size_t row);
-  void view(const double* values, const int* indices);
-  SupportMemory place_in(const AllocateSupport& allocate);
 
   std::size_t columns = 0;
   bool is_sparse = false;
   std::vector<std::size_t> starts{0};
   std::vector<double> squared_norms;
-
- private:
-  bool is_borrowed() const { return borrowed_values_ != nullptr; }
-
-  std::vector<double> values_;
-  std::vector<int> indices_;
-  const double* borrowed_values_ = nullptr;
-  const int* borrowed_indices_ = nullptr;
+  // These point into the caller's memory, or else into the vectors that append() fills.
+  const double* values = nullptr;
+  const int* indices = nullptr;
+  std::vector<double> own_values;
+  std::vector<int> own_indices;
 };
+
+// A large support is written straight into memory that the caller owns, so it is never held twice.
+struct SupportMemory {
+  double* values;
+  int* indices;
+};
+using AllocateSupport = std::function<SupportMemory(const Support&)>;
 
 struct Expansion {
   void add(const Move& move);

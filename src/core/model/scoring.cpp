@@ -1,95 +1,72 @@
 #include "core/model/scoring.h"
 
 #include <cstring>
-#include <numeric>
 
 #include "core/runtime/buffer.h"
 
 namespace perceptron {
 namespace {
 
-// Adds the biases and hands over each row whose class rounding cannot change.
-// Returns the places in the block of the rest.
-template <bool kOneUnit>
-std::vector<std::size_t> settle(const ScoreBlock block, const LinearModel& model,
-                                Predictions predictions) {
-  const std::size_t units = kOneUnit ? 1 : model.units;
-  predictions.units = units;
-  const double tolerance = summation_tolerance(model.columns);
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < block.count; ++i) {
-    double best = -HUGE_VAL;
-    double second = -HUGE_VAL;
-    for (std::size_t k = 0; k < units; ++k) {
-      const double score = block.at(i, k) += model.bias(k);
-      second = std::max(second, std::min(best, score));
-      best = std::max(best, score);
-    }
-    const double magnitude = block.at(i, units);
-    const double gap = kOneUnit ? std::abs(best) : (best - second) / 2;
-    const double bound = tolerance * (magnitude + (kOneUnit ? 0 : std::abs(best)));
-    if (gap >= bound && magnitude < DBL_MAX / 2) {
-      predictions.set(block.begin + i, &block.at(i, 0), block.unit_stride);
-    } else {
-      open.push_back(i);
-    }
-  }
-  return open;
-}
-
-class Scorer {
- public:
-  Scorer(const Features& x, const LinearModel& model, bool exact_scores,
-         const Predictions& predictions)
-      : x_(x), model_(model), exact_scores_(exact_scores), predictions_(predictions) {}
-
+// Sums a block of rows in double, and then asks the definition about those that are too close to
+// call.
+struct Scorer {
   void score_dense(SumDenseBlock* sum_dense, Workers& workers) const {
     // Long enough runs of each column to stream from memory, and short enough to sum in cache.
-    const std::size_t longest = round_up(std::max<std::size_t>(4096 / (model_.units + 1), 256), 8);
-    const std::size_t task_rows = grain_for(x_.columns * model_.units);
+    const std::size_t longest = round_up(std::max<std::size_t>(4096 / (model.units + 1), 256), 8);
+    const std::size_t task_rows = grain_for(x.columns * model.units);
     // A few very long rows are still worth sharing among the threads.
-    const std::size_t share =
-        std::min(x_.rows, std::max(task_rows, 1 + x_.rows / workers.threads()));
+    const std::size_t share = std::min(x.rows, std::max(task_rows, 1 + x.rows / workers.threads()));
     const std::size_t block_rows = std::min(longest, round_up(share, 8));
     const std::size_t grain = round_up(task_rows, block_rows);
-    workers.run_ranges(x_.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
+    workers.run_ranges(x.rows, grain, [&](std::size_t begin, std::size_t end, std::size_t) {
       // A stride that is a power of two would put every unit's sum in the same cache set.
       const std::size_t stride = block_rows + 8;
-      Buffer<double> sums(stride * (model_.units + 1));
+      Buffer<double> sums(stride * (model.units + 1));
       for (std::size_t row = begin; row < end; row += block_rows) {
         ScoreBlock block{row, std::min(block_rows, end - row), sums.data(), 1, stride};
-        if (!exact_scores_) sum_dense(x_, model_, block);
-        const std::vector<std::size_t> open = open_rows(block);
-        if (!open.empty()) finish(block, open, exact_dense(block, open));
+        if (!exact_scores) sum_dense(x, model, block);
+        finish(block, settle(block), [&](std::size_t i, std::size_t unit) {
+          ExactDot dot;
+          for (std::size_t j = 0; j < x.columns; ++j) {
+            dot.add(model.weight(j, unit), x.dense[j][row + i]);
+          }
+          return dot;
+        });
       }
     });
   }
 
   void score_sparse(Workers& workers) const {
-    const std::size_t width = model_.units + 1;
+    const std::size_t width = model.units + 1;
     // Rows name their columns in no order. If there are enough of them, it pays to first put each
     // column's weights side by side.
-    const bool gathers = model_.units > 1 && x_.entries() > x_.columns;
-    Buffer<double> by_column(gathers ? x_.columns * width : 0, Contents::kAny);
-    workers.run_ranges(gathers ? x_.columns : 0, grain_for(width), [&](auto begin, auto end, auto) {
-      for (std::size_t j = begin; j < end; ++j) gather(j, &by_column[j * width]);
-    });
+    const bool gathers = model.units > 1 && x.entries() > x.columns;
+    Buffer<double> by_column(gathers ? x.columns * width : 0, Contents::kAny);
+    if (gathers) {
+      workers.for_each(x.columns, width, [&](std::size_t j) { gather(j, &by_column[j * width]); });
+    }
     const auto score_block = [&](SparseCursor& cursor, std::size_t begin, std::size_t end) {
       std::vector<double> sums((end - begin) * width);
       const ScoreBlock block{begin, end - begin, sums.data(), width, 1};
       SparseCursor second_cursor = cursor;
-      if (model_.units == 1) {
+      if (model.units == 1) {
         sum_one_unit(cursor, block);
       } else {
         sum_many_units(cursor, gathers ? by_column.data() : nullptr, block);
       }
-      const std::vector<std::size_t> open = open_rows(block);
-      if (!open.empty()) finish(block, open, exact_sparse(second_cursor, block, open));
+      const std::vector<std::size_t> open = settle(block);
+      if (open.empty()) return;
+      std::vector<std::vector<ExactDot>> dots(block.count);
+      for (const std::size_t i : open) dots[i].resize(model.units);
+      second_cursor.walk(end, [&](std::size_t row, std::size_t column, double value) {
+        std::vector<ExactDot>& own = dots[row - begin];
+        for (std::size_t k = 0; k < own.size(); ++k) own[k].add(model.weight(column, k), value);
+      });
+      finish(block, open, [&](std::size_t i, std::size_t unit) { return dots[i][unit]; });
     };
-    for_each_sparse_block(x_, width * sizeof(double), workers, score_block);
+    for_each_sparse_block(x, width * sizeof(double), workers, score_block);
   }
 
- private:
   static void add(double* sums, Pair terms) {
     Pair total;
     std::memcpy(&total, sums, sizeof total);
@@ -99,12 +76,12 @@ class Scorer {
 
   // A column's weight for each unit, and then the largest of their magnitudes.
   void gather(std::size_t column, double* weights) const {
-    for (std::size_t k = 0; k < model_.units; ++k) weights[k] = model_.weight(column, k);
-    weights[model_.units] = model_.largest_weight(column);
+    for (std::size_t k = 0; k < model.units; ++k) weights[k] = model.weight(column, k);
+    weights[model.units] = model.largest_weight(column);
   }
 
   void sum_one_unit(SparseCursor& cursor, const ScoreBlock block) const {
-    const double* weights = &model_.weight(0, 0);
+    const double* weights = &model.weight(0, 0);
     cursor.walk(block.begin + block.count, [=](std::size_t row, std::size_t column, double value) {
       const double term = product(weights[column], value);
       add(block.sums + 2 * (row - block.begin), Pair{term, std::abs(term)});
@@ -112,7 +89,7 @@ class Scorer {
   }
 
   void sum_many_units(SparseCursor& cursor, const double* by_column, const ScoreBlock block) const {
-    const std::size_t units = model_.units;
+    const std::size_t units = model.units;
     std::vector<double> gathered(units + 1);
     double* const spare = gathered.data();
     const auto prefetch_weights = [=](std::size_t column) __attribute__((always_inline)) {
@@ -132,65 +109,53 @@ class Scorer {
     cursor.walk(block.begin + block.count, add_entry, prefetch_weights);
   }
 
-  std::vector<std::size_t> open_rows(const ScoreBlock& block) const {
-    if (!exact_scores_) {
-      return model_.units == 1 ? settle<true>(block, model_, predictions_)
-                               : settle<false>(block, model_, predictions_);
-    }
-    std::vector<std::size_t> all(block.count);
-    std::iota(all.begin(), all.end(), 0);
-    return all;
+  // Adds the biases and hands over each row whose class rounding cannot change.
+  // Returns the places in the block of the rest.
+  std::vector<std::size_t> settle(const ScoreBlock& block) const {
+    return model.units == 1 ? settle_units<true>(block) : settle_units<false>(block);
   }
 
-  std::vector<ExactDot> exact_dense(const ScoreBlock& block,
-                                    const std::vector<std::size_t>& open) const {
-    // A few columns at a time, so that they stream while each sum stays in a register.
-    constexpr std::size_t kColumnsAtOnce = 8;
-    std::vector<ExactDot> dots(open.size() * model_.units);
-    for (std::size_t first = 0; first < x_.columns; first += kColumnsAtOnce) {
-      const std::size_t last = std::min(x_.columns, first + kColumnsAtOnce);
-      for (std::size_t k = 0; k < model_.units; ++k) {
-        for (std::size_t i = 0; i < open.size(); ++i) {
-          ExactDot dot = dots[i * model_.units + k];
-          for (std::size_t j = first; j < last; ++j) {
-            dot.add(model_.weight(j, k), x_.dense[j][block.begin + open[i]]);
-          }
-          dots[i * model_.units + k] = dot;
-        }
+  template <bool kOneUnit>
+  std::vector<std::size_t> settle_units(const ScoreBlock block) const {
+    Predictions results = predictions;  // A copy can stay in registers.
+    const std::size_t units = results.units = kOneUnit ? 1 : model.units;
+    const double tolerance = summation_tolerance(model.columns);
+    std::vector<std::size_t> open;
+    for (std::size_t i = 0; i < block.count; ++i) {
+      double best = -HUGE_VAL;
+      double second = -HUGE_VAL;
+      for (std::size_t k = 0; k < units; ++k) {
+        const double score = block.at(i, k) += model.bias(k);
+        second = std::max(second, std::min(best, score));
+        best = std::max(best, score);
+      }
+      const double magnitude = block.at(i, units);
+      const double gap = kOneUnit ? std::abs(best) : (best - second) / 2;
+      const double bound = tolerance * (magnitude + (kOneUnit ? 0 : std::abs(best)));
+      if (!exact_scores && gap >= bound && magnitude < DBL_MAX / 2) {
+        results.set(block.begin + i, &block.at(i, 0), block.unit_stride);
+      } else {
+        open.push_back(i);
       }
     }
-    return dots;
+    return open;
   }
 
-  std::vector<ExactDot> exact_sparse(SparseCursor& cursor, const ScoreBlock& block,
-                                     const std::vector<std::size_t>& open) const {
-    std::vector<ExactDot> dots(open.size() * model_.units);
-    std::vector<ExactDot*> dots_of_row(block.count, nullptr);
-    for (std::size_t i = 0; i < open.size(); ++i) dots_of_row[open[i]] = &dots[i * model_.units];
-    cursor.walk(block.begin + block.count, [&](std::size_t row, std::size_t column, double value) {
-      ExactDot* row_dots = dots_of_row[row - block.begin];
-      if (row_dots == nullptr) return;
-      for (std::size_t k = 0; k < model_.units; ++k) {
-        row_dots[k].add(model_.weight(column, k), value);
+  // Hands over the `open` rows, with the ExactDot that `exact(place, unit)` gives.
+  template <class Exact>
+  void finish(const ScoreBlock& block, const std::vector<std::size_t>& open, Exact exact) const {
+    for (const std::size_t i : open) {
+      for (std::size_t k = 0; k < model.units; ++k) {
+        block.at(i, k) = exact(i, k).value() + model.bias(k);
       }
-    });
-    return dots;
-  }
-
-  void finish(const ScoreBlock& block, const std::vector<std::size_t>& open,
-              const std::vector<ExactDot>& dots) const {
-    for (std::size_t i = 0; i < open.size(); ++i) {
-      for (std::size_t k = 0; k < model_.units; ++k) {
-        block.at(open[i], k) = dots[i * model_.units + k].value() + model_.bias(k);
-      }
-      predictions_.set(block.begin + open[i], &block.at(open[i], 0), block.unit_stride);
+      predictions.set(block.begin + i, &block.at(i, 0), block.unit_stride);
     }
   }
 
-  const Features& x_;
-  const LinearModel& model_;
-  bool exact_scores_;
-  const Predictions& predictions_;
+  const Features& x;
+  const LinearModel& model;
+  bool exact_scores;
+  const Predictions& predictions;
 };
 
 }  // namespace
@@ -198,7 +163,7 @@ class Scorer {
 void score_linear(const Features& x, const LinearModel& model, bool exact_scores,
                   const Predictions& predictions, SumDenseBlock* sum_dense, Workers& workers) {
   if (x.rows == 0) return;
-  const Scorer scorer(x, model, exact_scores, predictions);
+  const Scorer scorer{x, model, exact_scores, predictions};
   if (x.is_sparse()) {
     scorer.score_sparse(workers);
   } else {

@@ -39,7 +39,6 @@ class Tile {
   void tabulate(Workers& workers) {
     const std::size_t count = support_.size();
     const std::size_t grain = round_up(grain_for(support_.entries() / (count + 1)), kSupportAtOnce);
-    if (table_.empty()) reserve_large(table_, round_up(count, kSupportAtOnce) * kTileRows);
     table_.resize(round_up(count, kSupportAtOnce) * kTileRows);
     for (std::size_t first = 0; first < count; first += kSupportAtOnce) {
       if (first % grain == 0) workers.checkpoint();
@@ -70,14 +69,14 @@ class Tile {
       return;
     }
     if (!support_.is_sparse) {
-      prefetch(support_.values() + stored * support_.columns,
+      prefetch(support_.values + stored * support_.columns,
                std::min(support_.columns, kMostEntries));
       return;
     }
     const std::size_t start = support_.starts[stored];
     const std::size_t count = std::min(support_.starts[stored + 1] - start, kMostEntries);
-    prefetch(support_.values() + start, count);
-    prefetch(support_.indices() + start, count);
+    prefetch(support_.values + start, count);
+    prefetch(support_.indices + start, count);
   }
 
   template <std::size_t kCount>
@@ -115,7 +114,7 @@ class Tile {
   MYPERCEPTRON_HOT void sum_dense(const int* stored, Values* values) const {
     Doubles sums[kCount][kTileVectors] = {};
     const std::size_t columns = support_.columns;
-    const double* others = support_.values();
+    const double* others = support_.values;
     for (std::size_t j = 0; j < columns; ++j) {
       MYPERCEPTRON_UNROLL
       for (std::size_t s = 0; s < kCount; ++s) {
@@ -136,8 +135,8 @@ class Tile {
 
   void sum_sparse(std::size_t stored, Values& values) const {
     Doubles sums[kTileVectors] = {};
-    const double* others = support_.values();
-    const int* columns = support_.indices();
+    const double* others = support_.values;
+    const int* columns = support_.indices;
     for (std::size_t k = support_.starts[stored]; k < support_.starts[stored + 1]; ++k) {
       const double* own = &cells_[slots_[columns[k]] * kTileRows];
       MYPERCEPTRON_UNROLL
@@ -168,7 +167,7 @@ class Tile {
   std::vector<std::uint32_t> slots_;
   std::vector<std::size_t> used_columns_;
   std::vector<double> cells_;
-  std::vector<double> table_;
+  std::vector<double, ZeroedAllocator<double>> table_;
   bool has_table_ = false;
   std::array<double, kTileRows> squared_norms_{};
 };

@@ -15,10 +15,8 @@ enum class Accelerator : std::uint8_t {
   kMarginCache,
   kFloatFilter,
   kLookahead,
-  kShuffleAhead,
   kProductTable,
-  kLazyVotes,
-  kGridFilter
+  kLazyVotes
 };
 
 struct AcceleratorSwitch {
@@ -28,15 +26,13 @@ struct AcceleratorSwitch {
 };
 
 // In the order of the enum.
-inline std::array<AcceleratorSwitch, 9> accelerator_switches{{{"window_scan"},
+inline std::array<AcceleratorSwitch, 7> accelerator_switches{{{"window_scan"},
                                                               {"row_skipper"},
                                                               {"margin_cache"},
                                                               {"float_filter"},
                                                               {"lookahead"},
-                                                              {"shuffle_ahead"},
                                                               {"product_table"},
-                                                              {"lazy_votes"},
-                                                              {"grid_filter"}}};
+                                                              {"lazy_votes"}}};
 
 // Whether the accelerator may run. Ask only when it is about to, because this notes that it ran.
 inline bool use(Accelerator accelerator) {

@@ -11,15 +11,17 @@ namespace perceptron {
 
 // A product must be rounded to double. The barrier stops the compiler from fusing it with a later
 // addition, which R never does and which would make results depend on the processor.
+#if defined(__x86_64__)
+#define MYPERCEPTRON_BARRIER(result) __asm__("" : "+v"(result))
+#elif defined(__aarch64__)
+#define MYPERCEPTRON_BARRIER(result) __asm__("" : "+w"(result))
+#else
+#define MYPERCEPTRON_BARRIER(result) __asm__("" : "+m"(result))
+#endif
+
 template <class Number>
 Number unfused(Number result) {
-#if defined(__x86_64__)
-  __asm__("" : "+x"(result));
-#elif defined(__aarch64__)
-  __asm__("" : "+w"(result));
-#else
-  __asm__("" : "+m"(result));
-#endif
+  MYPERCEPTRON_BARRIER(result);
   return result;
 }
 

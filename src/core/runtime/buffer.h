@@ -34,18 +34,10 @@ template <class T>
 }
 
 template <class T>
-void reserve_large(std::vector<T>& items, std::size_t count) {
-  std::vector<T> larger;
-  larger.reserve(count);
-  prefer_huge_pages(larger.data(), count * sizeof(T));
-  larger.assign(items.begin(), items.end());
-  items.swap(larger);
-}
-
-template <class T>
 std::vector<T> large_vector(std::size_t count) {
   std::vector<T> items;
-  reserve_large(items, count);
+  items.reserve(count);
+  prefer_huge_pages(items.data(), count * sizeof(T));
   items.resize(count);
   return items;
 }

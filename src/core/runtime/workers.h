@@ -8,6 +8,11 @@
 
 namespace perceptron {
 
+constexpr std::size_t kOperationsPerTask = std::size_t{1} << 18U;
+
+// How many items of `cost` operations each make a task that is worth a thread.
+inline std::size_t grain_for(std::size_t cost) { return 1 + kOperationsPerTask / (cost + 1); }
+
 // Threads, interrupts and progress for one call. Threads live only inside run(), so a process
 // that forks between calls inherits none.
 class Workers {
@@ -26,6 +31,14 @@ class Workers {
 
   // Runs [0, count) in ranges of `grain`.
   void run_ranges(std::size_t count, std::size_t grain, const Range& range);
+
+  // Calls visit(i) for each i in [0, count). A call takes about `cost` operations.
+  template <class Visit>
+  void for_each(std::size_t count, std::size_t cost, Visit visit) {
+    run_ranges(count, grain_for(cost), [&](std::size_t begin, std::size_t end, std::size_t) {
+      for (std::size_t i = begin; i < end; ++i) visit(i);
+    });
+  }
 
   // Long loops call this often, from any thread. It throws if the job is to stop.
   void checkpoint();
@@ -56,11 +69,6 @@ class Workers {
   double step_start_ = 0;
   double step_ = 0;
 };
-
-constexpr std::size_t kOperationsPerTask = std::size_t{1} << 18U;
-
-// How many items of `cost` operations each make a task that is worth a thread.
-inline std::size_t grain_for(std::size_t cost) { return 1 + kOperationsPerTask / (cost + 1); }
 
 // A checkpoint reads the clock, which is too slow for a loop of very short steps. This counts the
 // loop's operations, and makes a checkpoint after enough of them.

@@ -22,6 +22,11 @@ struct Block {
                     MYPERCEPTRON_INLINE { return MYPERCEPTRON_WIDTH::load(values + v * kLanes); });
   }
 
+  static MYPERCEPTRON_HOT Block load(const float* values) {
+    return make([=](std::size_t v)
+                    MYPERCEPTRON_INLINE { return load_floats(values + v * kLanes); });
+  }
+
   MYPERCEPTRON_HOT void store(double* target) const {
     MYPERCEPTRON_UNROLL
     for (std::size_t v = 0; v < kVectorsPerBlock; ++v)

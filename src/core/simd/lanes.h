@@ -52,11 +52,7 @@ MYPERCEPTRON_HOT Doubles splat(double value) { return value - Doubles{}; }
 MYPERCEPTRON_HOT Bits bits_of(Doubles values) { return reinterpret_cast<Bits>(values); }
 MYPERCEPTRON_HOT Doubles doubles_of(Bits bits) { return reinterpret_cast<Doubles>(bits); }
 MYPERCEPTRON_HOT Doubles magnitude(Doubles values) {
-#ifdef __aarch64__
-  return vabsq_f64(values);
-#else
   return doubles_of(bits_of(values) & 0x7FFFFFFFFFFFFFFFU);
-#endif
 }
 // `values`, negated where the top bit of `signs` is set.
 MYPERCEPTRON_HOT Doubles with_sign(Doubles values, Bits signs) {
@@ -98,13 +94,7 @@ MYPERCEPTRON_HOT Doubles smaller(Doubles a, Doubles b) {
 template <class Vector, class Factor>
 MYPERCEPTRON_HOT Vector times(Vector a, Factor b) {
   Vector result = a * b;
-#ifdef __x86_64__
-  __asm__("" : "+v"(result));
-#elif defined(__aarch64__)
-  __asm__("" : "+w"(result));
-#else
-  __asm__("" : "+m"(result));
-#endif
+  MYPERCEPTRON_BARRIER(result);
   return result;
 }
 
@@ -139,11 +129,7 @@ MYPERCEPTRON_HOT Doubles load_floats(const float* values) {
 }
 
 MYPERCEPTRON_HOT Doubles load_integers(const int* values) {
-#ifdef __aarch64__
-  return vcvtq_f64_s64(vmovl_s32(vld1_s32(values)));
-#else
   return __builtin_convertvector(load<Integers>(values), Doubles);
-#endif
 }
 
 MYPERCEPTRON_HOT HalfFloats narrow(Doubles values) {
@@ -158,8 +144,6 @@ MYPERCEPTRON_HOT ShortFloats narrow_short(const Doubles* values) {
   return _mm256_set_m128(narrow(values[1]), narrow(values[0]));
 #elif defined(__x86_64__)
   return _mm_movelh_ps(_mm_cvtpd_ps(values[0]), _mm_cvtpd_ps(values[1]));
-#elif defined(__aarch64__)
-  return vcvt_high_f32_f64(vcvt_f32_f64(values[0]), values[1]);
 #else
   const HalfFloats low = narrow(values[0]);
   const HalfFloats high = narrow(values[1]);

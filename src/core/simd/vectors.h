@@ -22,24 +22,12 @@ MYPERCEPTRON_HOT FourFloats fold_to_four(Vector v) {
 template <class Vector>
 MYPERCEPTRON_HOT float float_total(Vector values) {
   FourFloats four = fold_to_four(values);
-#ifdef __aarch64__
-  return vpadds_f32(vadd_f32(vget_low_f32(four), vget_high_f32(four)));
-#else
   four += FourFloats{four[2], four[3], four[2], four[3]};
   return four[0] + four[1];
-#endif
 }
 
 // The rows of a 4 by 4 matrix become its columns.
 MYPERCEPTRON_HOT void transpose(FourFloats& a, FourFloats& b, FourFloats& c, FourFloats& d) {
-#ifdef __aarch64__
-  const float32x4x2_t ac = vzipq_f32(a, c);
-  const float32x4x2_t bd = vzipq_f32(b, d);
-  a = vzip1q_f32(ac.val[0], bd.val[0]);
-  b = vzip2q_f32(ac.val[0], bd.val[0]);
-  c = vzip1q_f32(ac.val[1], bd.val[1]);
-  d = vzip2q_f32(ac.val[1], bd.val[1]);
-#else
   const FourFloats ab_low{a[0], b[0], a[1], b[1]};
   const FourFloats ab_high{a[2], b[2], a[3], b[3]};
   const FourFloats cd_low{c[0], d[0], c[1], d[1]};
@@ -48,7 +36,6 @@ MYPERCEPTRON_HOT void transpose(FourFloats& a, FourFloats& b, FourFloats& c, Fou
   b = FourFloats{ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
   c = FourFloats{ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
   d = FourFloats{ab_high[2], ab_high[3], cd_high[2], cd_high[3]};
-#endif
 }
 
 // Bit i is set where a[i] > b[i], and so is clear for NaN.
@@ -69,39 +56,20 @@ MYPERCEPTRON_HOT unsigned lanes_above(Doubles a, Doubles b) {
 // Folds the upper half of the lanes onto the lower until one is left.
 template <class Join>
 MYPERCEPTRON_HOT double fold(Doubles v, Join join) {
-  using Two = double __attribute__((vector_size(16)));
 #if MYPERCEPTRON_LANES == 8
   using Four = double __attribute__((vector_size(32)));
   const Four four = join(Four{v[0], v[1], v[2], v[3]}, Four{v[4], v[5], v[6], v[7]});
-  const Two two = join(Two{four[0], four[1]}, Two{four[2], four[3]});
+  const Pair two = join(Pair{four[0], four[1]}, Pair{four[2], four[3]});
 #elif MYPERCEPTRON_LANES == 4
-  const Two two = join(Two{v[0], v[1]}, Two{v[2], v[3]});
+  const Pair two = join(Pair{v[0], v[1]}, Pair{v[2], v[3]});
 #else
-  const Two two = v;
+  const Pair two = v;
 #endif
   return join(two[0], two[1]);
 }
 
-struct Add {
-  template <class T>
-  MYPERCEPTRON_HOT T operator()(T a, T b) const {
-    return a + b;
-  }
-};
-
-struct KeepLarger {
-  template <class T>
-  MYPERCEPTRON_HOT T operator()(T a, T b) const {
-    return a > b ? a : b;
-  }
-};
-
 MYPERCEPTRON_HOT double total(Doubles values) {
-#ifdef __aarch64__
-  return vpaddd_f64(values);
-#else
-  return fold(values, Add());
-#endif
+  return fold(values, [](auto a, auto b) MYPERCEPTRON_INLINE { return a + b; });
 }
 
 MYPERCEPTRON_HOT std::uint64_t total(Bits values) {
@@ -110,7 +78,9 @@ MYPERCEPTRON_HOT std::uint64_t total(Bits values) {
   return sum;
 }
 
-MYPERCEPTRON_HOT double largest(Doubles values) { return fold(values, KeepLarger()); }
+MYPERCEPTRON_HOT double largest(Doubles values) {
+  return fold(values, [](auto a, auto b) MYPERCEPTRON_INLINE { return a > b ? a : b; });
+}
 
 // 0, 1, 2 and so on.
 MYPERCEPTRON_HOT Doubles lane_numbers() {

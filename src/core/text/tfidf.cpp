@@ -35,53 +35,7 @@ void sort_columns(std::vector<std::uint32_t>& columns, std::vector<std::uint32_t
   }
 }
 
-// One thread's working memory.
-class alignas(64) ColumnFinder {
- public:
-  // The column of each occurrence of a known term, in order of column.
-  const std::vector<std::uint32_t>& columns(const Documents& documents, std::size_t document,
-                                            const TermRules& rules, const TermTable& table) {
-    tokens_.clear();
-    documents.append_tokens(document, tokens_);
-    std::size_t most = 0;
-    for (const Token& token : tokens_) most += most_terms(token, rules);
-    keys_.resize(std::max(keys_.size(), most));
-    Key* last = keys_.data();
-    // The table is larger than the cache, so all of a document's slots are asked for at once.
-    for_each_term(tokens_.data(), tokens_.data() + tokens_.size(), rules,
-                  [&](Key key, const Token*, Shape) {
-                    table.prefetch(key);
-                    *last++ = key;
-                  });
-    columns_.resize(last - keys_.data());
-    std::size_t known = 0;
-    for (const Key* key = keys_.data(); key != last; ++key) {
-      const std::size_t column = table.find(*key);
-      columns_[known] = static_cast<std::uint32_t>(column);
-      known += static_cast<std::size_t>(column < table.size());
-    }
-    columns_.resize(known);
-    sort_columns(columns_, spare_);
-    return columns_;
-  }
-
- private:
-  std::vector<Token> tokens_;
-  std::vector<Key> keys_;
-  std::vector<std::uint32_t> columns_;
-  std::vector<std::uint32_t> spare_;
-};
-
 constexpr std::uint32_t kHighestCount = 255;
-
-const std::array<double, kHighestCount + 1>& term_frequencies() {
-  static const auto table = [] {
-    std::array<double, kHighestCount + 1> values{NAN};  // A count of 0 marks a missing document.
-    for (std::size_t count = 1; count < values.size(); ++count) values[count] = 1 + std::log(count);
-    return values;
-  }();
-  return table;
-}
 
 }  // namespace
 
@@ -90,37 +44,53 @@ TfidfRows::TfidfRows(const Documents& documents, const int* missing, const TermR
     : bounds_(documents.blocks(kEncodedBlockBytes)),
       blocks_(bounds_.size() - 1),
       starts_(documents.size() + 1) {
-  std::vector<ColumnFinder> finders(workers.threads());
-  std::vector<std::vector<Entry>> scratch(workers.threads());
-  workers.run(blocks_.size(), [&](std::size_t block, std::size_t thread) {
-    std::vector<Entry>& entries = scratch[thread];
-    std::size_t used = 0;
+  workers.run(blocks_.size(), [&](std::size_t block, std::size_t) {
+    std::vector<Token> tokens;
+    std::vector<Key> keys;
+    std::vector<std::uint32_t> columns;
+    std::vector<std::uint32_t> spare;
+    std::vector<Entry> entries;
     for (std::size_t row = bounds_[block]; row < bounds_[block + 1]; ++row) {
-      const std::vector<std::uint32_t>& columns =
-          finders[thread].columns(documents, row, rules, table);
-      if (entries.size() <= used + columns.size()) entries.resize(2 * (used + columns.size()) + 1);
-      const std::size_t before = used;
-      std::uint32_t previous = UINT32_MAX;
-      std::uint32_t count = 0;
-      for (const std::uint32_t column : columns) {
-        const auto repeats = static_cast<std::uint32_t>(column == previous);
+      tokens.clear();
+      documents.append_tokens(row, tokens);
+      std::size_t most = 0;
+      for (const Token& token : tokens) most += most_terms(token, rules);
+      keys.resize(std::max(keys.size(), most));
+      Key* last = keys.data();
+      // The table is larger than the cache, so all of a document's slots are asked for at once.
+      for_each_term(tokens.data(), tokens.data() + tokens.size(), rules,
+                    [&](Key key, const Token*, Shape) { table.prefetch(*last++ = key); });
+      // Arithmetic, because a branch in either loop would often be mispredicted.
+      columns.resize(last - keys.data());
+      std::size_t known = 0;
+      for (const Key* key = keys.data(); key != last; ++key) {
+        columns[known] = static_cast<std::uint32_t>(table.find(*key));
+        known += static_cast<std::size_t>(columns[known] < table.size());
+      }
+      columns.resize(known);
+      sort_columns(columns, spare);
+      const std::size_t before = entries.size();
+      std::size_t used = before;
+      entries.resize(before + known);
+      for (std::uint32_t i = 0, count = 0; i < known; ++i) {
+        const auto repeats = static_cast<std::uint32_t>(i > 0 && columns[i] == columns[i - 1]);
         count = count * repeats + 1;
         used += 1 - repeats;
-        entries[used - 1] = column << 8U | std::min(count, kHighestCount);
-        previous = column;
+        entries[used - 1] = columns[i] << 8U | std::min(count, kHighestCount);
       }
-      if (missing[row] != 0 && used == before && table.size() > 0) entries[used++] = 0;
-      starts_[row + 1] = used - before;
+      entries.resize(used);
+      if (missing[row] != 0 && columns.empty() && table.size() > 0) entries.push_back(0);
+      starts_[row + 1] = entries.size() - before;
     }
-    blocks_[block] = Buffer<Entry>(used, Contents::kAny);
-    std::copy_n(entries.data(), used, blocks_[block].data());
+    blocks_[block] = entries;  // A copy has no spare capacity.
   });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 }
 
 void TfidfRows::write(const double* idf, int* starts, int* columns, double* values,
                       Workers& workers) const {
-  const auto& tf = term_frequencies();
+  std::array<double, kHighestCount + 1> tf{NAN};  // A count of 0 marks a missing document.
+  for (std::size_t count = 1; count < tf.size(); ++count) tf[count] = 1 + std::log(count);
   std::copy(starts_.begin(), starts_.end(), starts);
   workers.run(blocks_.size(), [&](std::size_t block, std::size_t) {
     const Entry* entry = blocks_[block].data();

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/runtime/buffer.h"
 #include "core/runtime/workers.h"
 #include "core/text/vocabulary.h"
 
@@ -30,7 +29,7 @@ class TfidfRows {
   using Entry = std::uint32_t;
 
   std::vector<std::size_t> bounds_;
-  std::vector<Buffer<Entry>> blocks_;
+  std::vector<std::vector<Entry>> blocks_;
   std::vector<std::size_t> starts_;
 };
 

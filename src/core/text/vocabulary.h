@@ -2,6 +2,7 @@
 // model that was just read from a file predicts at full speed.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -29,7 +30,19 @@ class TermTable {
   static std::size_t integers_for(std::size_t terms) { return kSlotSize * (2 * terms + 1); }
 
   // Fills integers_for(terms.size()) integers. Earlier terms are found in fewer steps.
-  static void write(const std::vector<Term>& terms, int* integers);
+  static void write(const std::vector<Term>& terms, int* integers) {
+    constexpr std::size_t kAhead = 16;
+    std::fill_n(integers, integers_for(terms.size()), 0);
+    const TermTable table(integers, terms.size());
+    for (std::size_t column = 0; column < terms.size(); ++column) {
+      if (column + kAhead < terms.size()) table.prefetch(terms[column + kAhead].key);
+      const Key key = terms[column].key;
+      int* slot = integers + (table.slot_for(key) - integers);
+      slot[0] = static_cast<int>(static_cast<std::uint32_t>(key));
+      slot[1] = static_cast<int>(static_cast<std::uint32_t>(key >> 32U));
+      slot[2] = static_cast<int>(column + 1);
+    }
+  }
 
   TermTable(const int* integers, std::size_t terms)
       : integers_(integers), terms_(terms), slots_(2 * terms + 1) {}
@@ -47,7 +60,17 @@ class TermTable {
 
   // The terms in column order.
   std::vector<Term> terms(const double* documents,
-                          const std::vector<std::string_view>& spellings) const;
+                          const std::vector<std::string_view>& spellings) const {
+    std::vector<Term> terms(terms_);
+    for (std::size_t column = 0; column < terms_; ++column) {
+      if (!(documents[column] >= 0)) throw DamagedModel();
+      terms[column] = {0, documents[column], spellings[column]};
+    }
+    for (const int* slot = integers_; slot != integers_ + kSlotSize * slots_; slot += kSlotSize) {
+      if (slot[2] != 0) terms[column_in(slot)].key = key_in(slot);
+    }
+    return terms;
+  }
 
  private:
   std::size_t home(Key key) const { return (key >> 32U) * slots_ >> 32U; }

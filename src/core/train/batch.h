@@ -80,22 +80,16 @@ class Batch {
 
   // The same for a run of cells, a vector at a time.
   void apply_cells(std::size_t first, std::size_t count, double rate, double time) {
-    double* cells = weights_.current.unit(0);
-    float* floats = weights_.current.floats(0);
     double* pending = weights_.pending.unit(0);
-    double* corrections = averages() ? weights_.correction.unit(0) : nullptr;
     Doubles peak{};
     Doubles zero_if_finite{};
     for (std::size_t i = first; i < first + count; i += kLanes) {
       const Doubles change = times(splat(rate), load(pending + i));
-      const Doubles after = load(cells + i) + change;
+      const Doubles after = load(weights_.current.unit(0) + i) + change;
       store(pending + i, Doubles{});
-      store(cells + i, after);
-      store(floats + i, narrow(after));
+      weights_.set_cells(i, after, times(change, time));
       peak = larger(magnitude(after), peak);
       zero_if_finite += after * 0;
-      if (corrections == nullptr) continue;
-      store(corrections + i, load(corrections + i) + times(change, splat(time)));
     }
     weights_.current.allow_for(total(zero_if_finite) + largest(peak), 0);
   }

@@ -53,7 +53,6 @@ class FloatLearner final : public Learner {
     return result;
   }
 
-  bool is_serial() const override { return parts_.size() == 1; }
   const Clock& clock() const override { return clock_; }
 
   // It runs only until its left-out rows stop it, so it is never asked these two.

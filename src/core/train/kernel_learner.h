@@ -48,8 +48,6 @@ class KernelLearner final : public Learner {
     return totals_;
   }
 
-  bool is_serial() const override { return false; }
-
   double errors(const Order& rows) override {
     double count = 0;
     std::array<int, kTileRows> labels{};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -97,9 +98,6 @@ class Learner {
   virtual void forget(double /*share*/) {}
   virtual void score(const Order& /*rows*/, double* /*scores*/, std::size_t /*stride*/) {}
 
-  // Whether pass() leaves the other threads idle.
-  virtual bool is_serial() const = 0;
-
   // The summed weight of the rows that the model gets wrong.
   virtual double errors(const Order& rows) = 0;
 
@@ -112,19 +110,13 @@ class Learner {
   virtual State state() = 0;
 };
 
-// The examples in the form that learners read. Any number of runs may share them.
-class TrainingRows {
- public:
-  TrainingRows() = default;
-  TrainingRows(const TrainingRows&) = delete;
-  TrainingRows& operator=(const TrainingRows&) = delete;
-  virtual ~TrainingRows() = default;
-
+// The examples in the form that learners read. Any number of runs may share them, and they must
+// outlast their learners.
+struct TrainingRows {
   // The learner takes the run's state over.
-  virtual std::unique_ptr<Learner> learner(const RunContext& context) const = 0;
-
-  // Completes a run that has stopped: fills in the rows that a vote refers to.
-  virtual void finish(const RunContext& /*context*/) const {}
+  std::function<std::unique_ptr<Learner>(const RunContext&)> learner;
+  // Once a linear vote has stopped, this fills in the rows that it refers to.
+  std::function<void(const RunContext&)> store_votes{};
 };
 
 }  // namespace perceptron

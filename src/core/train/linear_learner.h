@@ -10,16 +10,16 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 template <class Rows, class Search>
 class LinearLearner final : public Learner {
  public:
-  LinearLearner(const Rows& rows, State&& state, const RunContext& context)
+  LinearLearner(const Rows& rows, const RunContext& context)
       : context_(context),
         rule_(context.settings.rule),
         rows_(rows),
-        weights_(state, Rows::kIsSparse),
+        weights_(context.run.state, Rows::kIsSparse),
         search_(rows, weights_.current, weights_.clock.scale, rule_.criterion, context),
         batch_(rows, weights_) {
     if (context.settings.combine != Combine::kBest) return;
     pocket_.emplace(
-        state.pocket, context.plan.training.size, [this] { return last(); },
+        context.run.state.pocket, context.plan.training.size, [this] { return last(); },
         [this](const Coefficients& candidate) {
           return errors_of(candidate, context_.plan.training);
         });
@@ -45,7 +45,6 @@ class LinearLearner final : public Learner {
     return totals_;
   }
 
-  bool is_serial() const override { return !pocket_; }
   const Clock& clock() const override { return weights_.clock; }
   Coefficients cycle_key() const override { return weights_.current.coefficients(); }
 
@@ -82,7 +81,8 @@ class LinearLearner final : public Learner {
       position = mistake.position;  // The rows before it are right.
       if (position >= end) break;
       // A batch's steps take effect at its last row.
-      learn(mistake, order, rule_.is_batch ? batch_left - 1 : to_double(position - begin));
+      learn(mistake, order[position],
+            rule_.is_batch ? batch_left - 1 : to_double(position - begin));
     }
     const double length = to_double(end - begin);
     if (rule_.is_batch) weights_.clock.batch_rows += length;
@@ -90,9 +90,8 @@ class LinearLearner final : public Learner {
     checkpoints_.count((end - begin) * row_cost_ + weights_.end_span(length));
   }
 
-  MYPERCEPTRON_HOT void learn(const Mistake& mistake, const Order& order, double rows_into_span) {
-    const std::size_t index = order[mistake.position];
-    const auto row = rows_.revisit(order, mistake.position, mistake.rows_seen_after + 1);
+  MYPERCEPTRON_HOT void learn(const Mistake& mistake, std::size_t index, double rows_into_span) {
+    const auto row = rows_[index];
     const double weight = context_.examples.weight(index);
     if (weight == 0) return;
     // A rule with a step of its own, or a batch, needs the margin first. Otherwise only the loss
@@ -100,8 +99,8 @@ class LinearLearner final : public Learner {
     const bool update_gives_margin = context_.plan.keeps_history && !rule_.step && !rule_.is_batch;
     double margin = rule_.step || rule_.is_batch ? margin_of(row, mistake) : 0;
     step_ = rule_.step_for(weight, [&] {
-      return MistakenRow{pace_ * weight, margin,
-                         (Search::kHasRival ? 2 : 1) * squared_length(index)};
+      const double squared_length = row.squared_norm() + (context_.settings.intercept ? 1 : 0);
+      return MistakenRow{pace_ * weight, margin, (Search::kHasRival ? 2 : 1) * squared_length};
     });
     const double step = mistake.sign * step_;
     const double bias_step = context_.settings.intercept ? step : 0;
@@ -118,23 +117,14 @@ class LinearLearner final : public Learner {
       double score =
           weights_.add(row, mistake.up, step, bias_step, rows_into_span, update_gives_margin);
       if (Search::kHasRival) {
-        const auto again = rows_.revisit(order, mistake.position, 2);
-        score -= weights_.add(again, mistake.down, -step, -bias_step, rows_into_span,
-                              update_gives_margin);
+        score -=
+            weights_.add(row, mistake.down, -step, -bias_step, rows_into_span, update_gives_margin);
       }
       if (update_gives_margin) margin = mistake.sign * score;
       search_.notice_update(index, step);
     }
     ++totals_.mistakes;
     totals_.loss += product(weight, std::max(0.0, rule_.criterion.margin - margin));
-  }
-
-  // A row's squared length, plus 1 for an intercept. The same rows are wrong again and again, so
-  // each is kept; 0 means that it has not been computed yet.
-  double squared_length(std::size_t index) {
-    double& length = squared_lengths_[index];
-    if (length == 0) length = rows_[index].squared_norm() + (context_.settings.intercept ? 1 : 0);
-    return length;
   }
 
   template <class Row>
@@ -199,7 +189,6 @@ class LinearLearner final : public Learner {
   Batch<Rows> batch_;
   std::optional<Pocket> pocket_;
   std::optional<CoefficientTable> mean_;
-  Buffer<double> squared_lengths_{rule_.step ? context_.examples.x.rows : 0};
   const std::size_t row_cost_ =
       context_.examples.x.entries_per_row() * weights_.current.layout().units;
   const std::size_t longest_span_ = 1 + Checkpoints::kOperations / row_cost_;

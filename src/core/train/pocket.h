@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <utility>
 
 #include "core/train/state.h"
 
@@ -16,18 +17,40 @@ class Pocket {
   using CountErrors = std::function<double(const Coefficients&)>;
 
   // `best` is what the pocket holds so far, and `current()` gives the learner's weights.
-  Pocket(Coefficients best, std::size_t rows, Current current, CountErrors count_errors);
+  Pocket(Coefficients best, std::size_t rows, Current current, CountErrors count_errors)
+      : current_(std::move(current)),
+        count_errors_(std::move(count_errors)),
+        is_exhaustive_(rows * best.size() <= kLargestExhaustive),
+        best_(std::move(best)),
+        fewest_errors_(count_errors_(best_)) {}
 
   // Called before the weights change, with the number of rows that they lasted.
   void consider(double run) {
-    if (is_exhaustive_ || run > longest_run_) take_candidate(run);
+    if (!is_exhaustive_ && run <= longest_run_) return;
+    candidate_ = current_();
+    longest_run_ = run;
+    if (is_exhaustive_) end_epoch();
   }
 
-  void end_epoch();
-  Coefficients best() const;
+  void end_epoch() {
+    if (candidate_.empty()) return;
+    const double errors = count_errors_(candidate_);
+    if (errors < fewest_errors_) {
+      fewest_errors_ = errors;
+      best_.swap(candidate_);
+    }
+    candidate_.clear();
+    longest_run_ = 0;
+  }
+
+  Coefficients best() const {
+    Coefficients last = current_();
+    const double errors = count_errors_(last);
+    return errors < fewest_errors_ || errors == 0 ? last : best_;
+  }
 
  private:
-  void take_candidate(double run);
+  static constexpr std::size_t kLargestExhaustive = 5000;  // Rows times coefficients.
 
   Current current_;
   CountErrors count_errors_;

@@ -1,6 +1,7 @@
 // The learning rules. CONTRIBUTING.md says how to add one.
 #include "core/train/rules.h"
 
+#include <algorithm>
 #include <map>
 
 namespace perceptron {
@@ -13,8 +14,6 @@ Rule online(const RuleParameters& parameters) {
   rule.criterion = {parameters.number("margin"), Ties::kUpdate};
   if (parameters.text("ties") == "predict") rule.criterion.ties = Ties::kPredict;
   if (parameters.text("ties") == "positive") rule.criterion.ties = Ties::kPositive;
-  rule.accelerators = {Accelerator::kWindowScan, Accelerator::kRowSkipper,
-                       Accelerator::kMarginCache};
   return rule;
 }
 
@@ -23,7 +22,6 @@ Rule batch(const RuleParameters& parameters) {
   Rule rule = online(parameters);
   rule.is_batch = true;
   rule.batch_size = std::floor(parameters.number("size"));
-  rule.accelerators = {};  // They all expect the weights to change at each mistake.
   return rule;
 }
 
@@ -42,7 +40,6 @@ Rule passive_aggressive(const RuleParameters& parameters) {
     if (is_capped) return std::min(cost * row.row_weight, loss / row.squared_length);
     return loss / (row.squared_length + 0.5 / (cost * row.row_weight));
   };
-  rule.accelerators = {Accelerator::kMarginCache};
   return rule;
 }
 

@@ -2,14 +2,11 @@
 // The rules themselves are in rules.cpp.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "core/runtime/accelerators.h"
 #include "core/runtime/errors.h"
 
 namespace perceptron {
@@ -52,20 +49,11 @@ struct Rule {
     return step ? step(measure()) : weight * (is_batch ? 1 : rate);
   }
 
-  bool admits(Accelerator accelerator) const {
-    return std::find(accelerators.begin(), accelerators.end(), accelerator) != accelerators.end();
-  }
-
   Criterion criterion;
   double rate = 1;                                 // Penalties are paid at this rate too.
   std::function<double(const MistakenRow&)> step;  // If empty, `rate` times the row's weight.
   bool is_batch = false;  // Steps are summed, and `rate` times the sum is added when a batch ends.
   double batch_size = HUGE_VAL;
-
-  // Three accelerators depend on the rule, and run only if it lists them. All need the weights to
-  // change at each mistake, along its row. That is enough for kMarginCache and kRowSkipper.
-  // kWindowScan also needs `step` to be empty.
-  std::vector<Accelerator> accelerators;
 };
 
 // Looks up the parameters that a rule's constructor in R stored, by their names.

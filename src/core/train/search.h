@@ -18,7 +18,6 @@ struct Mistake {
   double sign = 1;
   int up = 0;
   int down = Move::kNoUnit;
-  std::size_t rows_seen_after = 0;  // How far the search has looked past it.
 };
 
 // How a row's own class does against the best of the others.
@@ -36,18 +35,14 @@ class Search {
  public:
   Search(const Rows& rows, const WeightTable& table, const double& scale, Criterion criterion,
          const RunContext& context)
-      : rows_(rows),
-        table_(table),
-        scale_(scale),
-        criterion_(criterion),
-        is_rounded_(context.examples.scaling.is_active()) {}
+      : rows_(rows), table_(table), scale_(scale), criterion_(criterion), context_(context) {}
 
   void notice_update(std::size_t /*row*/, double /*step*/) {}
   void notice_epoch(double /*mistakes*/) {}
 
  protected:
   ExactScore score(std::size_t row, std::size_t unit) const {
-    return exact_score(rows_[row], table_, scale_, unit, is_rounded_);
+    return exact_score(rows_[row], table_, scale_, unit, context_.examples.scaling.is_active());
   }
 
   bool is_mistake(const Contest& contest) const {
@@ -59,7 +54,7 @@ class Search {
   const WeightTable& table_;
   const double& scale_;
   const Criterion criterion_;
-  const bool is_rounded_;
+  const RunContext context_;
 };
 
 // One weight vector, whose score should have the sign of the target.

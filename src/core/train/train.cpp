@@ -15,28 +15,13 @@ MemoryPass::MemoryPass(const TrainingRows& rows, const RunContext& context) : co
 }
 
 EpochTotals MemoryPass::learn(double epoch) {
-  constexpr std::size_t kRowsWorthAThread = 50'000;
   context_.run.recorder.epoch = epoch;
-  const double pace = context_.settings.path.pace(epoch);
-  if (!context_.settings.shuffle) return learner_->pass(context_.plan.training, pace);
-  if (next_order_epoch_ != epoch) shuffle_for(epoch);
-  order_.swap(next_order_);
-
-  // A thread that would be idle makes the next epoch's order.
-  const bool shuffles_ahead = epoch < context_.plan.epochs && order_.size() >= kRowsWorthAThread &&
-                              context_.workers.threads() > 1 && learner_->is_serial() &&
-                              use(Accelerator::kShuffleAhead);
-  EpochTotals totals;
-  context_.workers.run(shuffles_ahead ? 2 : 1, [&](std::size_t task, std::size_t /*thread*/) {
-    if (task == 0) totals = learner_->pass({order_.data(), order_.size()}, pace);
-    if (task == 1) shuffle_for(epoch + 1);
-  });
-  return totals;
-}
-
-void MemoryPass::shuffle_for(double epoch) {
-  shuffle(context_.plan.training, context_.plan.seed, epoch, next_order_, context_.workers);
-  next_order_epoch_ = epoch;
+  Order order = context_.plan.training;
+  if (context_.settings.shuffle) {
+    shuffle(order, context_.plan.seed, epoch, shuffled_, context_.workers);
+    order.rows = shuffled_.data();
+  }
+  return learner_->pass(order, context_.settings.path.pace(epoch));
 }
 
 double MemoryPass::weight(const Order& rows) const {
@@ -78,7 +63,7 @@ void MemoryPass::finish() {
 void train(std::vector<Run>& runs, const Examples& examples, const Engine& engine,
            Workers& workers) {
   const bool has_teams = !runs[0].plan.folds.empty();
-  const std::unique_ptr<TrainingRows> rows =
+  const TrainingRows rows =
       engine.training_rows(RunContext(examples, runs[0], workers), runs.size() > 1 || has_teams);
   const auto train_one = [&](Run& run, Workers& own) {
     const auto train_with = [&](auto&& pass) {
@@ -86,7 +71,7 @@ void train(std::vector<Run>& runs, const Examples& examples, const Engine& engin
       pass.finish();
     };
     const RunContext context(examples, run, own);
-    has_teams ? train_with(Team(*rows, context)) : train_with(MemoryPass(*rows, context));
+    has_teams ? train_with(Team(rows, context)) : train_with(MemoryPass(rows, context));
   };
   // A team or a kernel learner keeps every thread busy by itself. A linear one mostly uses one.
   if (runs.size() == 1 || has_teams || !runs[0].settings.is_linear()) {
@@ -100,7 +85,12 @@ void train(std::vector<Run>& runs, const Examples& examples, const Engine& engin
       train_one(runs[i], own);
     });
   }
-  for (Run& run : runs) rows->finish(RunContext(examples, run, workers));
+  // This allocates the caller's memory, so it waits for the calling thread.
+  for (Run& run : runs) {
+    if (run.settings.is_linear() && run.settings.combine == Combine::kVote) {
+      rows.store_votes(RunContext(examples, run, workers));
+    }
+  }
 }
 
 }  // namespace perceptron

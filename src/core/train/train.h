@@ -29,14 +29,10 @@ class MemoryPass final : public Pass {
   void finish();
 
  private:
-  void shuffle_for(double epoch);
-
   RunContext context_;
   std::unique_ptr<Learner> learner_;
   std::size_t kept_moves_ = 0;
-  std::vector<int> order_;
-  std::vector<int> next_order_;
-  double next_order_epoch_ = 0;
+  std::vector<int> shuffled_;
 };
 
 // Trains every run to its end. The runs share one working copy of the rows, and the threads.

@@ -12,66 +12,44 @@
 
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
-// A working copy of the rows, dense or sparse, for linear learners.
-template <class Rows, class TwoClasses>
-class LinearRows final : public TrainingRows {
- public:
-  explicit LinearRows(const RunContext& context)
-      : rows_(context.examples, context.run.state.units, context.workers) {}
-
-  const Rows& rows() const { return rows_; }
-
-  std::unique_ptr<Learner> learner(const RunContext& context) const override {
-    State& state = context.run.state;
+// The linear learners on a working copy of the rows, dense or sparse.
+template <class TwoClasses, class Rows>
+TrainingRows linear_rows(const std::shared_ptr<Rows>& rows) {
+  const auto learner = [rows](const RunContext& context) -> std::unique_ptr<Learner> {
     if (context.settings.path.is_in_floats) {
-      return std::make_unique<FloatLearner<Rows>>(rows_, std::move(state), context);
+      return std::make_unique<FloatLearner<Rows>>(*rows, std::move(context.run.state), context);
     }
-    if (state.units > 1) {
-      return std::make_unique<LinearLearner<Rows, MulticlassSearch<Rows>>>(rows_, std::move(state),
-                                                                           context);
+    if (context.run.state.units > 1) {
+      return std::make_unique<LinearLearner<Rows, MulticlassSearch<Rows>>>(*rows, context);
     }
-    return std::make_unique<LinearLearner<Rows, TwoClasses>>(rows_, std::move(state), context);
-  }
-
-  void finish(const RunContext& context) const override {
-    if (context.settings.combine == Combine::kVote) {
-      store_moved_rows(rows_, context.examples.x, context.run.expansion,
-                       context.run.allocate_support, context.workers);
-    }
-  }
-
- private:
-  Rows rows_;
-};
+    return std::make_unique<LinearLearner<Rows, TwoClasses>>(*rows, context);
+  };
+  return {learner, [rows](const RunContext& context) { store_moved_rows(*rows, context); }};
+}
 
 // Dense and sparse rows give the same bits, and sparse rows can hold any data. They are faster for
 // dense data too if it has very many classes for its columns, since their vectors run across
 // classes.
-inline std::unique_ptr<TrainingRows> working_copy(const RunContext& context) {
-  const Features& x = context.examples.x;
-  if (!x.is_sparse() && context.run.state.units < 16 + 2 * x.columns) {
-    auto dense = std::make_unique<LinearRows<DenseRows, SkippingSearch>>(context);
-    if (dense->rows().is_exact()) return dense;
+inline TrainingRows working_copy(const RunContext& context) {
+  const Examples& examples = context.examples;
+  const std::size_t units = context.run.state.units;
+  if (!examples.x.is_sparse() && units < 16 + 2 * examples.x.columns) {
+    const auto dense = std::make_shared<DenseRows>(examples, units, context.workers);
+    if (dense->is_exact()) return linear_rows<SkippingSearch>(dense);
   }
-  return std::make_unique<LinearRows<SparseRows, TwoClassSearch<SparseRows>>>(context);
+  const auto sparse = std::make_shared<SparseRows>(examples, units, context.workers);
+  return linear_rows<TwoClassSearch<SparseRows>>(sparse);
 }
 
-// These two learners read the caller's data where it lies.
-struct KernelRows final : TrainingRows {
-  std::unique_ptr<Learner> learner(const RunContext& context) const override {
-    return std::make_unique<KernelLearner>(context);
+inline TrainingRows training_rows(const RunContext& context, bool is_shared) {
+  // These two learners read the caller's data where it lies.
+  if (!context.settings.is_linear()) {
+    return {[](const RunContext& own) { return std::make_unique<KernelLearner>(own); }};
   }
-};
-
-struct WindowRows final : TrainingRows {
-  std::unique_ptr<Learner> learner(const RunContext& context) const override {
-    return std::make_unique<WindowLearner>(context, working_copy);
+  if (!is_shared && WindowLearner::suits(context)) {
+    return {
+        [](const RunContext& own) { return std::make_unique<WindowLearner>(own, working_copy); }};
   }
-};
-
-inline std::unique_ptr<TrainingRows> training_rows(const RunContext& context, bool is_shared) {
-  if (!context.settings.is_linear()) return std::make_unique<KernelRows>();
-  if (!is_shared && WindowLearner::suits(context)) return std::make_unique<WindowRows>();
   return working_copy(context);
 }
 

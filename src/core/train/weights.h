@@ -103,6 +103,13 @@ class Weights {
     return truncates || rescales ? current.layout().cells : 0;
   }
 
+  // Sets the vector of weights at cell `i`, and adds `gains` to their corrections.
+  MYPERCEPTRON_HOT void set_cells(std::size_t i, Doubles values, Doubles gains) {
+    store(current.unit(0) + i, values);
+    store(current.floats(0) + i, narrow(values));
+    if (!correction.is_empty()) store(correction.unit(0) + i, load(correction.unit(0) + i) + gains);
+  }
+
   Clock clock;
   WeightTable current;
   CoefficientTable correction;  // For the average: see State.
@@ -120,33 +127,20 @@ class Weights {
   // The L1 penalty: moves every weight towards zero, where it stops.
   __attribute__((noinline)) void truncate() {
     const double amount = period_ * l1_step_ / clock.scale;
-    double* cells = current.unit(0);
-    float* floats = current.floats(0);
-    double* corrections = correction.is_empty() ? nullptr : correction.unit(0);
-    const Doubles time = splat(clock.scale_sum);
-    for (std::size_t i = 0, count = current.layout().cells; i < count; i += kLanes) {
-      const Doubles before = load(cells + i);
+    const double time = clock.scale_sum;
+    for (std::size_t i = 0; i < current.layout().cells; i += kLanes) {
+      const Doubles before = load(current.unit(0) + i);
       const Doubles after = towards_zero(before, amount);
-      store(cells + i, after);
-      store(floats + i, narrow(after));
-      if (corrections == nullptr) continue;
-      store(corrections + i, load(corrections + i) + times(time, after - before));
+      set_cells(i, after, times(after - before, time));
     }
     rows_until_l1_ = period_;
   }
 
   // Multiplies the scale into the stored weights.
   __attribute__((noinline)) void rescale() {
-    double* cells = current.unit(0);
-    float* floats = current.floats(0);
-    double* corrections = correction.is_empty() ? nullptr : correction.unit(0);
-    const Clock now = clock;
-    for (std::size_t i = 0, count = current.layout().cells; i < count; i += kLanes) {
-      const Doubles before = load(cells + i);
-      store(cells + i, before * now.scale);
-      store(floats + i, narrow(before * now.scale));
-      if (corrections == nullptr) continue;
-      store(corrections + i, load(corrections + i) - times(splat(now.scale_sum), before));
+    for (std::size_t i = 0; i < current.layout().cells; i += kLanes) {
+      const Doubles before = load(current.unit(0) + i);
+      set_cells(i, before * clock.scale, -times(before, clock.scale_sum));
     }
     current.scale_bounds(clock.scale);
     clock.scale = 1;
