@@ -28,6 +28,8 @@ learn_curves <- function(blueprint, x) {
 
 # `values` are those that are not 0, which are this `share` of the column.
 find_bends <- function(values, share) {
+  codes <- find_codes(values)
+  values <- values[!values %in% codes]
   places <- seq(flat_tail, 1 - flat_tail, length.out = ceiling(most_pieces * sqrt(share)) + 1L)
   quantiles <- sort.int(values)[ceiling(places * length(values))]
   # Values that differ only by rounding are one bend.
@@ -37,7 +39,17 @@ find_bends <- function(values, share) {
   # The ends are rounded inwards, to stay within the data.
   digits <- 1 - floor(log10(pmin.int(c(Inf, diff(bends)), c(diff(bends), Inf))))
   rounded <- round(bends, digits)
-  round(rounded + ((rounded < min(bends)) - (rounded > max(bends))) / 10^digits, digits)
+  rounded <- round(rounded + ((rounded < min(bends)) - (rounded > max(bends))) / 10^digits, digits)
+  sort.int(union(rounded, codes))
+}
+
+# A code such as -9999 is an outlier that is too common for the flat tails to hold. It gets a piece
+# of its own, so that the other values keep all theirs. Outliers are as in src/core/data/outliers.h.
+find_codes <- function(values, far_distances = 30) {
+  distances <- abs(values - stats::median(values))
+  outliers <- which(distances > far_distances * stats::median(distances[distances > 0]))
+  runs <- rle(sort.int(values[outliers]))
+  runs$values[runs$lengths > max(flat_tail * length(values), 1)]
 }
 
 # For each feature, the column that is its `source`, its `lower` and `upper` bend, and its value
