@@ -70,7 +70,11 @@ encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, wei
   per_row <- list(weights = weights, groups = groups, subset = subset)
   code <- Filter(Negate(is.null), lapply(per_row, rlang::get_expr))
   per_row <- lapply(per_row[names(code)], rlang::eval_tidy, table)
-  columns <- with_workspace_columns(table, formula, call)
+  if (is.null(table) && "." %in% all.vars(formula)) {
+    cli_abort("A {.code .} in {.arg formula} needs {.arg data}.", call = call)
+  }
+  outside <- setdiff(all.vars(formula), c(names(table), "."))
+  columns <- if (length(outside) > 0L) with_workspace_columns(table, formula, outside) else table
   if (!is.null(per_row$subset)) {
     per_row$subset <- subset_rows(per_row$subset, nrow(columns), rownames(data), call)
   }

@@ -47,15 +47,15 @@ new_table <- function(columns, n_rows, names = base::names(columns)) {
   columns
 }
 
-# Some distinct rows of features, as features.
+# Some rows of features, as features.
 feature_rows <- function(x, rows, threads = NULL) {
   taken <- core_feature_rows(x, rows, new_runtime(threads))
-  dim <- c(length(rows), ncol(x))
+  shape <- c(length(rows), ncol(x))
   dimnames <- list(NULL, column_names(x))
-  if (is.list(taken)) {
-    return(new_sparse("dgRMatrix", c(taken, list(Dim = dim, Dimnames = dimnames))))
+  if (!is.double(taken)) {
+    return(sparse_rows(taken, shape, dimnames = dimnames))
   }
-  attributes(taken) <- list(dim = dim, dimnames = dimnames)
+  attributes(taken) <- list(dim = shape, dimnames = dimnames)
   taken
 }
 

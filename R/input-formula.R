@@ -110,13 +110,9 @@ formula_data <- function(data, call) {
 }
 
 # A workspace vector with a value per row is a column like any other, so new data must bring its
-# own.
-with_workspace_columns <- function(data, formula, call) {
-  outside <- setdiff(all.vars(formula), names(data))
-  if (is.null(data) && "." %in% outside) {
-    cli_abort("A {.code .} in {.arg formula} needs {.arg data}.", call = call)
-  }
-  objects <- mget(setdiff(outside, "."), environment(formula), "any", list(NULL), inherits = TRUE)
+# own. `outside` are the formula's names that `data` lacks.
+with_workspace_columns <- function(data, formula, outside) {
+  objects <- mget(outside, environment(formula), ifnotfound = list(NULL), inherits = TRUE)
   objects <- Filter(function(x) column_type(x) != "other", objects)
   sizes <- vapply(objects, NROW, 1L)
   n_rows <- nrow(data) %||% max(0L, sizes[names(sizes) %in% all.vars(formula[[2L]])])

@@ -12,30 +12,9 @@
 #
 # `per_row` holds the `y`, `weights`, `groups` and `subset` that were given.
 read_rows <- function(plan, x, per_row, na_action, arg, call) {
-  if (!is.data.frame(x)) {
-    x <- rows_for(plan, x, arg, call)
-  }
-  # A matrix of words brings its new words into the model.
-  if (inherits(x, term_matrices) && plan$named && plan$plain && is.null(plan$formula)) {
-    plan <- widened(plan, union(plan$variables, column_names(x)))
-  }
+  rows <- given_rows(plan, x, per_row, arg, call)
   na_action <- if (!is.null(na_action)) match.fun(na_action)
-  rows <- list(
-    plan = plan, subset = per_row$subset, dropped = 0L,
-    excludes = identical(na_action, stats::na.exclude)
-  )
-  if (is.null(per_row$y) && !is.null(plan$formula)) {
-    x <- formula_data(x, call)
-    rows$predictors <- named_columns(x, plan$variables, arg, call)
-    rows$label_columns <- named_columns(x, plan$formula$label_columns, "data", call, "response ")
-  } else {
-    rows$predictors <- select_variables(plan, x, arg, call)
-    rows$y <- if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call)
-  }
-  for (name in names(Filter(Negate(is.null), per_row[c("weights", "groups")]))) {
-    check_row_count(per_row[[name]], nrow(x), name, call)
-    rows[[name]] <- read_column(per_row[[name]])
-  }
+  rows$excludes <- identical(na_action, stats::na.exclude)
   # `rows$kept` is looked at only if there is an error, so it is that of the step that failed.
   with_rows_of_data(kept = rows$kept, call = call, {
     if (!is.null(rows$subset)) {
@@ -59,6 +38,29 @@ read_rows <- function(plan, x, per_row, na_action, arg, call) {
       abort_in_row(which.max(is.na(rows$groups)), "has no value of `groups`.", NULL, arg, call)
     }
   })
+  rows
+}
+
+# All the rows, before any is dropped.
+given_rows <- function(plan, x, per_row, arg, call) {
+  x <- if (is.data.frame(x)) x else rows_for(plan, x, arg, call)
+  # A matrix of words brings its new words into the model.
+  if (inherits(x, term_matrices) && plan$named && plan$plain && is.null(plan$formula)) {
+    plan <- widened(plan, union(plan$variables, column_names(x)))
+  }
+  rows <- list(plan = plan, subset = per_row$subset, dropped = 0L)
+  if (is.null(per_row$y) && !is.null(plan$formula)) {
+    x <- formula_data(x, call)
+    rows$predictors <- named_columns(x, plan$variables, arg, call)
+    rows$label_columns <- named_columns(x, plan$formula$label_columns, "data", call, "response ")
+  } else {
+    rows$predictors <- select_variables(plan, x, arg, call)
+    rows$y <- if (!is.null(per_row$y)) label_vector(per_row$y, nrow(x), "y", call)
+  }
+  for (name in names(Filter(Negate(is.null), per_row[c("weights", "groups")]))) {
+    check_row_count(per_row[[name]], nrow(x), name, call)
+    rows[[name]] <- read_column(per_row[[name]])
+  }
   rows
 }
 

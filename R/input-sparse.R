@@ -6,8 +6,13 @@ is_matrix_package_object <- function(x) {
 
 standard_matrix <- function(x, arg, call) {
   loadNamespace("Matrix")
+  # The matrices of slam and tm. A row of features is a document.
   if (inherits(x, "simple_triplet_matrix")) {
-    return(from_triplets(unclass(x), by_column = inherits(x, "TermDocumentMatrix")))
+    matrix <- Matrix::sparseMatrix(
+      x$i, x$j,
+      x = as.double(x$v), dims = c(x$nrow, x$ncol), dimnames = unname(x$dimnames)
+    )
+    return(if (inherits(x, "TermDocumentMatrix")) Matrix::t(matrix) else matrix)
   }
   if (inherits(x, "dfm")) {
     return(new_sparse("dgCMatrix", attributes(x)))
@@ -17,15 +22,6 @@ standard_matrix <- function(x, arg, call) {
   }
   check_slots(x, arg, call)
   if (methods::is(x, "sparseMatrix")) as_dgc(x) else methods::as(x, "matrix")
-}
-
-# The matrices of the slam and tm packages. `by_column` is for one whose examples are its columns.
-from_triplets <- function(x, by_column) {
-  matrix <- Matrix::sparseMatrix(
-    x$i, x$j,
-    x = as.double(x$v), dims = c(x$nrow, x$ncol), dimnames = unname(x$dimnames)
-  )
-  if (by_column) Matrix::t(matrix) else matrix
 }
 
 as_dgc <- function(x) {
@@ -42,14 +38,14 @@ new_sparse <- function(class, slots) {
 }
 
 # The core gives NULL for the `slots` of a matrix with too many values.
-sparse_rows <- function(slots, shape, call = NULL) {
+sparse_rows <- function(slots, shape, call = NULL, dimnames = list(NULL, NULL)) {
   if (is.null(slots)) {
     cli_abort(c(
       "The features hold more than 2 billion values, which is the limit of a sparse matrix.",
       i = "Give the rows in chunks: see {.fn perceptron_stream}."
     ), class = "perceptron_limit", call = call)
   }
-  new_sparse("dgRMatrix", c(slots, list(Dim = shape)))
+  new_sparse("dgRMatrix", c(slots, list(Dim = shape, Dimnames = dimnames)))
 }
 
 # The core checks what it reads, but Matrix trusts the slots when it converts or subsets.

@@ -10,15 +10,16 @@ class_types <- c(
 
 # A column with nothing in it is "empty", whatever it stands for. Only a call can read an "other".
 column_type <- function(x) {
-  if (is.logical(x) && NCOL(x) == 1L) {
-    return(if (is_empty_column(x)) "empty" else "logical")
-  }
-  if (is_number_like(x) && length(dim(x)) <= 2L) {
-    return("numeric")
-  }
   types <- class_types[inherits(x, names(class_types), which = TRUE) > 0L]
-  is_strings <- (is.factor(x) || is.character(x)) && NCOL(x) == 1L
-  c(types, if (is_strings) "character", "other")[[1L]]
+  if (length(types) > 0L) {
+    types[[1L]]
+  } else if ((is.factor(x) || is.character(x)) && NCOL(x) == 1L) {
+    "character"
+  } else if (is.logical(x) && NCOL(x) == 1L) {
+    if (is_empty_column(x)) "empty" else "logical"
+  } else {
+    if (is_number_like(x) && length(dim(x)) <= 2L) "numeric" else "other"
+  }
 }
 
 is_number_like <- function(x) {

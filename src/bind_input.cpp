@@ -29,56 +29,6 @@ SEXP dense_rows(const Features& x, const int* rows, std::size_t count, Workers& 
   return result;
 }
 
-using RowEntries = std::vector<std::pair<int, double>>;
-
-std::vector<RowEntries> entries_of_rows(const Features& x, const int* rows, std::size_t count,
-                                        Workers& workers) {
-  std::vector<RowEntries> taken(count);
-  if (x.sparse.by_row) {
-    workers.run_ranges(count, grain_for(x.entries_per_row()), [&](auto begin, auto end, auto) {
-      for (std::size_t i = begin; i < end; ++i) {
-        SparseCursor(x, rows[i] - 1).walk(rows[i], [&](auto, std::size_t column, double value) {
-          taken[i].emplace_back(static_cast<int>(column), value);
-        });
-      }
-    });
-    return taken;
-  }
-  // Most entries are passed over, so what says so is kept small enough to stay in cache.
-  std::vector<std::uint8_t> is_taken(x.rows);
-  std::vector<int> places(x.rows);
-  for (std::size_t i = 0; i < count; ++i) {
-    is_taken[rows[i] - 1] = 1;
-    places[rows[i] - 1] = static_cast<int>(i);
-  }
-  for_each_sparse_block(x, 1, workers, [&](SparseCursor& cursor, auto, auto end) {
-    cursor.walk(end, [&, wanted = is_taken.data()](std::size_t row, std::size_t column,
-                                                   const double& value) {
-      if (__builtin_expect(wanted[row], 0))
-        taken[places[row]].emplace_back(static_cast<int>(column), value);
-    });
-  });
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto last = static_cast<std::size_t>(places[rows[i] - 1]);
-    if (last != i) taken[i] = taken[last];  // The row is wanted more than once.
-  }
-  return taken;
-}
-
-SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
-  std::vector<int> starts{0};
-  std::vector<int> columns;
-  std::vector<double> values;
-  for (const RowEntries& entries : entries_of_rows(x, rows, count, workers)) {
-    for (const auto& [column, value] : entries) {
-      columns.push_back(column);
-      values.push_back(value);
-    }
-    starts.push_back(static_cast<int>(columns.size()));
-  }
-  return ListBuilder().add("p", starts).add("j", columns).add("x", values).list();
-}
-
 // The slots of a dgRMatrix, or NULL if it would be too large. `each_entry(add)` must call
 // add(row, column, value), in column order within any one row.
 template <class EachEntry>
@@ -97,6 +47,38 @@ SEXP sparse_slots(std::size_t rows, EachEntry each_entry) {
     values[next[row]++] = value;
   });
   return slots.list();
+}
+
+SEXP sparse_rows(const Features& x, const int* rows, std::size_t count, Workers& workers) {
+  if (x.sparse.by_row) {
+    return sparse_slots(count, [&](auto add) {
+      for (std::size_t i = 0; i < count; ++i) {
+        SparseCursor(x, rows[i] - 1).walk(rows[i], [&](auto, std::size_t column, double value) {
+          add(i, column, value);
+        });
+      }
+    });
+  }
+  // Most entries are passed over, so what says so is kept small enough to stay in cache.
+  std::vector<std::uint8_t> is_taken(x.rows);
+  std::vector<int> places(x.rows);  // A row that is wanted more than once is gathered once.
+  for (std::size_t i = 0; i < count; ++i) {
+    is_taken[rows[i] - 1] = 1;
+    places[rows[i] - 1] = static_cast<int>(i);
+  }
+  std::vector<std::vector<std::pair<int, double>>> taken(count);
+  for_each_sparse_block(x, 1, workers, [&](SparseCursor& cursor, auto, auto end) {
+    cursor.walk(end, [&, wanted = is_taken.data()](std::size_t row, std::size_t column,
+                                                   const double& value) {
+      if (__builtin_expect(wanted[row], 0))
+        taken[places[row]].emplace_back(static_cast<int>(column), value);
+    });
+  });
+  return sparse_slots(count, [&](auto add) {
+    for (std::size_t i = 0; i < count; ++i) {
+      for (const auto& [column, value] : taken[places[rows[i] - 1]]) add(i, column, value);
+    }
+  });
 }
 
 }  // namespace
