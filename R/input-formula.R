@@ -106,7 +106,7 @@ formula_data <- function(data, call) {
   if (nrow(data) == 0L) {
     cli_abort("{.arg data} has no rows.", call = call)
   }
-  new_table(table_columns(data), nrow(data), complete_names(names(data), length(data)))
+  new_table(data, nrow(data), complete_names(names(data), length(data)))
 }
 
 # A workspace vector with a value per row is a column like any other, so new data must bring its
@@ -116,7 +116,7 @@ with_workspace_columns <- function(data, formula, outside) {
   objects <- Filter(function(x) column_type(x) != "other", objects)
   sizes <- vapply(objects, NROW, 1L)
   n_rows <- nrow(data) %||% max(0L, sizes[names(sizes) %in% all.vars(formula[[2L]])])
-  new_table(c(table_columns(data), objects[sizes == n_rows]), n_rows)
+  new_table(c(data, objects[sizes == n_rows]), n_rows)
 }
 
 encode_response <- function(blueprint, data, call = caller_env()) {

@@ -3,9 +3,9 @@
 
 # Which rows of the features `x` those are. Only a model of text alone, with probabilities, has any.
 rows_without_terms <- function(fit, x) {
-  codings <- text_codings(fit$blueprint)
-  n_terms <- sum(vapply(codings, function(coding) length(coding$vocabulary$idf), 1L))
-  if (n_terms == ncol(x) && !is.null(fit$calibration$memory$totals)) which(diff(x@p) == 0L)
+  if (has_text(fit$blueprint) && !is.null(fit$calibration$memory$totals)) {
+    if (sum(fit$blueprint$texts$width) == ncol(x)) which(diff(x@p) == 0L)
+  }
 }
 
 with_class_shares <- function(scores, rows, fit) {

@@ -164,6 +164,7 @@ straight one, and the fit is the better of the two. \code{print()} says which.
 \item A coefficient such as \code{age[25,34]} is the slope from 25 to 34.
 \item A curve is flat beyond about the 1st and 99th percentiles of its input, so an outlier in
 new data cannot run away. \code{\link[=partial_fit]{partial_fit()}} keeps the first fit's bends, or its straight lines.
+\item A common code such as -9999 gets one more piece, of its own.
 \item Interactions, terms with several columns, words, and columns that have two values or are 0 in
 about 99\% of rows stay straight. An outlier can still run away through such a term.
 }
