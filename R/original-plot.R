@@ -1,12 +1,12 @@
 #' Draw the regions of a weight vector
 #'
 #' Colours each cell of a grid by its class, green for 1 and amber for 2, and draws the points on
-#' top: red discs for class 1 and blue triangles for class 2.
+#' top: red discs for class 1 and blue triangles for class 2. Without `data` there are no points.
 #'
 #' @param w A numeric vector of length 3: the bias and two weights. Or a linear model of two classes
 #'   and two features, whose class 1 is as in [myPerceptron.predict()].
 #' @param data A numeric matrix, data frame or sparse matrix of points: two columns, or three with
-#'   the constant 1 in front. Without it the regions are drawn alone.
+#'   the constant 1 in front.
 #' @param t A vector with the class of each point, 1 or 2.
 #' @param xlim,ylim Numeric vectors of length two: the window. By default 0 to 9, widened where a
 #'   point lies outside.
@@ -29,8 +29,7 @@ myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL
                               col = c("red", "blue"), pch = c(16, 17),
                               fill = c("#00FF80", "#FFBF00")) {
   call <- current_env()
-  data <- in_order_of(data, w)
-  w <- plane_weights(w, call)
+  plane <- plane_weights(w, call)
   check_limits(xlim)
   check_limits(ylim)
   check_number(resolution, min = 2, max = 5000, whole = TRUE)
@@ -41,14 +40,14 @@ myPerceptron.plot <- function(w, data = NULL, t = NULL, xlim = NULL, ylim = NULL
     ), class = "myPerceptron_data_is_function")
     data <- NULL
   }
-  xy <- if (is.null(data)) matrix(0, 0, 2) else plane_points(data, call)
+  xy <- if (is.null(data)) matrix(0, 0, 2) else plane_points(data, w, call)
   class <- if (!is.null(data)) coded_classes(t, 1:2, nrow(xy), call)
 
   xlim <- xlim %||% widened_window(xy[, 1])
   ylim <- ylim %||% widened_window(xy[, 2])
   tx <- seq(xlim[1], xlim[2], length.out = resolution)
   ty <- seq(ylim[1], ylim[2], length.out = resolution)
-  z <- myPerceptron.grid(w, tx, ty)
+  z <- myPerceptron.grid(plane, tx, ty)
   # One raster draws far faster than a rectangle per cell. image() uses it where it can.
   rlang::local_options(preferRaster = TRUE)
   graphics::image(
@@ -71,10 +70,7 @@ widened_window <- function(values) {
 #' Draws the points, a legend, and the line where the score is 0, with each side shaded in the
 #' colour of the class that it predicts.
 #'
-#' @param w A numeric vector of length 3: the bias and two weights. Or a linear model of two classes
-#'   and two features, whose class 1 is as in [myPerceptron.predict()].
-#' @param data A numeric matrix, data frame or sparse matrix of points: two columns, or three with
-#'   the constant 1 in front.
+#' @inheritParams myPerceptron.plot
 #' @param t A vector with the class of each point: 1 and -1, or 1 and 2. Class 1 is the one with
 #'   positive scores.
 #' @param xlim,ylim Numeric vectors of length two: the window. By default it fits the points.
@@ -92,57 +88,35 @@ widened_window <- function(values) {
 myPerceptron.boundary <- function(w, data, t, xlim = NULL, ylim = NULL, main = NULL, sub = NULL,
                                   xlab = NULL, ylab = NULL, ...) {
   call <- current_env()
-  data <- in_order_of(data, w)
-  w <- plane_weights(w, call)
   given <- c(mget(c("xlim", "ylim", "main", "sub", "xlab", "ylab")), list(...))
   view <- new_view(given, c(one_window, "pch", every_picture, axis_parameters), call)
-  xy <- plane_points(data, call)
+  plane <- plane_weights(w, call)
+  xy <- plane_points(data, w, call)
   # The negative class is drawn first.
   coding <- c(1, if (2 %in% unlist(t)) 2 else -1)
   class <- 3 - coded_classes(t, coding, nrow(xy), call)
-  planes <- cbind(0, w)
-  window <- list(
-    x = numeric_axis(colnames(xy)[1], xlim, data_window(xy[, 1])),
-    y = numeric_axis(colnames(xy)[2], ylim, data_window(xy[, 2]))
-  )
-  window <- shape_window(window, view$asp)
-  regions <- exact_regions(planes, 1:2, window)
-  points <- with_crowding(data.frame(x = xy[, 1], y = xy[, 2], class = class))
-  layers <- list(
-    shape_layer("line", regions$borders, "boundary"), class_layer(points),
-    missing_boundary(regions$borders, planes, window)
-  )
-  styles <- rbind(
-    class_styles(class_labels(as.character(rev(coding))), view, point_size(nrow(xy)), call),
-    line_style("boundary", gettext("Score = 0"))
-  )
-  picture <- slice_picture(layers, styles, window, NULL, paste("w =", vector_text(w)), regions$fill)
-  picture$plane <- list(features = if (!is.null(colnames(data))) colnames(xy))
-  draw_pictures(with_view(list(picture), view, call))
+  labels <- complete_names(colnames(xy), 2)
+  window <- shape_window(new_window(labels, xy, view), view$asp)
+  scatter <- new_scatter(window, xy, class, class_labels(as.character(rev(coding))), most = Inf)
+  scatter$features <- if (!is.null(colnames(xy))) labels
+  regions <- linear_regions(cbind(0, plane), 1:2, window)
+  line <- boundary_layer(regions, window, "boundary", gettext("Score = 0"))
+  subtitle <- paste("w =", vector_text(plane))
+  picture <- scatter_picture(scatter, view, regions, line, NULL, NULL, subtitle)
+  draw_pictures(with_view(list(picture), view))
   invisible(rbind(cbind(x = numeric(), y = numeric()), do.call(rbind, regions$borders)))
 }
 
-# A model's weights belong to named columns, in whatever order `data` has them.
-in_order_of <- function(data, w) {
+# A matrix with two columns. A model's weights belong to named ones, in whatever order they come.
+plane_points <- function(data, w, call) {
   names <- if (inherits(w, "perceptron")) feature_names(open_model(w)$blueprint)
-  if (length(names) > 0 && all(names %in% colnames(data))) data[, names, drop = FALSE] else data
-}
-
-# A matrix with two named columns.
-plane_points <- function(data, call) {
-  is_point <- is_number_like(data) && is.null(dim(data))
-  x <- as_features(if (is_point) matrix(data, 1) else data, "data", call)
-  if (!ncol(x) %in% 2:3 || nrow(x) == 0) {
-    cli_abort(
-      "{.arg data} must have rows and 2 columns, but it is {nrow(x)} by {ncol(x)}.",
-      call = call
-    )
+  if (length(names) > 0 && all(names %in% colnames(data))) {
+    data <- data[, names, drop = FALSE]
+  }
+  x <- as_points(data, 2L, "data", call)
+  if (nrow(x) == 0) {
+    cli_abort("{.arg data} has no rows to draw.", call = call)
   }
   check_finite(x, "data", call)
-  names <- utils::tail(column_names(x), 2)
-  x <- as.matrix(x) + 0
-  if (ncol(x) == 3) {
-    check_constant_column(x[, 1], 3, call)
-  }
-  matrix(x[, ncol(x) - 1:0], ncol = 2, dimnames = list(NULL, complete_names(names, 2)))
+  as.matrix(x)[, ncol(x) - 1:0, drop = FALSE] + 0
 }

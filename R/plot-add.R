@@ -32,21 +32,19 @@ add_model <- function(fit, type, given, name, call) {
   }
   view <- new_view(given, c("data", "y", "features", "at", "resolution", added_line), call)
   base <- picture_on_device(call)
-  features <- view$features %||% base$plane$features
+  view$features <- view$features %||% base$plane$features
   held <- base$plane$held[lengths(base$plane$held) == 1]
-  held <- held[intersect(names(held), setdiff(variable_names(fit$blueprint), features))]
-  slice <- new_slice(
-    fit, labelled_rows(fit, view$data, view$y, call), features, view$at %||% held,
-    base$x$limits, base$y$limits, call
-  )
+  holdable <- setdiff(variable_names(fit$blueprint), view$features)
+  view$at <- view$at %||% held[intersect(names(held), holdable)]
+  view[c("xlim", "ylim")] <- list(base$x$limits, base$y$limits)
+  slice <- new_slice(fit, labelled_rows(fit, view), view)
   slice$y$limits <- base$y$limits
-  borders <- find_regions(fit, slice, view$resolution, call)$borders
-  add_lines(base, list(borders), view, name)
+  add_lines(base, find_regions(fit, slice, view)$borders, NULL, view, name)
 }
 
-# `lines` is a list: the boundary's pieces, then any thinner ones, such as a margin's edges.
-# Each addition takes the next colour and line type, and the next place in the legend.
-add_lines <- function(base, lines, view, name) {
+# Adds the pieces of a boundary, and any thinner lines for a margin's `edges`. Each addition takes
+# the next colour and line type, and the next place in the legend.
+add_lines <- function(base, borders, edges, view, name) {
   base$turn <- (base$turn %||% 0) %% 4 + 1
   colour <- view$col[1] %||% c("#6A3D9A", accent_ink, "#006D2C", "#08519C")[base$turn]
   lty <- view$lty %||% c("dashed", "dotdash", "dotted", "longdash")[base$turn]
@@ -54,38 +52,22 @@ add_lines <- function(base, lines, view, name) {
     lty <- c("blank", "solid", "dashed", "dotted", "dotdash", "longdash", "twodash")[lty + 1]
   }
   name <- as.character(view$main %||% name)[1]
-  if (!any(vapply(lines[[1]], nrow, 1L) > 1)) {
+  if (!any(vapply(borders, nrow, 1L) > 1)) {
     name <- gettextf("%s (out of view)", name)
   }
-  keys <- c("added", "edge")
-  widths <- c(2, 1) * view$lwd * (base$scale %||% 1)
-  styles <- line_style(keys, c(name, NA), colour, c(lty, "dotted"), widths)
-  layers <- Map(shape_layer, "line", lines, keys[seq_along(lines)], USE.NAMES = FALSE)
-  picture <- new_picture(layers, styles, base$x, base$y)
+  width <- view$lwd * (base$scale %||% 1)
+  layers <- c(
+    line_layer(borders, "added", name, colour, lty, 2 * width),
+    line_layer(edges, "edge", NA, colour, "dotted", width)
+  )
+  picture <- new_picture(layers, base)
   clip_to_window()
   lapply(picture$layers, draw_layer, picture)
   if (!is.null(base$legend)) {
-    saved <- graphics::par(replace(base$text, "family", view$family %||% base$text$family))
+    saved <- graphics::par(replace(base$par, "family", view$family %||% base$par$family))
     on.exit(graphics::par(saved))
-    base$legend <- extend_legend(base$legend, styles[1, ])
+    base$legend <- extend_legend(base$legend, picture$styles[1, ])
     remember_picture(base)
   }
   invisible(picture)
-}
-
-# The margin was made for the earlier entries, so a longer name takes several lines. Only a single
-# word that is too long makes the text smaller.
-extend_legend <- function(place, style) {
-  room <- graphics::par("fin")[1] - place$left
-  width_of <- function(text) legend_grid(replace(style, "label", text), place$size, 1)$width
-  lines <- wrap_text(style$label, room, width_of)
-  if (length(lines) == 0) {
-    return(place)
-  }
-  styles <- style[rep(1, length(lines)), ]
-  styles$label <- lines
-  styles$linetype[-1] <- "blank"
-  size <- place$size * min(1, room / max(vapply(lines, width_of, 1)))
-  below <- draw_legend(legend_grid(styles, size, length(lines)), place$left, place$top)
-  replace(place, "top", below$top)
 }

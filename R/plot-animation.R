@@ -23,7 +23,8 @@ write_replay <- function(frames, file, delay, canvas, call) {
     magick::image_write(animation, format = "gif")
   } else {
     title <- escape_html(gettext("Perceptron updates"))
-    page <- fill_in("page.html", title = title, player = player_html(frames, images, delay, canvas))
+    player <- player_html(frames, images, delay, canvas)
+    page <- knitr::knit_expand(replay_asset("page.html"), title = title, player = player)
     charToRaw(enc2utf8(page))
   }
   write_whole(writable_path(file, "file", call), function(put) put(bytes), call)
@@ -50,24 +51,16 @@ player_html <- function(frames, images, delay, canvas) {
     "<img src=\"%s\" alt=\"%s\" width=\"%.0f\" style=\"max-width: 100%%; display: %s\">",
     uris, escape_html(titles), 96 * canvas$width, ifelse(seq_along(frames) == 1, "block", "none")
   )
-  fill_in(
-    "player.html",
+  knitr::knit_expand(
+    replay_asset("player.html"),
     id = rlang::hash(uris), delay = round(1000 * delay), last = length(frames) - 1L,
-    images = images, script = replay_asset("player.js"), frame = gettext("Frame"),
-    previous = gettext("Previous"), play = gettext("Play"), pause = gettext("Pause"),
-    following = gettext("Next")
+    images = one_text(images), script = one_text(readLines(replay_asset("player.js"))),
+    frame = gettext("Frame"), previous = gettext("Previous"), play = gettext("Play"),
+    pause = gettext("Pause"), following = gettext("Next")
   )
 }
 
-replay_asset <- function(name) readLines(system.file("replay", name, package = "myPerceptron"))
-
-# Every {name} of a file in inst/replay is replaced at once, so no value is read as a template.
-fill_in <- function(file, ...) {
-  text <- paste(replay_asset(file), collapse = "\n")
-  places <- gregexpr("[{][a-z]+[}]", text)
-  values <- list(...)[gsub("[{}]", "", regmatches(text, places)[[1]])]
-  `regmatches<-`(text, places, value = list(vapply(values, paste, "", collapse = "\n")))
-}
+replay_asset <- function(name) system.file("replay", name, package = "myPerceptron")
 
 escape_html <- function(text) {
   codes <- c("&" = "&amp;", "<" = "&lt;", ">" = "&gt;", "\"" = "&quot;")

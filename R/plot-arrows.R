@@ -3,7 +3,8 @@
 
 # Sets the window of `slice` for the boundaries of one or more `planes` (see slice_planes()), and
 # decides on arrows: `wanted` is TRUE, FALSE, or NULL for wherever they make sense.
-frame_boundaries <- function(slice, planes, wanted, asp, call) {
+frame_boundaries <- function(slice, planes, wanted, view) {
+  asp <- view$asp
   planes <- Filter(length, planes)
   is_single_line <- length(planes) > 0 && ncol(planes[[1]]) == 2
   if (is_single_line) {
@@ -14,7 +15,7 @@ frame_boundaries <- function(slice, planes, wanted, asp, call) {
   if (isTRUE(wanted) && !is_possible) {
     cli_abort(
       "Arrows need a linear model of two classes, two numeric {.arg features} and equal axes.",
-      call = call
+      call = view$call
     )
   }
   if (is_possible && (wanted %||% (!is.null(asp) || has_like_axes(slice)))) {
@@ -45,22 +46,12 @@ round_down <- function(x) {
   max(candidates[candidates <= x])
 }
 
-# The weights `after` an update. With those `before` it too: the old weights, the added vector from
-# their tip, and the new weights. Their widths differ so that all show when they lie along one line.
-weight_arrows <- function(arrows, after, before = NULL, is_replay = TRUE) {
-  if (is.null(arrows)) {
-    return(NULL)
+# Arrows between the tips of the weights in the rows of `from` and `to`, if the window has arrows.
+weight_arrows <- function(window, from, to, ...) {
+  arrows <- window$arrows
+  if (!is.null(arrows)) {
+    tips <- function(weights) t(arrows$tail + arrows$scale * t(weights))
+    remark <- if (arrows$scale != 1) gettextf("Arrows at scale %s", arrows$scale) else NA
+    c(arrow_layer(tips(from), tips(to), ...), line_layer(NULL, "scale", remark, linetype = "blank"))
   }
-  keys <- c("old weights", "added", "new weights")
-  tip <- function(plane) arrows$tail + arrows$scale * plane[2:3, 2]
-  from <- rbind(arrows$tail, tip(before %||% after), arrows$tail)
-  to <- rbind(tip(before %||% (0 * after)), tip(after), tip(after))
-  labels <- c(gettext("Weights before"), gettext("Added vector"), gettext("Weights after"))
-  colours <- c("#999999", accent_ink, ink)
-  styles <- rbind(
-    if (is_replay) line_style(keys, labels, colours, width = c(4.5, 3, 1.4), arrow = TRUE),
-    if (!is_replay) line_style(keys[3], gettext("Weights"), accent_ink, arrow = TRUE),
-    text_style("scale", if (arrows$scale != 1) gettextf("Arrows at scale %s", arrows$scale) else NA)
-  )
-  list(layer = arrow_layer(from, to, keys), styles = styles)
 }

@@ -30,20 +30,30 @@ fill_figure <- function(pictures, alike) {
   family <- first$look$family %||%
     if (!nzchar(saved$family) && has_japanese(first)) japanese_family()
   graphics::par(cex = saved$cex * scale * first$look$cex, family = family %||% saved$family)
+  # A legend can be measured only in some window.
+  set_window(first, numeric(4))
   plan <- plan_figure(pictures, alike)
   for (i in seq_along(pictures)) {
     draw_panel(pictures[[i]], i, length(pictures), plan, scale)
   }
   draw_heading(first, plan$heading, plan$left, plan$top)
-  plan$key$styles$width <- plan$key$styles$width * scale
-  legend <- if (plan$key$room[2] > 0) {
-    bottom <- plan$top - plan$block[2] - plan$axes[2]
-    draw_legend(plan$key, (graphics::par("fin")[1] - plan$key$width) / 2, bottom)
+  key <- plan$key
+  key[c("left", "top")] <- if (key$is_below) {
+    c((graphics::par("fin")[1] - key$extent[1]) / 2, plan$top - plan$block[2] - plan$axes[2])
   } else {
-    top <- max(plan$top - plan$caption$height, plan$key$height)
-    draw_legend(plan$key, plan$left + plan$block[1] + 0.3 * line_height(), top)
+    top <- max(plan$top - plan$caption$height, key$extent[2])
+    c(plan$left + plan$block[1] + 0.3 * line_height(), top)
   }
-  list(legend = legend, scale = scale, text = graphics::par(c("cex", "family")))
+  first$styles$width <- first$styles$width * scale
+  draw_legend(legend_entries(first$styles), key)
+  below <- list(left = key$left, top = key$top - key$extent[2], size = key$size, columns = 1)
+  list(legend = below, scale = scale, par = graphics::par(c("cex", "family", "mar")))
+}
+
+set_window <- function(picture, margins) {
+  graphics::par(mai = margins)
+  graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
+  clip_to_window()
 }
 
 draw_panel <- function(picture, i, n, plan, scale) {
@@ -51,9 +61,8 @@ draw_panel <- function(picture, i, n, plan, scale) {
   left <- plan$left + column * plan$step[1]
   top <- plan$top - (i - 1) %/% plan$columns * plan$step[2] - plan$caption$height
   beyond <- graphics::par("fin") - c(left + plan$size[1], top)
-  graphics::par(mai = c(top - plan$size[2], left, beyond[2], beyond[1]))
-  graphics::plot.window(picture$x$limits, picture$y$limits, xaxs = "i", yaxs = "i")
-  clip_to_window()
+  set_window(picture, c(top - plan$size[2], left, beyond[2], beyond[1]))
+  grid_lines <- function(axis) if (isTRUE(axis$grid)) axis_ticks(axis)$at
   graphics::abline(h = grid_lines(picture$y), v = grid_lines(picture$x), col = grid_ink)
   # Marks have their full size in a panel that is 18 lines of text across.
   zoom <- min(1, sqrt(max(plan$size) / (18 * line_height())))
@@ -63,10 +72,10 @@ draw_panel <- function(picture, i, n, plan, scale) {
   graphics::par(saved)
   graphics::box(col = faint_ink)
   if (column == 0 || !plan$shared[["y"]]) {
-    draw_axis(2, picture$y, plan$axes[1] - 1.3 * line_height(), picture$look$axes)
+    draw_axis(2, picture$y, plan$axes[1], picture$look$axes)
   }
   if (i + plan$columns > n || !plan$shared[["x"]]) {
-    draw_axis(1, picture$x, 1.7 * line_height(), picture$look$axes)
+    draw_axis(1, picture$x, plan$axes[2], picture$look$axes)
   }
   draw_heading(picture, plan$caption, left, top)
 }
@@ -74,49 +83,48 @@ draw_panel <- function(picture, i, n, plan, scale) {
 clip_to_window <- function() do.call(graphics::clip, as.list(graphics::par("usr")))
 
 draw_layer <- function(layer, picture) {
-  if (layer$geom == "raster") {
-    corners <- window_corners(picture$x, picture$y)[c(1, 5, 3, 7)]
-    colours <- raster_colours(layer, picture$styles)
-    return(do.call(graphics::rasterImage, c(list(colours), corners, interpolate = FALSE)))
-  }
-  shapes <- if (is.null(layer$data$group)) list(layer$data) else split(layer$data, layer$data$group)
-  for (data in shapes) {
-    style <- styles_of(data, picture)
-    switch(layer$geom,
-      area = graphics::polygon(data$x, data$y, col = style$fill[1], border = NA),
-      line = graphics::lines(
-        data$x, data$y,
-        col = style$colour[1], lty = style$linetype[1], lwd = style$width[1]
-      ),
-      point = draw_points(data$x, data$y, style),
-      text = graphics::text(
-        data$x, data$y, data$label,
-        pos = data$side, offset = 0.6, col = style$colour, cex = style$size
-      ),
-      arrow = draw_arrows(data$x, data$y, data$xend, data$yend, replace(style, "arrow", TRUE))
+  data <- layer$data
+  style <- styles_of(data, picture)
+  switch(layer$geom,
+    area = for (rows in split(seq_along(data$key), data$key)) {
+      # An NA parts one polygon from the next.
+      parted <- unlist(lapply(split(rows, data$group[rows]), function(polygon) c(NA, polygon)))[-1]
+      fill <- style$fill[rows[1]]
+      graphics::polypath(data$x[parted], data$y[parted], col = fill, border = NA, rule = "evenodd")
+    },
+    line = for (rows in split(seq_along(data$key), data$group)) {
+      draw_line(data$x[rows], data$y[rows], style[rows[1], ])
+    },
+    point = graphics::points(
+      data$x, data$y,
+      pch = style$shape, col = style$colour, bg = style$fill, cex = style$size, lwd = style$width
+    ),
+    text = graphics::text(
+      data$x, data$y, data$label,
+      pos = data$side, offset = if (is.null(data$angle)) 0.6 else 0, srt = data$angle[1] %||% 0,
+      col = style$colour, cex = style$size
     )
-  }
-}
-
-draw_points <- function(x, y, style, ...) {
-  graphics::points(
-    x, y,
-    pch = style$shape, col = style$colour, bg = style$fill, cex = style$size, lwd = style$width, ...
   )
 }
 
-# Only a style that is an `arrow` has a head.
+draw_line <- function(x, y, style) {
+  if (style$arrow) {
+    draw_arrows(x[1], y[1], x[2], y[2], style)
+  } else {
+    graphics::lines(x, y, col = style$colour, lty = style$linetype, lwd = style$width)
+  }
+}
+
 draw_arrows <- function(x, y, xend, yend, style, ...) {
-  graphics::segments(x, y, xend, yend, style$colour, style$linetype, style$width, ...)
   # arrows() warns of those too short to show, and rightly leaves them out.
   suppressWarnings(graphics::arrows(
-    x, y, ifelse(style$arrow, xend, NA_real_), yend,
+    x, y, xend, yend,
     length = 0.45 * line_height(), angle = 22, col = style$colour, lwd = style$width, ...
   ))
 }
 
-# The axis's name stands at a `distance` in inches. `given` are the user's graphical parameters.
-draw_axis <- function(side, axis, distance, given) {
+# The axis's name stands at the edge of its `margin`. `given` are the user's graphical parameters.
+draw_axis <- function(side, axis, margin, given) {
   ticks <- axis_ticks(axis)
   extent <- graphics::par("pin")[side]
   # R's margins count in lines of the text that the device had when the figure began.
@@ -132,9 +140,9 @@ draw_axis <- function(side, axis, distance, given) {
   if (length(ticks$at) > 0) {
     do.call(graphics::axis, c(list(side, ticks$at, ticks$labels), look))
   }
-  size <- (look$cex.lab %||% 1) * min(1, (extent + 0.6 * line_height()) / text_width(axis$label))
+  size <- (look$cex.lab %||% 1) * min(1, extent / text_width(axis$label))
   graphics::mtext(
-    axis$label %||% "", side, lines(distance),
+    axis$label %||% "", side, lines(margin - 1.4 * line_height()),
     cex = size * graphics::par("cex"), col = look$col.lab %||% NA, font = look$font.lab %||% NA,
     las = 0
   )

@@ -1,18 +1,13 @@
-# Where each class is predicted: exact polygons if the scores are linear, else a grid of cells.
+# Where each class is predicted: exact polygons if the scores are linear, else from a grid of cells.
 
-max_resolution <- 2000L
-
-# The `fill` layer and the `borders` between classes.
-find_regions <- function(fit, slice, resolution, call) {
-  if (!is.null(resolution)) {
-    check_number(resolution, min = 2, max = max_resolution, whole = TRUE, call = call)
-  }
-  planes <- slice_planes(fit, slice, call)
+# Regions are the polygons `areas`, the `classes` that they belong to, the `borders` between them,
+# and any `planes` that they came from.
+find_regions <- function(fit, slice, view, planes = slice_planes(fit, slice, view$call)) {
   if (is.null(planes)) {
     affordable <- max(40, min(250, floor(sqrt(1e10 / scoring_work(fit)))))
-    return(sampled_regions(fit, slice, resolution %||% affordable))
+    return(sampled_regions(fit, slice, view$resolution %||% affordable))
   }
-  exact_regions(planes, contest_order(fit), slice)
+  linear_regions(planes, contest_order(fit), slice)
 }
 
 # Each class's score as a plane over the picture (see plot-geometry.R), or NULL if it is curved.
@@ -28,12 +23,6 @@ slice_planes <- function(fit, slice, call) {
   class_scores(planes)
 }
 
-exact_regions <- function(planes, classes, window) {
-  found <- linear_regions(planes, window_corners(window$x, window$y))
-  fill <- shape_layer("area", found$areas, region_key(classes[found$classes]))
-  list(fill = fill, borders = found$borders)
-}
-
 # With two classes the negative one scores 0 and comes first, so it takes the ties, unless
 # with_ties() has given them to the other.
 class_scores <- function(scores) {
@@ -46,10 +35,9 @@ contest_order <- function(fit) order(fit$classes %in% fit$positive)
 
 is_linear_slice <- function(fit, slice) {
   blueprint <- fit$blueprint
-  axes <- names(slice$axes)
-  inputs <- match(axes, input_labels(blueprint))
+  inputs <- match(slice$features, input_labels(blueprint))
   multiplied <- vapply(term_inputs(blueprint), function(term) sum(inputs %in% term) > 1, NA)
-  transformed <- axes %in% unlist(lapply(input_calls(blueprint), all.vars))
+  transformed <- slice$features %in% unlist(lapply(input_calls(blueprint), all.vars))
   categorical <- lengths(lapply(slice$axes, `[[`, "levels")) > 0
   !is.null(fit$coefficients) && !any(multiplied, transformed, categorical, has_curves(blueprint))
 }
@@ -60,15 +48,18 @@ sampled_regions <- function(fit, slice, resolution) {
   })
   scores <- class_scores(with_ties(grid_scores(fit, slice, grid), fit))
   winner <- max.col(scores, "first")
+  best <- cbind(seq_along(winner), winner)
+  runner_up <- do.call(pmax, asplit(replace(scores, best, -Inf), 2))
+  # Even a tie needs a lead, for a contour to pass beside its cell.
+  lead <- pmax(scores[best] - runner_up, 1e-100)
   present <- which(tabulate(winner) > 0)
-  # Every border of the first class is also the edge of another.
-  borders <- lapply(present[-1], function(k) {
-    rival <- do.call(pmax, lapply(setdiff(present, k), function(j) scores[, j]))
-    zero_contours(grid, scores[, k] - rival)
-  })
-  classes <- matrix(contest_order(fit)[winner], length(grid$x))
-  fill <- list(geom = "raster", data = classes, keys = region_key(seq_along(fit$classes)))
-  list(fill = fill, borders = do.call(c, borders))
+  heights <- lapply(present, function(k) matrix(ifelse(winner == k, lead, -lead), length(grid$x)))
+  outlines <- lapply(heights, positive_outlines, grid)
+  list(
+    areas = do.call(c, outlines), classes = rep(contest_order(fit)[present], lengths(outlines)),
+    # Every border of the first class is also the edge of another.
+    borders = do.call(c, lapply(heights[-1], zero_contours, grid))
+  )
 }
 
 # In batches, so that memory does not grow with the number of variables held fixed.
@@ -84,18 +75,14 @@ grid_scores <- function(fit, slice, grid) {
   do.call(rbind, lapply(scores, as.matrix))
 }
 
-zero_contours <- function(grid, lead) {
-  if (!any(lead > 0, na.rm = TRUE)) {
-    return(list())
-  }
-  lead[lead == 0] <- -.Machine$double.xmin
-  lines <- grDevices::contourLines(grid$x, grid$y, matrix(lead, length(grid$x)), levels = 0)
+zero_contours <- function(heights, grid) {
+  rlang::local_options(max.contour.segments = 2 * length(heights))
+  lines <- grDevices::contourLines(grid$x, grid$y, heights, levels = 0)
   lapply(lines, function(line) cbind(line$x, line$y))
 }
 
-raster_colours <- function(layer, styles) {
-  fills <- styles$fill[match(layer$keys, styles$key)]
-  upright <- layer$data[, rev(seq_len(ncol(layer$data))), drop = FALSE]
-  # A raster stores its cells row by row, which is the order that they already have.
-  structure(fills[upright], dim = rev(dim(upright)), class = "raster")
+# A frame of negative cells, just outside the window, makes every contour a closed polygon.
+positive_outlines <- function(heights, grid) {
+  framed <- rbind(-1, cbind(-1, replace(heights, is.na(heights), -1), -1), -1)
+  zero_contours(framed, lapply(grid, function(at) sort(c(at, padded_range(at, 0.01)))))
 }

@@ -11,21 +11,15 @@ constraint_parts <- function(fit, pair, window, taken, view) {
   angle <- atan2(normals[, 2], normals[, 1])
   angles <- sort(unique(angle))
   normals <- normals[match(angles, angle), , drop = FALSE]
-  corners <- window_corners(window$x, window$y)
-  solutions <- clip_by_all(corners, rbind(0, t(normals[outermost(angles), , drop = FALSE])))
+  solutions <- positive_part(window, rbind(0, t(normals[outermost(angles), , drop = FALSE])))
   solvable <- nrow(solutions) > 0 && all(normals %*% colMeans(solutions) > 0)
 
   drawn <- evenly_spaced(nrow(normals), max_constraint_lines)
-  lines <- lapply(drawn, function(i) zero_line(corners, c(0, normals[i, ])))
+  lines <- lapply(drawn, function(i) zero_line(c(0, normals[i, ]), window))
   shade <- tint(view_colours(view, 3)[3], 0.35)
-  styles <- rbind(
-    line_style("constraint", gettext("A row's score is 0"), "#A6A6A6", width = 1),
-    line_style("side", NA, faint_ink, width = 1), text_style("row"),
-    if (solvable) point_style("solutions", gettext("Solution region"), 22, shade)
-  )
-  layers <- list(
-    if (solvable) shape_layer("area", list(solutions), "solutions"),
-    shape_layer("line", lines, "constraint")
+  layers <- c(
+    if (solvable) area_layer(list(solutions), "solutions", shade, gettext("Solution region")),
+    line_layer(lines, "constraint", gettext("A row's score is 0"), "#A6A6A6", width = 1)
   )
   if (length(angles) <= max_labelled_lines) {
     numbers <- vapply(split(rows$number, match(angle, angles)), toString, "", width = 12)
@@ -38,7 +32,7 @@ constraint_parts <- function(fit, pair, window, taken, view) {
       gettextf("%s of %s lines are drawn.", show_count(length(drawn)), show_count(nrow(normals)))
     }
   )
-  list(layers = layers, styles = styles, note = note)
+  list(layers = layers, note = note)
 }
 
 # Of directions sorted by angle, only the two beside the widest gap can bound the solutions.
@@ -63,6 +57,6 @@ label_constraints <- function(lines, normals, labels, window, taken) {
   }
   anchors <- lapply(asplit(places, 1), rbind)
   taken <- rbind(taken, tips, do.call(rbind, lapply(lines[in_view], places_along, 0:40 / 40)))
-  names <- label_layer(anchors, labels[in_view], taken, window, "row")
-  list(arrow_layer(unname(places), unname(tips), "side"), names)
+  names <- label_layer(anchors, labels[in_view], taken, window, "row", faint_ink)
+  c(arrow_layer(places, tips, "side", NA, faint_ink, width = 1), names)
 }

@@ -3,7 +3,7 @@
 # `(step * radius)^2` to |w|^2, or a little more if the rule demands a margin of its own.
 # As w.u is at most |w|, the updates end before these two bounds cross.
 
-convergence_picture <- function(fit, view, call) {
+convergence_picture <- function(fit, view, call = view$call) {
   check_provable(fit, call)
   rows <- traced_rows(fit)
   is_used <- rows$weights > 0
@@ -31,41 +31,38 @@ convergence_picture <- function(fit, view, call) {
 
   n_updates <- nrow(path) - 1
   last <- if (crossing <= 10 * n_updates) 1.12 * crossing else max(1, n_updates)
-  x <- c(numeric_axis(gettext("Updates"), view$xlim, c(-0.03, 1.02) * last), whole = TRUE)
+  x <- new_axis(gettext("Updates"), c(-0.03, 1.02) * last, view$xlim, whole = TRUE)
   k <- max(x$limits[2], 1) * seq(0, 1, length.out = 200)^2
   heights <- range(0, along, lengths, lower(k), upper(k))
-  y <- numeric_axis(gettext("Length"), view$ylim, padded_range(heights, 0.04))
+  y <- new_axis(gettext("Length"), padded_range(heights, 0.04), view$ylim)
   kept <- evenly_spaced(nrow(path), max_path_points)
   curves <- list(
-    cbind(k, upper(k)), cbind(kept - 1, lengths[kept]), cbind(kept - 1, along[kept]),
-    cbind(k, lower(k))
-  )
-  keys <- c("upper", "length", "along", "lower")
-  layers <- list(
-    shape_layer("line", curves, keys),
-    if (crossing <= x$limits[2]) mark_layer("point", crossing, lower(crossing), "crossing")
+    upper = cbind(k, upper(k)), length = cbind(kept - 1, lengths[kept]),
+    along = cbind(kept - 1, along[kept]), lower = cbind(k, lower(k))
   )
   labels <- c(
     gettext("Upper bound"), gettext("Length of w"), gettext("Part of w along u"),
     gettext("Lower bound")
   )
   colours <- rep(view_colours(view, 2), each = 2)
-  styles <- rbind(
-    line_style(keys, labels, colours, c("dashed", "solid", "solid", "dashed")),
-    if (crossing <= x$limits[2]) point_style("crossing", gettext("The bounds cross"), 21, "white")
+  is_in_view <- crossing <= x$limits[2]
+  meeting <- cbind(crossing, lower(crossing))
+  layers <- c(
+    line_layer(curves, names(curves), labels, colours, c("dashed", "solid", "solid", "dashed")),
+    if (is_in_view) point_layer(meeting, "crossing", gettext("The bounds cross"), 21, "white")
   )
   subtitle <- c(
     gettextf(
       "The rule made %s. The bounds allow at most %s.", updates_text(n_updates),
       updates_text(floor(crossing * (1 + 1e-9)))
     ),
-    if (crossing > x$limits[2]) gettext("The bounds cross there, beyond the right edge."),
+    if (!is_in_view) gettext("The bounds cross there, beyond the right edge."),
     gettextf(
       "u is the direction with the widest margin, %s. The radius is %s.",
       short_number(best$margin), short_number(best$radius)
     )
   )
-  new_picture(layers, styles, x, y, gettext("Why the updates must end"), subtitle)
+  new_picture(layers, list(x = x, y = y), gettext("Why the updates must end"), subtitle)
 }
 
 check_provable <- function(fit, call) {

@@ -1,6 +1,6 @@
 # A panel for each of the `top` most important inputs: what it adds to the score, less what it adds
 # for the average row. Interactions, words and terms of several numbers have no one curve.
-curves_pictures <- function(fit, view, call) {
+curves_pictures <- function(fit, view, call = view$call) {
   top <- view$top %||% 6
   check_number(top, min = 1, max = 25, whole = TRUE, call = call)
   blueprint <- fit$blueprint
@@ -19,27 +19,37 @@ curves_pictures <- function(fit, view, call) {
   curves <- Map(term_curve, shown, records[shown], names(records)[shown], list(fit), list(x))
 
   name <- if (is.null(fit$calibration)) gettext("Score") else gettext("Log-odds")
-  y <- new_axis(name, view$ylim %||% padded_range(unlist(lapply(curves, `[[`, "heights")), 0.1))
-  keys <- class_key(seq_len(ncol(fit$coefficients)))
+  fitting <- padded_range(unlist(lapply(curves, `[[`, "heights")), 0.1)
+  y <- new_axis(name, fitting, view$ylim, grid = TRUE)
+  keys <- paste("class", seq_len(ncol(fit$coefficients)))
   colours <- view_colours(view, length(keys))
-  styles <- rbind(
-    line_style(keys, if (length(keys) > 1L) fit$classes else NA, colours),
-    point_style(paste(keys, "point"), NA, 21, colours),
-    line_style("rug", NA, width = 0.8)
-  )
+  labels <- if (length(keys) > 1L) fit$classes else NA
   subtitle <- if (length(keys) == 1L) gettextf("Higher speaks for %s.", quoted(fit$positive))
   lapply(curves, function(curve) {
     lines <- lapply(seq_along(keys), function(unit) cbind(curve$places, curve$heights[, unit]))
     marks <- lapply(curve$marks, cbind, y$limits[1L] + c(0, 0.04) * diff(y$limits))
-    layers <- list(shape_layer("line", marks, "rug"), if (is.null(curve$x$levels)) {
-      shape_layer("line", lines, keys)
-    } else {
-      point_keys <- rep(paste(keys, "point"), each = length(curve$places))
-      mark_layer("point", rep(curve$places, length(keys)), c(curve$heights), point_keys)
-    })
-    title <- gettext("What each input adds")
-    new_picture(layers, styles, curve$x, c(y, grid = TRUE), title, subtitle)
+    levels <- curve$x$levels
+    is_crowded <- length(levels) * max(0, nchar(levels, "width")) > panel_letters
+    dots <- do.call(rbind, lines)
+    unit <- c(col(curve$heights))
+    layers <- c(
+      line_layer(marks, "rug", width = 0.8), if (is_crowded) upright_levels(curve, y),
+      line_layer(if (is.null(levels)) lines, keys, labels, colours),
+      if (!is.null(levels)) point_layer(dots, paste(keys, "point"), NA, 21, colours, kind = unit)
+    )
+    curve$x$levels <- if (is_crowded) character() else levels
+    new_picture(layers, list(x = curve$x, y = y), gettext("What each input adds"), subtitle)
   })
+}
+
+# Names that would not fit along the axis stand in the panel, at the edge away from their points.
+upright_levels <- function(curve, y) {
+  is_low <- rowMeans(curve$heights) < mean(y$limits)
+  data <- data.frame(
+    x = curve$places, y = padded_range(y$limits, -0.02)[1 + is_low], key = "level",
+    label = curve$x$levels, side = ifelse(is_low, 2, 4), angle = 90
+  )
+  new_layer("text", data, "level", colour = faint_ink, size = min(0.7, 10 / nrow(data)))
 }
 
 # The `heights` of term `k`, with a column for each unit, at some `places` on its axis `x`. The
@@ -58,8 +68,8 @@ term_curve <- function(k, record, label, fit, rows) {
     bends <- term_bends(blueprint, k)
     marks <- if (is.null(rows)) bends else unique(stats::na.omit(rows[, columns]))
     span <- bends %||% marks %||% c(fit$summary$lowest[own], fit$summary$highest[own])
-    x <- new_axis(label, padded_range(span, 0.05))
-    x[c("time", "n_ticks")] <- list(attributes(empty_column(record)), 3)
+    time <- attributes(empty_column(record))
+    x <- new_axis(label, padded_range(span, 0.05), time = time, n_ticks = 3)
     places <- c(x$limits[1L], bends, x$limits[2L])
     held <- outer(places, ramps$lower[own], pmax)
     features <- t(pmin(t(held), ramps$upper[own]) - ramps$at_zero[own])

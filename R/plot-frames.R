@@ -2,44 +2,47 @@
 
 # Step 0 is the start, and step Inf the fitted model. A frame's subtitle gives the sum that made the
 # new weights, or if `is_brief` only the result.
-replay_frames <- function(fit, updates, steps, view, is_brief, call) {
-  slice <- new_slice(fit, labelled_rows(fit), view$features, view$at, view$xlim, view$ylim, call)
-  previous <- ifelse(steps == 0, 0, steps - 1)
+replay_frames <- function(fit, updates, steps, view, is_brief) {
+  slice <- new_slice(fit, labelled_rows(fit, view), view)
+  previous <- pmax(steps - 1, 0)
   shown <- unique(c(steps, previous))
   models <- lapply(shown, function(step) {
     fit$coefficients[] <- if (is.finite(step)) updates$weights[step + 1, ] else fit$coefficients
     fit
   })
-  planes <- lapply(models, slice_planes, slice, call)
-  slice <- frame_boundaries(slice, planes, view$arrows, view$asp, call)
+  planes <- lapply(models, slice_planes, slice, view$call)
+  slice <- frame_boundaries(slice, planes, view$arrows, view)
   stages <- Map(function(model, planes) {
-    slice$planes <- planes
-    regions <- find_regions(model, slice, view$resolution, call)
-    c(regions, list(planes = planes, weights = model$coefficients))
+    c(find_regions(model, slice, view, planes), list(weights = model$coefficients))
   }, models, planes)
-  points <- drawn_points(slice)
-  size <- point_size(NROW(points))
-  dots <- class_layer(points)
-  classes <- class_styles(model_class_labels(fit), view, size, call)
   Map(function(step, before, after) {
-    is_update <- step > 0 && is.finite(step)
+    before <- if (step > 0 && is.finite(step)) before
     rows <- updates$row[updates$update == step]
     cause <- slice$points[rows[evenly_spaced(length(rows), max_drawn_points)], ]
-    arrows <- weight_arrows(slice$arrows, after$planes, if (is_update) before$planes)
-    rings <- ring_parts(cause, "cause", gettext("Caused the update"), size, boldest = 1)
-    styles <- rbind(
-      classes, rings$styles, line_style("before", gettext("Boundary before"), faint_ink, "dashed"),
-      line_style("after", gettext("Boundary after")), arrows$styles
+    lines <- c(
+      line_layer(before$borders, "before", gettext("Boundary before"), faint_ink, "dashed"),
+      boundary_layer(after, slice, "after", gettext("Boundary after")),
+      update_arrows(slice, before$planes[2:3, 2], after$planes[2:3, 2])
     )
-    layers <- list(
-      if (is_update) shape_layer("line", before$borders, "before"),
-      shape_layer("line", after$borders, "after"), arrows$layer, dots, rings$halo, rings$ring,
-      class_layer(cause), missing_boundary(after$borders, after$planes, slice)
+    marks <- c(
+      ring_layer(cause, "cause", gettext("Caused the update"), slice$size, has_halo = TRUE),
+      class_layer(cause, slice$classes, slice$size, view)
     )
     words <- describe_step(step, rows, updates, fit, is_brief)
-    change <- describe_change(if (is_update && !is_brief) before$weights, after$weights, fit)
-    slice_picture(layers, styles, slice, words[1], c(words[-1], change, slice$note), after$fill)
+    change <- describe_change(if (!is_brief) before$weights, after$weights, fit)
+    scatter_picture(slice, view, after, lines, marks, words[1], c(words[-1], change, slice$note))
   }, steps, stages[match(previous, shown)], stages[match(steps, shown)])
+}
+
+# Any `old` weights, the added vector from their tip, and the `new` weights. Their widths differ so
+# that all show when they lie along one line.
+update_arrows <- function(slice, old, new) {
+  weight_arrows(
+    slice, rbind(0, old %||% new, 0), rbind(old %||% 0, new, new),
+    key = c("old weights", "added", "new weights"),
+    label = c(gettext("Weights before"), gettext("Added vector"), gettext("Weights after")),
+    colour = c("#999999", accent_ink, ink), width = c(4.5, 3, 1.4)
+  )
 }
 
 # A frame's title, and the line below it.

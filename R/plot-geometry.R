@@ -1,60 +1,45 @@
 # Exact shapes for scores that are linear in the picture's axes. A plane is `c(constant, x, y)`.
 # Clipping never divides by a weight, so vertical lines and zero weights are ordinary cases.
 
-window_corners <- function(x, y) {
-  cbind(x$limits[c(1, 2, 2, 1)], y$limits[c(1, 1, 2, 2)])
+window_corners <- function(window) {
+  cbind(window$x$limits[c(1, 2, 2, 1)], window$y$limits[c(1, 1, 2, 2)])
 }
 
-# The part of a convex polygon where the plane is positive (Sutherland and Hodgman).
-clip_polygon <- function(corners, plane) {
+plane_height <- function(places, plane) plane[1] + places[, 1] * plane[2] + places[, 2] * plane[3]
+
+# Cuts a convex polygon with a plane (Sutherland and Hodgman). Returns the part where the plane is
+# `positive`, and the two ends of the line where it is `zero`. Either may have no rows.
+cut_polygon <- function(corners, plane) {
   height <- plane_height(corners, plane)
-  if (!any(height > 0)) {
-    return(corners[0, , drop = FALSE])
-  }
-  candidates <- rbind(corners, edge_crossings(corners, height))
-  crosses <- sign(height) * sign(rotate(height)) < 0
+  following <- seq_along(height) %% length(height) + 1
+  crosses <- sign(height) * sign(height[following]) < 0
+  crossings <- corners + height / (height - height[following]) * (corners[following, ] - corners)
   around <- order(rep(seq_along(height), 2))
-  candidates[around[c(height >= 0, crosses)[around]], , drop = FALSE]
+  keep <- function(kept) rbind(corners, crossings)[around[c(kept, crosses)[around]], , drop = FALSE]
+  list(positive = keep(height >= 0 & any(height > 0)), zero = keep(height == 0 & any(height != 0)))
 }
 
-# Where the plane is zero within a convex polygon: two ends, or no rows.
-zero_line <- function(corners, plane) {
-  height <- plane_height(corners, plane)
-  if (all(height == 0)) {
-    return(corners[0, , drop = FALSE])
-  }
-  crosses <- sign(height) * sign(rotate(height)) < 0
-  rbind(corners, edge_crossings(corners, height))[c(height == 0, crosses), , drop = FALSE]
+# The part of a window where every column of `planes` is positive.
+positive_part <- function(window, planes) {
+  clip <- function(corners, plane) cut_polygon(corners, plane)$positive
+  Reduce(clip, asplit(planes, 2), window_corners(window))
 }
 
-plane_height <- function(corners, plane) {
-  plane[1] + corners[, 1] * plane[2] + corners[, 2] * plane[3]
-}
+zero_line <- function(plane, window) cut_polygon(window_corners(window), plane)$zero
 
-edge_crossings <- function(corners, height) {
-  following <- corners[rotate(seq_along(height)), , drop = FALSE]
-  corners + height / (height - rotate(height)) * (following - corners)
-}
-
-rotate <- function(x) c(x[-1], x[1])[seq_along(x)]
-
-clip_by_all <- function(corners, planes) {
-  Reduce(clip_polygon, asplit(planes, 2), corners)
-}
-
-# `planes` has a column of scores per class. The best score wins, and a tie goes to the first.
-linear_regions <- function(planes, window) {
+# `planes` has a column of scores for each of `classes`. The best score wins, and a tie goes to the
+# first. For the result, see find_regions().
+linear_regions <- function(planes, classes, window) {
   rivals <- which(!duplicated(t(planes)))
   region_among <- function(k, others) {
-    clip_by_all(window, planes[, k] - planes[, others, drop = FALSE])
+    positive_part(window, planes[, k] - planes[, others, drop = FALSE])
   }
   areas <- lapply(rivals, function(k) region_among(k, setdiff(rivals, k)))
-  in_view <- vapply(areas, nrow, 1L) > 0
-  classes <- rivals[in_view]
-  pairs <- if (length(classes) > 1) utils::combn(classes, 2, simplify = FALSE)
+  in_view <- rivals[vapply(areas, nrow, 1L) > 0]
+  pairs <- if (length(in_view) > 1) utils::combn(in_view, 2, simplify = FALSE)
   borders <- lapply(pairs, function(pair) {
-    contested <- region_among(pair[1], setdiff(classes, pair))
-    zero_line(contested, planes[, pair[1]] - planes[, pair[2]])
+    contested <- region_among(pair[1], setdiff(in_view, pair))
+    cut_polygon(contested, planes[, pair[1]] - planes[, pair[2]])$zero
   })
-  list(areas = areas[in_view], classes = classes, borders = borders)
+  list(areas = areas, classes = classes[rivals], borders = borders, planes = planes)
 }

@@ -10,7 +10,7 @@ ggplot_pictures <- function(pictures) {
   grid <- function(axis) ggplot2::element_line(colour = if (isTRUE(axis$grid)) grid_ink else NA)
   chart <- ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
     unlist(layers) +
-    ggplot_legend(first, unlist(lapply(pictures, `[[`, "layers"), recursive = FALSE)) +
+    ggplot_legend(first) +
     ggplot2::labs(
       title = first$title, x = first$x$label, y = first$y$label,
       subtitle = if (is.character(first$subtitle)) one_text(first$subtitle) else first$subtitle
@@ -19,7 +19,7 @@ ggplot_pictures <- function(pictures) {
     ggplot2::theme(
       plot.title = ggplot2::element_text(face = "bold"), plot.title.position = "plot",
       plot.subtitle = ggplot2::element_text(colour = faint_ink, size = ggplot2::rel(0.85)),
-      legend.justification = "top", legend.spacing.y = ggplot2::unit(0, "lines"),
+      legend.justification = "top",
       panel.grid.major.x = grid(first$x), panel.grid.major.y = grid(first$y),
       panel.grid.minor = ggplot2::element_blank(), aspect.ratio = panel_shape(first),
       strip.placement = "outside", strip.background = ggplot2::element_blank(),
@@ -52,6 +52,9 @@ ggplot_facets <- function(pictures) {
   shared <- shared_parts(pictures)
   own <- if (is_stack(shared)) "y" else "x"
   names <- vapply(pictures, function(picture) toString(picture[[own]]$label), "")
+  # A name that is too long for its panel breaks, if it can after a separator.
+  full_line <- sprintf("(?=.{%1$d}.)(.{8,%1$d}[_. ]|.{%1$d})", panel_letters)
+  names <- gsub(full_line, "\\1\n", names, perl = TRUE)
   facet <- ggplot2::facet_wrap(
     ggplot2::vars(panel = factor(.data$panel, seq_along(pictures))),
     ncol = if (own == "y") 1, drop = FALSE, strip.position = if (own == "y") "left" else "bottom",
@@ -70,74 +73,51 @@ ggplot_facets <- function(pictures) {
 }
 
 ggplot_layer <- function(layer, picture, panel) {
-  if (layer$geom == "raster") {
-    limits <- c(picture$x$limits, picture$y$limits)
-    colours <- raster_colours(layer, picture$styles)
-    return(do.call(ggplot2::annotation_raster, c(list(colours), limits)))
-  }
   data <- cbind(layer$data, panel = panel)
   style <- styles_of(data, picture)
   # ggplot2 measures in millimetres.
   width <- 0.35 * style$width
   size <- style$size * picture$look$cex
-  marks <- function(geom, mapping, ...) geom(mapping, data, ..., show.legend = FALSE)
   switch(layer$geom,
-    area = marks(ggplot2::geom_polygon, ggplot2::aes(group = .data$group, fill = .data$key)),
-    line = marks(
-      ggplot2::geom_path,
-      ggplot2::aes(group = .data$group, colour = .data$key, linetype = .data$key),
-      linewidth = width
+    area = ggplot2::geom_polygon(
+      ggplot2::aes(group = .data$key, subgroup = .data$group), data,
+      fill = style$fill
     ),
-    arrow = marks(
-      ggplot2::geom_segment, ggplot2::aes(xend = .data$xend, yend = .data$yend, colour = .data$key),
-      linewidth = width, arrow = ggplot2::arrow(20, ggplot2::unit(0.028, "snpc"))
+    line = ggplot2::geom_path(
+      ggplot2::aes(group = .data$group), data,
+      colour = style$colour, linetype = style$linetype, linewidth = width,
+      arrow = if (style$arrow[1]) ggplot2::arrow(20, ggplot2::unit(0.028, "snpc"))
     ),
-    point = marks(
-      ggplot2::geom_point, ggplot2::aes(fill = .data$key, shape = .data$key),
-      colour = style$colour, size = 2.2 * size, stroke = 1.4 * width
+    point = ggplot2::geom_point(
+      NULL, data,
+      shape = style$shape, fill = style$fill, colour = style$colour, size = 2.2 * size,
+      stroke = 1.4 * width
     ),
-    text = marks(
-      ggplot2::geom_text, NULL,
+    text = ggplot2::geom_text(
+      NULL, data,
       label = paste0("   ", data$label, "   "), colour = style$colour, size = 4 * size,
       hjust = c(0.5, 1, 0.5, 0, 0.5)[data$side %||% 5], family = picture$look$family %||% "",
-      vjust = c(1.9, 0.5, -0.9, 0.5, 0.5)[data$side %||% 5]
+      vjust = c(1.9, 0.5, -0.9, 0.5, 0.5)[data$side %||% 5], angle = data$angle %||% 0
     )
   )
 }
 
-# Layers without positions, so that the legend lists a class even when none of it is in view.
-ggplot_legend <- function(picture, layers) {
-  styles <- picture$styles
-  listed <- legend_entries(styles)
-  listed$x <- listed$y <- rep(NA_real_, nrow(listed))
-  points <- listed[is.na(listed$linetype), ]
-  lines <- listed[!is.na(listed$linetype), ]
-  manual <- function(scale, aesthetic, listed, order, ...) {
-    scale(
-      name = NULL, values = stats::setNames(styles[[aesthetic]], styles$key),
-      breaks = listed$key, labels = listed$label, na.value = NA,
-      guide = ggplot2::guide_legend(order = order, ncol = 1 + nrow(listed) %/% 11, ...)
-    )
+# The marks have their looks without scales. So the legend is that of a scale that changes nothing,
+# on marks that have no position.
+ggplot_legend <- function(picture) {
+  listed <- legend_entries(picture$styles)
+  if (nrow(listed) == 0) {
+    return(NULL)
   }
-  outlines <- as.list(points["colour"])
-  # ggplot2 warns of a scale that no layer uses.
-  drawn <- lapply(layers, function(layer) if (layer$geom != "raster") layer$data$key)
-  is_used <- colSums(!is.na(styles[styles$key %in% c(listed$key, unlist(drawn)), ])) > 0
+  listed$linetype[is.na(listed$linetype)] <- "blank"
+  looks <- as.list(listed[c("colour", "fill", "shape", "linetype")])
+  guide <- ggplot2::guide_legend(NULL, override.aes = looks, ncol = 1 + nrow(listed) %/% 13)
+  nowhere <- data.frame(x = NA_real_, y = NA_real_, key = factor(listed$key, listed$key))
+  keyed <- function(geom, ...) geom(ggplot2::aes(alpha = .data$key), nowhere, ..., na.rm = TRUE)
   list(
-    ggplot2::geom_point(
-      ggplot2::aes(fill = .data$key, shape = .data$key), points,
-      size = 3.2 * picture$look$cex, na.rm = TRUE
-    ),
-    ggplot2::geom_segment(
-      ggplot2::aes(xend = .data$x, yend = .data$y, colour = .data$key, linetype = .data$key), lines,
-      linewidth = 0.7, na.rm = TRUE
-    ),
-    list(
-      fill = manual(ggplot2::scale_fill_manual, "fill", points, 1, override.aes = outlines),
-      shape = manual(ggplot2::scale_shape_manual, "shape", points, 1),
-      colour = manual(ggplot2::scale_colour_manual, "colour", lines, 2),
-      linetype = manual(ggplot2::scale_linetype_manual, "linetype", lines, 2)
-    )[is_used[c("fill", "shape", "linetype", "linetype")]]
+    keyed(ggplot2::geom_point, shape = 21, size = 3.2 * picture$look$cex),
+    keyed(ggplot2::geom_path, linewidth = 0.7),
+    ggplot2::scale_alpha_manual(values = rep(1, nrow(listed)), labels = listed$label, guide = guide)
   )
 }
 

@@ -1,14 +1,14 @@
 # One picture per measure, as their scales differ.
-history_pictures <- function(fit, view, call) {
+history_pictures <- function(fit, view) {
   xlim <- view$xlim
   history <- fit$history
   if (!is.null(xlim)) {
     history <- history[history$epoch >= xlim[1] & history$epoch <= xlim[2], ]
   }
   if (NROW(history) == 0) {
-    cli_abort("There are no epochs to draw: the fit ran {fit$epochs}.", call = call)
+    cli_abort("There are no epochs to draw: the fit ran {fit$epochs}.", call = view$call)
   }
-  x <- c(new_axis(gettext("Epoch"), xlim %||% padded_range(history$epoch, 0.03)), whole = TRUE)
+  x <- new_axis(gettext("Epoch"), padded_range(history$epoch, 0.03), xlim, whole = TRUE)
   has_margin <- !isTRUE(fit$settings$rule$margin == 0)
   labels <- c(
     mistakes = if (has_margin) gettext("Short of margin") else gettext("Mistakes"),
@@ -16,29 +16,24 @@ history_pictures <- function(fit, view, call) {
     held_out_log_loss = gettext("Held-out log loss")
   )
   measures <- intersect(names(labels), names(history))
-  pocket <- pocket_history(fit, x, view, call)
+  pocket <- pocket_history(fit, x, view)
   # The pocket's two curves take the first two colours.
-  colours <- view_colours(view, 5)[seq_along(measures) + 2 * !is.null(pocket)]
-  marks <- paste(measures, "mark")
-  styles <- rbind(
-    pocket$styles, line_style(measures, NA, colours, width = if (nrow(history) > 200) 1 else 2),
-    point_style(marks, NA, 21, colours, size = 1, colour = colours)
-  )
-  panels <- lapply(seq_along(measures), function(i) {
+  colours <- view_colours(view, 5)[seq_along(measures) + 2 * length(pocket)]
+  kept <- evenly_spaced(nrow(history), max_path_points)
+  panels <- c(pocket, lapply(seq_along(measures), function(i) {
     values <- history[[measures[i]]]
-    kept <- evenly_spaced(length(values), max_path_points)
     curve <- cbind(history$epoch[kept], values[kept])
     top <- max(0, values[is.finite(values)])
-    y <- new_axis(labels[[measures[i]]], c(-0.07, 1.1) * if (top > 0) top else 1)
-    layers <- list(
-      if (length(kept) > 1) shape_layer("line", list(curve), measures[i]),
-      if (length(kept) <= 50) mark_layer("point", curve[, 1], curve[, 2], marks[i])
+    limits <- c(-0.07, 1.1) * if (top > 0) top else 1
+    y <- new_axis(labels[[measures[i]]], limits, whole = measures[i] == "mistakes", grid = TRUE)
+    layers <- c(
+      line_layer(list(curve), measures[i], NA, colours[i], width = 1 + (length(kept) <= 200)),
+      if (length(kept) <= 50) point_layer(curve, "epoch", NA, 21, colours[i], 1, colours[i])
     )
-    list(layers = layers, y = c(y, whole = measures[i] == "mistakes", grid = TRUE))
-  })
-  panels <- c(if (!is.null(pocket)) list(pocket), panels)
-  lapply(panels, function(panel) {
-    y <- c(panel$y, n_ticks = max(2, 6 - length(panels)))
-    new_picture(panel$layers, styles, x, y, gettext("Training history"), describe_ending(fit))
-  })
+    new_picture(layers, list(x = x, y = y))
+  }))
+  lapply(panels, utils::modifyList, list(
+    title = gettext("Training history"), subtitle = describe_ending(fit),
+    y = list(n_ticks = max(2, 6 - length(panels)))
+  ))
 }

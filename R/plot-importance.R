@@ -1,5 +1,5 @@
 # A bar for each of the `top` most important inputs, the longest at the top.
-importance_picture <- function(fit, view, call) {
+importance_picture <- function(fit, view, call = view$call) {
   top <- view$top %||% 20
   check_number(top, min = 1, max = 100, whole = TRUE, call = call)
   importance <- importance_table(fit, view$data, call = call)
@@ -12,10 +12,8 @@ importance_picture <- function(fit, view, call) {
     gettextf("The first %d of %s inputs.", nrow(shown), show_count(nrow(importance)))
   }
   name <- gettext("Standard deviation of the input's part of the score")
-  new_picture(
-    list(shape_layer("area", bars, "bar")), point_style("bar", NA, NA, view_colours(view, 1)),
-    numeric_axis(name, view$xlim, c(0, 1.05 * longest)),
-    category_axis(NULL, rev(cut_short(shown$term, 24L))), gettext("Importance of the inputs"),
-    subtitle
-  )
+  x <- new_axis(name, c(0, 1.05 * longest), view$xlim)
+  y <- category_axis(NULL, rev(cut_short(shown$term, 24L)))
+  layers <- area_layer(bars, "bar", view_colours(view, 1))
+  new_picture(layers, list(x = x, y = y), gettext("Importance of the inputs"), subtitle)
 }

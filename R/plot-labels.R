@@ -2,7 +2,7 @@
 
 # Each label stands beside one of its `anchors`, a matrix of places, on the side that is clearest of
 # other labels and of the places `taken`. Labels with the same anchors are joined.
-label_layer <- function(anchors, labels, taken, window, key = "number") {
+label_layer <- function(anchors, labels, taken, window, key = "number", colour = ink, size = 0.8) {
   same <- vapply(anchors, function(places) toString(signif(places, 10)), "")
   labels <- vapply(split(labels, match(same, same)), toString, "", width = 24, USE.NAMES = FALSE)
   spans <- window_spans(window)
@@ -10,7 +10,7 @@ label_layer <- function(anchors, labels, taken, window, key = "number") {
   sides <- 4:1
   edges <- expand.grid(window$x$limits, window$y$limits[1] + spans[2] * 0:30 / 30)
   taken <- rbind(taken, as.matrix(edges))
-  chosen <- matrix(0, 0, 3)
+  chosen <- matrix(0, 0, 3, dimnames = list(NULL, c("x", "y", "side")))
   for (i in seq_along(labels)) {
     places <- anchors[!duplicated(same)][[i]]
     places <- places[rep(seq_len(nrow(places)), each = 4), , drop = FALSE]
@@ -23,7 +23,8 @@ label_layer <- function(anchors, labels, taken, window, key = "number") {
     taken <- rbind(taken, beside(t(middles[best, ] + rbind(0, -1:1 * 0.025 * spans[2]))))
     chosen <- rbind(chosen, c(unname(places[best, ]), rep_len(sides, best)[best]))
   }
-  mark_layer("text", chosen[, 1], chosen[, 2], key, label = labels, side = chosen[, 3])
+  data <- data.frame(chosen, key = rep(key, length(labels)), label = labels)
+  new_layer("text", data, key, colour = colour, size = size)
 }
 
 # The number of the first of `choices` that is well clear of the places `taken` and of the window's

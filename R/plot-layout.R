@@ -7,10 +7,9 @@ plan_figure <- function(pictures, alike) {
   line <- line_height()
   n <- length(pictures)
   shared <- shared_parts(pictures)
-  left <- max(vapply(pictures, left_margin, 1))
+  axes <- c(max(vapply(pictures, left_margin, 1)), 3.1 * line)
   texts <- c("title", "subtitle")
-  heading <- plan_heading(alike, texts[shared[texts]], graphics::par("fin")[1] - left - line, 1)
-  axes <- c(left, 3.1 * line)
+  heading <- plan_heading(alike, texts[shared[texts]], graphics::par("fin")[1] - axes[1] - line, 1)
   gaps <- 0.7 * line + axes * !shared[c("y", "x")]
   shape <- panel_shape(pictures[[1]])
   plan_grid <- function(columns, key) {
@@ -26,13 +25,14 @@ plan_figure <- function(pictures, alike) {
     spare <- room + gaps - grid * step
     list(
       merit = width * 0.95^(prod(grid) - n), columns = columns, size = size, step = step,
-      left = left + max(0, min(spare[1] / 2, heading$room - heading$width)), block = room - spare,
+      left = axes[1] + max(0, min(spare[1] / 2, heading$room - heading$width)),
       top = graphics::par("fin")[2] - 0.7 * line - heading$height - spare[2] / 2,
-      key = key, heading = heading, caption = caption, shared = shared, axes = axes
+      key = key, heading = heading, caption = caption, shared = shared, axes = axes,
+      block = room - spare
     )
   }
   styles <- legend_entries(pictures[[1]]$styles)
-  keys <- c(list(side_legend(styles)), if (n > 1) list(bottom_legend(styles)))
+  keys <- lapply(c(FALSE, if (n > 1) TRUE), plan_legend, styles = styles)
   columns <- rep(if (is_stack(shared)) 1 else seq_len(n), each = length(keys))
   plans <- Map(plan_grid, columns, keys)
   best <- plans[[which.max(vapply(plans, `[[`, 1, "merit"))]]

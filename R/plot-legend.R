@@ -1,54 +1,53 @@
-# Legends in base graphics. They are laid out here, in inches, because the margins depend on their
-# size, which graphics::legend() can tell only after the margins are set.
+# Legends in base graphics. Lengths are in inches.
 
-# Entries fill each column from the top. `x` and `y` are their places from the top left corner.
-legend_grid <- function(styles, size, n_rows) {
-  unit <- size * line_height()
-  index <- seq_len(nrow(styles)) - 1
-  column <- index %/% n_rows + 1
-  widths <- graphics::strwidth(styles$label, "inches", cex = size) + 2.4 * unit
-  widths <- vapply(split(widths, column), max, 1)
-  list(
-    styles = styles, size = size, x = cumsum(c(0, widths))[column],
-    y = (index %% n_rows + 0.5) * 1.2 * unit, width = sum(widths),
-    height = min(n_rows, nrow(styles)) * 1.2 * unit
+# A legend's `place` has the `size` of its text, its number of `columns`, and its `left` and `top`.
+# Returns the width and the height that the entries take.
+draw_legend <- function(styles, place, plot = TRUE) {
+  if (nrow(styles) == 0) {
+    return(c(0, 0))
+  }
+  unit <- place$size * line_height()
+  drawn <- graphics::legend(
+    figure_x(place$left), figure_y(place$top + 0.45 * unit), paste0(styles$label, " "),
+    col = styles$colour, lty = styles$linetype, lwd = styles$width, pch = styles$shape,
+    pt.bg = styles$fill, pt.cex = place$size * ifelse(is.na(styles$fill), 2, 1.5),
+    cex = place$size, ncol = place$columns, text.width = NA, seg.len = 1.6, x.intersp = 0.7,
+    y.intersp = 1.2, bty = "n", xpd = NA, plot = plot
   )
+  if (plot) {
+    tips <- drawn$text$x - graphics::xinch(0.45 * unit)
+    tails <- ifelse(styles$arrow, tips - graphics::xinch(unit), NA_real_)
+    draw_arrows(tails, drawn$text$y, tips, drawn$text$y, styles, xpd = NA)
+  }
+  c(drawn$rect$w / graphics::xinch(), 1.2 * unit * ceiling(nrow(styles) / place$columns))
 }
 
-legend_entries <- function(styles) styles[!is.na(styles$label) & nzchar(styles$label), ]
-
-# The largest text, in as many columns as it needs, that takes at most a third of the width.
-side_legend <- function(styles) {
+# The largest text that fits: beside the panels in as few columns as it can, or below them in as
+# few rows. The `room` is what that takes from the panels.
+plan_legend <- function(styles, is_below) {
   figure <- graphics::par("fin")
-  for (size in 0.9 * 0.93^(0:30)) {
-    key <- legend_grid(styles, size, max(1, floor((figure[2] / line_height() - 5) / (1.2 * size))))
-    if (key$width <= figure[1] / 3) break
+  limit <- if (is_below) figure * c(1, 0.4) else c(figure[1] / 3, figure[2] - 5 * line_height())
+  n <- max(1, nrow(styles))
+  place <- list(size = 0)
+  for (columns in sort(unique(ceiling(n / seq_len(n))), decreasing = is_below)) {
+    trial <- list(size = 0.9, columns = columns, left = 0, top = 0)
+    trial$size <- 0.9 * max(0.1, min(1, limit / draw_legend(styles, trial, plot = FALSE)))
+    place <- if (trial$size > place$size) trial else place
+    if (place$size == 0.9) break
   }
-  c(key, list(room = c(key$width, 0)))
+  extent <- draw_legend(styles, place, plot = FALSE)
+  c(place, list(is_below = is_below, extent = extent, room = extent * c(!is_below, is_below)))
 }
 
-# The fewest rows that fit in the figure's width.
-bottom_legend <- function(styles) {
-  for (n_rows in seq_len(max(1, nrow(styles)))) {
-    key <- legend_grid(styles, 0.9, n_rows)
-    if (key$width <= graphics::par("fin")[1]) break
-  }
-  c(key, list(room = c(0, key$height)))
-}
-
-# Returns the place where a further entry would go.
-draw_legend <- function(key, left, top) {
-  styles <- key$styles
-  if (nrow(styles) > 0) {
-    x <- function(offset) left + key$x + offset * key$size * line_height()
-    ends <- list(figure_x(x(0.3)), figure_y(top - key$y), figure_x(x(1.7)))
-    styles$size <- key$size * ifelse(is.na(styles$fill), 2, 1.5)
-    draw_points(figure_x(x(1)), ends[[2]], styles, xpd = NA)
-    is_remark <- is.na(styles$linetype) & is.na(styles$shape)
-    styles$linetype[is.na(styles$linetype)] <- "blank"
-    draw_arrows(ends[[1]], ends[[2]], ends[[3]], ends[[2]], styles, xpd = NA)
-    colours <- ifelse(is_remark, faint_ink, graphics::par("fg"))
-    text_at(x(2.1 - 1.8 * is_remark), top - key$y, styles$label, cex = key$size, col = colours)
-  }
-  list(left = left, top = top - key$height, size = key$size)
+# Adds an entry at a `place`, and returns the next. The margin was made for the earlier entries, so
+# a longer name takes several lines. Only a single word that is too long makes the text smaller.
+extend_legend <- function(place, style) {
+  room <- graphics::par("fin")[1] - place$left
+  width_of <- function(text) draw_legend(replace(style, "label", text), place, plot = FALSE)[1]
+  lines <- as.character(wrap_text(style$label, room, width_of))
+  styles <- style[rep(1, length(lines)), ]
+  styles$label <- lines
+  styles$linetype[-1] <- "blank"
+  size <- place$size * min(1, room / vapply(lines, width_of, 1))
+  replace(place, "top", place$top - draw_legend(styles, replace(place, "size", size))[2])
 }

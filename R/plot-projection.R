@@ -2,11 +2,10 @@
 # only on the differences between scores, so those go on the axes: two for three classes, and one
 # for two classes, where the other axis shows what varies most in the rest of the data.
 
-# Has the fields of a slice (see new_slice()) that regions_picture() needs, and its `planes`.
-new_projection <- function(fit, rows, xlim, ylim, call) {
-  predictors <- rows$predictors
+# A scatter with a `note`, like a slice, that also has the scores' `planes`.
+new_projection <- function(fit, rows, view, call = view$call) {
   shown <- spread_rows(which(!is.na(rows$class)))
-  x <- as_stored(encode_new(fit$blueprint, predictors[shown, , drop = FALSE], "data", call))
+  x <- as_stored(encode_new(fit$blueprint, rows$predictors[shown, , drop = FALSE], "data", call))
   scores <- as.matrix(predict_scores(fit, x, call = call))
   complete <- is.finite(rowSums(scores))
   if (!any(complete)) {
@@ -23,14 +22,10 @@ new_projection <- function(fit, rows, xlim, ylim, call) {
     labels <- gettextf("Score: %s minus %s", fit$classes[2:3], fit$classes[1:2])
     planes <- cbind(0, c(0, 1, 0), c(0, 1, 1))
   }
-  drawn <- places[shown[complete], , drop = FALSE]
-  list(
-    x = numeric_axis(labels[1], xlim, data_window(drawn[, 1])),
-    y = numeric_axis(labels[2], ylim, data_window(drawn[, 2])),
-    points = data.frame(x = places[, 1], y = places[, 2], class = rows$class),
-    predictors = predictors, planes = planes,
-    note = gettextf("A projection of %s features. The regions are exact.", show_count(ncol(x)))
-  )
+  window <- new_window(labels, places[shown[complete], , drop = FALSE], view)
+  note <- gettextf("A projection of %s features. The regions are exact.", show_count(ncol(x)))
+  scatter <- new_scatter(window, places, rows$class, model_class_labels(fit))
+  c(scatter, list(is_projection = TRUE, planes = planes, note = note))
 }
 
 # Each row's place along the first principal component of the standardised columns, after all that

@@ -63,7 +63,7 @@ replay <- function(fit, steps = NULL, layout = c("auto", "frames", "panel", "ani
   if (layout == "panel" && length(steps) > max_panel_frames) {
     cli_abort("A panel holds at most {max_panel_frames} frames, not {length(steps)}.")
   }
-  frames <- with_view(replay_frames(fit, updates, steps, view, layout == "panel", call), view, call)
+  frames <- with_view(replay_frames(fit, updates, steps, view, layout == "panel"), view)
   switch(layout,
     animation = return(knitted_animation(frames, delay, canvas)),
     file = write_replay(frames, file, delay, canvas, call),

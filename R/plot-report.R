@@ -11,8 +11,8 @@ held_out_events <- function(fit, call) {
   events[order(probability), ]
 }
 
-calibration_picture <- function(fit, view, call) {
-  events <- held_out_events(fit, call)
+calibration_picture <- function(fit, view) {
+  events <- held_out_events(fit, view$call)
   n_bins <- min(max(nrow(events) %/% 20, 3), 10)
   # Rows with equal probabilities share a bin.
   bins <- (first_equal(events$probability) - 1) %/% (nrow(events) / n_bins)
@@ -24,29 +24,25 @@ calibration_picture <- function(fit, view, call) {
   end <- function(p) stats::qbeta(p, n * share + 0.5, n * (1 - share) + 0.5)
   bars <- Map(function(x, ...) cbind(x, range(...)), predicted, share, end(0.025), end(0.975))
   limits <- c(-0.03, 1.03) * max(predicted, share, end(0.975))
-  layers <- list(
-    shape_layer("line", c(list(cbind(0:1, 0:1)), bars), c("ideal", rep("bar", length(bars)))),
-    mark_layer("point", predicted, share, "bin")
-  )
-  styles <- rbind(
-    point_style("bin", gettext("Held-out rows"), 21, view_colours(view, 1)),
-    line_style("bar", gettext("95% interval"), view_colours(view, 1), width = 1.5),
-    line_style("ideal", gettext("Exact probabilities"), faint_ink, "dashed", 1)
+  colour <- view_colours(view, 1)
+  diagonal <- list(cbind(0:1, 0:1))
+  layers <- c(
+    line_layer(diagonal, "ideal", gettext("Exact probabilities"), faint_ink, "dashed", 1),
+    line_layer(bars, "bar", gettext("95% interval"), colour, width = 1.5),
+    point_layer(cbind(predicted, share), "bin", gettext("Held-out rows"), 21, colour)
   )
   class <- if (is.null(fit$positive)) gettext("the likeliest class") else quoted(fit$positive)
-  new_picture(
-    layers, styles, numeric_axis(gettextf("Probability of %s", class), view$xlim, limits),
-    c(numeric_axis(gettext("Share that came true"), view$ylim, limits), grid = TRUE),
-    gettext("Calibration")
-  )
+  x <- new_axis(gettextf("Probability of %s", class), limits, view$xlim)
+  y <- new_axis(gettext("Share that came true"), limits, view$ylim, grid = TRUE)
+  new_picture(layers, list(x = x, y = y), gettext("Calibration"))
 }
 
-threshold_picture <- function(fit, view, call) {
-  check_threshold(0, fit, NULL, call)
-  events <- held_out_events(fit, call)
+threshold_picture <- function(fit, view) {
+  check_threshold(0, fit, NULL, view$call)
+  events <- held_out_events(fit, view$call)
   # The precision of the last few rows would be mostly noise.
   last <- events$probability[max(nrow(events) - 9, ceiling(0.9 * nrow(events)))]
-  x <- numeric_axis(gettext("Threshold"), view$xlim, c(0, max(last, 1e-6)))
+  x <- new_axis(gettext("Threshold"), c(0, max(last, 1e-6)), view$xlim)
   at <- seq(x$limits[1], x$limits[2], length.out = 400)
   first <- findInterval(at, events$probability, left.open = TRUE) + 1
   from_first <- function(weights) c(rev(cumsum(rev(weights))), 0)[first]
@@ -58,11 +54,11 @@ threshold_picture <- function(fit, view, call) {
   )
   curves <- lapply(shares, function(share) cbind(at, 100 * share)[!is.nan(share), , drop = FALSE])
   labels <- c(gettext("Recall"), gettext("Precision"), gettext("Rows flagged"))
+  linetypes <- c("solid", "dashed", "dotted")
+  y <- new_axis(gettext("Held-out rows (%)"), c(-2, 102), view$ylim, grid = TRUE)
   new_picture(
-    list(shape_layer("line", curves, names(curves))),
-    line_style(names(curves), labels, view_colours(view, 3), c("solid", "dashed", "dotted")), x,
-    c(numeric_axis(gettext("Held-out rows (%)"), view$ylim, c(-2, 102)), grid = TRUE),
-    gettextf("Thresholds for %s", quoted(fit$positive)),
+    line_layer(curves, names(curves), labels, view_colours(view, 3), linetypes),
+    list(x = x, y = y), gettextf("Thresholds for %s", quoted(fit$positive)),
     c(gettext("Recall: cases that are caught."), gettext("Precision: flags that are right."))
   )
 }

@@ -1,14 +1,12 @@
 # The rows that the user gave, or else those that the model kept; NULL if there are neither.
 # `columns` says where in `predictors` each of the model's variables is.
-labelled_rows <- function(fit, data = NULL, y = NULL, call = caller_env()) {
+labelled_rows <- function(fit, view, call = view$call) {
   blueprint <- fit$blueprint
+  training <- if (is.null(view$data)) training_data(fit)
+  data <- view$data %||% training$predictors
+  y <- view[["y"]] %||% training$y
   if (is.null(data)) {
-    training <- training_data(fit)
-    if (is.null(training)) {
-      return(NULL)
-    }
-    data <- training$predictors
-    y <- y %||% training$y
+    return(NULL)
   }
   data <- as_rows(data, length(variable_names(blueprint)), "data", call)
   columns <- variable_positions(blueprint, data, "data", call)

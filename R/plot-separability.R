@@ -10,7 +10,7 @@
 #' @param ... Words, colours and sizes, as in [plot.perceptron()].
 #' @param add `TRUE` to add the line and the edges of its band to the picture on the device, such
 #'   as that of a model. `main` then names the line, `col` is its colour, and `lty` its line type.
-#' @return `plot()` returns, invisibly, a list of what it drew. `autoplot()` returns a ggplot.
+#' @inherit plot.perceptron return
 #' @examplesIf rlang::is_installed("nnls")
 #' gate <- expand.grid(a = 0:1, b = 0:1)
 #' plot(separability(xor(a, b) ~ a + b, gate))
@@ -39,90 +39,66 @@ autoplot.perceptron_separability <- function(object, xlim = NULL, ylim = NULL, .
 separability_pictures <- function(result, given, also_takes, call) {
   view <- new_view(given, c(one_window, "pch", every_picture, also_takes), call)
   flat <- result$flat
-  places <- flat$places
   labels <- flat$features %||% if (is.null(flat$plane)) {
     c(gettext("First main direction"), gettext("Second main direction"))
   } else {
     c(gettext("Distance from the boundary"), gettext("Main remaining direction"))
   }
-  x <- numeric_axis(labels[1], view$xlim, data_window(places[, 1]))
-  window <- list(x = x, y = number_line_axis())
-  if (ncol(places) == 2) {
-    window$y <- numeric_axis(labels[2], view$ylim, data_window(places[, 2]))
+  window <- new_window(labels, flat$places, view)
+  if (ncol(flat$places) == 2) {
     is_square <- has_line_among_features(flat) && has_like_axes(window)
     window <- shape_window(window, view$asp %||% if (is_square) 1)
   }
-  points <- with_crowding(slice_points(asplit(places, 2), flat$class, window))
-  size <- point_size(nrow(points))
   classes <- class_labels(flat$classes, flat$response)
-  parts <- if (is.null(flat$plane)) {
-    hull_parts(result, points, classes, view)
-  } else {
-    band_parts(result, points, window, size)
-  }
-  styles <- rbind(class_styles(classes, view, size, call), parts$styles)
-  layers <- c(parts$lines, list(class_layer(points), parts$marks))
-  note <- if (is.null(flat$features)) {
+  scatter <- new_scatter(window, flat$places, flat$class, classes, most = Inf)
+  scatter <- c(scatter, list(features = flat$features, is_projection = is.null(flat$features)))
+  note <- if (scatter$is_projection) {
     gettextf("A projection of %s features.", show_count(flat$n_features))
   }
-  subtitle <- c(parts$subtitle, note)
-  picture <- slice_picture(layers, styles, window, verdict_text(result), subtitle, parts$fill)
-  picture$plane <- if (!is.null(flat$features)) list(features = flat$features)
-  with_view(list(picture), view, call)
+  draw <- if (is.null(flat$plane)) hull_picture else band_picture
+  with_view(list(draw(result, scatter, note, view)), view)
 }
 
 has_line_among_features <- function(flat) !is.null(flat$plane) && !is.null(flat$features)
 
-# The lines where the score is 0, and where it is -1 and 1.
-band_lines <- function(plane, window) {
-  corners <- window_corners(window$x, window$y)
-  at_score <- function(score) zero_line(corners, plane - c(score, 0, 0))
-  list(list(at_score(0)), lapply(c(-1, 1), at_score))
-}
+# The band's edges are where the score is -1 and 1. These planes are positive beyond them.
+band_edges <- function(plane) list(-plane - c(1, 0, 0), plane - c(1, 0, 0))
 
-band_parts <- function(result, points, window, size) {
+band_picture <- function(result, scatter, note, view) {
   plane <- result$flat$plane
-  corners <- window_corners(window$x, window$y)
-  sides <- lapply(c(-1, 1), function(side) clip_polygon(corners, side * plane - c(1, 0, 0)))
-  lines <- band_lines(plane, window)
-  nearest <- points[abs(plane_height(as.matrix(points[1:2]), plane)) < 1 + 1e-6, ]
-  rings <- ring_parts(nearest, "nearest", gettext("Nearest rows"), size)
-  list(
-    fill = shape_layer("area", sides, region_key(1:2)), marks = rings$ring,
-    lines = Map(shape_layer, "line", rev(lines), c("edge", "boundary")),
-    styles = rbind(
-      rings$styles, line_style("boundary", gettext("Widest margin")),
-      line_style("edge", gettext("Edge of the band"), faint_ink, "dashed", 1.3)
-    ),
-    subtitle = gettextf(
-      "Margin: %s on each side of the boundary.", short_number(result$max_margin$margin, 4)
-    )
+  sides <- lapply(band_edges(plane), cut_polygon, corners = window_corners(scatter))
+  edges <- lapply(sides, `[[`, "zero")
+  lines <- c(
+    line_layer(list(zero_line(plane, scatter)), "boundary", gettext("Widest margin")),
+    line_layer(edges, "edge", gettext("Edge of the band"), faint_ink, "dashed", 1.3)
   )
+  nearest <- scatter$shown[abs(plane_height(scatter$shown, plane)) < 1 + 1e-6, ]
+  rings <- ring_layer(nearest, "nearest", gettext("Nearest rows"), scatter$size)
+  margin <- short_number(result$max_margin$margin, 4)
+  subtitle <- c(gettextf("Margin: %s on each side of the boundary.", margin), note)
+  regions <- list(areas = lapply(sides, `[[`, "positive"), classes = 1:2)
+  scatter_picture(scatter, view, regions, lines, rings, verdict_text(result), subtitle)
 }
 
-hull_parts <- function(result, points, classes, view) {
+hull_picture <- function(result, scatter, note, view) {
   hulls <- lapply(1:2, function(class) {
-    places <- as.matrix(points[points$class == class, 1:2])
+    places <- as.matrix(scatter$points[scatter$points$class == class, 1:2])
     corners <- grDevices::chull(places)
     unname(places[c(corners, utils::head(corners, 1)), , drop = FALSE])
   })
-  keys <- paste("hull", 1:2)
+  labels <- gettextf("Hull of %s", scatter$classes)
+  lines <- line_layer(hulls, paste("hull", 1:2), labels, view_colours(view, 2), width = 2.5)
   common <- result$flat$common
-  has_common <- !is.null(common)
-  list(
-    fill = shape_layer("area", hulls, region_key(1:2)),
-    lines = list(shape_layer("line", hulls, keys)),
-    marks = if (has_common) point_layer(list(x = common[[1]], y = c(common, 0)[[2]]), "common"),
-    styles = rbind(
-      line_style(keys, gettextf("Hull of %s", classes), view_colours(view, 2), width = 2.5),
-      if (has_common) point_style("common", gettext("In both hulls"), 23, accent_ink, 1.7)
-    ),
-    subtitle = if (has_common) {
-      gettext("One point lies in both convex hulls, so no line can separate them.")
-    } else if (!result$intercept) {
-      gettext("The boundary must pass through the origin.")
-    }
-  )
+  mark <- if (!is.null(common)) {
+    point_layer(t(c(common, 0)), "common", gettext("In both hulls"), 23, accent_ink, 1.7)
+  }
+  reason <- if (!is.null(common)) {
+    gettext("One point lies in both convex hulls, so no line can separate them.")
+  } else if (!result$intercept) {
+    gettext("The boundary must pass through the origin.")
+  }
+  regions <- list(areas = hulls, classes = 1:2)
+  scatter_picture(scatter, view, regions, lines, mark, verdict_text(result), c(reason, note))
 }
 
 add_margin <- function(result, given, call) {
@@ -137,5 +113,6 @@ add_margin <- function(result, given, call) {
     cli_abort("The picture shows {.var {shown}}, not {.var {flat$features}}.", call = call)
   }
   plane <- flat$plane[c(1, 1 + match(shown, flat$features), 3)[1:3]]
-  add_lines(base, band_lines(plane, base), view, gettext("Widest margin"))
+  edges <- lapply(band_edges(plane), zero_line, base)
+  add_lines(base, list(zero_line(plane, base)), edges, view, gettext("Widest margin"))
 }

@@ -1,10 +1,8 @@
-# A slice is the plane of predictor space that a picture shows.
+# A slice is a scatter (see plot-scatter.R) on a plane of predictor space, with these as well:
 #
-#   axes    one or two, named after their variables
-#   x, y    the picture's axes; with one variable, `y` is hidden and the picture is a number line
-#   held    the value of every other variable, which `note` puts in words
-#   points  NULL, or the `x`, `y` and `class` of each row of `predictors`
-new_slice <- function(fit, rows, features, at, xlim, ylim, call) {
+#   axes  one for each of the `features`; with just one, the picture is a number line
+#   held  the value of every other one of the `variables`, which `note` puts in words
+new_slice <- function(fit, rows, view, call = view$call) {
   variables <- variable_names(fit$blueprint)
   levels <- variable_levels(fit$blueprint)
   typical <- typical_values(rows, levels)
@@ -15,86 +13,56 @@ new_slice <- function(fit, rows, features, at, xlim, ylim, call) {
       i = "Fit the model without a formula, so that each column is a variable."
     ), call = call)
   }
-  features <- features %||% default_axes(fit, rows, setdiff(single, names(at)), typical, levels)
-  check_features(features, single, "variable", call, 1)
-  check_held_values(at, setdiff(single, features), levels, call)
+  at <- view$at
+  free <- setdiff(single, names(at))
+  features <- view$features %||% default_axes(fit, rows, free, typical, levels)
+  check_choice(features, "features", 1:2, single, "one or two of the model's variables", call)
+  holdable <- setdiff(single, features)
+  check_choice(rlang::names2(at), "at", length(at), holdable, "variables not on an axis", call)
   others <- setdiff(variables, c(features, names(at)))
-  check_typical_values(typical, others, call)
+  if (is.null(rows) && length(others) > 0) {
+    abort_no_rows(others[1], call)
+  }
+  held <- c(as.list(at), typical[others])
+  for (name in c(names(at), others[vapply(typical[others], is_unusable, NA)])) {
+    check_held_value(held[[name]], name, levels[[name]], call)
+  }
 
   values <- lapply(features, function(name) {
     variable_values(rows, name) %||% empty_column(column_record(fit$blueprint, name))
   })
-  limits <- list(xlim, ylim)[seq_along(features)]
+  limits <- list(view$xlim, view$ylim)[seq_along(features)]
   axes <- Map(function(...) slice_axis(..., call), features, values, levels[features], limits)
-  held <- c(as.list(at), typical[others])
   slice <- list(
-    axes = axes, x = axes[[1]], y = c(axes, list(number_line_axis()))[[2]], variables = variables,
-    held = held, note = describe_slice(held, length(at)), predictors = rows$predictors
+    x = axes[[1]], y = c(axes, list(hidden_axis()))[[2]], axes = axes, features = features,
+    variables = variables, held = held, note = describe_slice(held, length(at))
   )
-  if (!is.null(rows)) {
-    slice$points <- slice_points(Map(axis_positions, values, levels[features]), rows$class, slice)
-  }
-  slice
+  places <- do.call(cbind, Map(axis_positions, values, levels[features]))
+  new_scatter(slice, places, as.integer(rows$class), model_class_labels(fit))
 }
 
-number_line_axis <- function() c(new_axis(NULL, c(-1, 1)), hidden = TRUE)
-
-# On a number line, classes whose points would cover each other are set a little apart.
-slice_points <- function(positions, class, window) {
-  x <- positions[[1]]
-  if (length(positions) == 2) {
-    return(data.frame(x = x, y = positions[[2]], class = class))
-  }
-  along <- order(x)
-  is_close <- diff(x[along]) < 0.03 * diff(window$x$limits) & diff(class[along]) != 0
-  n_classes <- max(1, class, na.rm = TRUE)
-  gap <- if (any(is_close, na.rm = TRUE)) min(0.6, 1.6 / n_classes) else 0
-  data.frame(x = x, y = gap * ((n_classes + 1) / 2 - class), class = class)
-}
-
-check_features <- function(features, available, noun, call, fewest = 2) {
-  sizes <- fewest:2
-  valid <- is.character(features) && length(features) %in% sizes && !anyDuplicated(features)
-  if (!valid || !all(features %in% available)) {
+# Checks that `arg` has one of `sizes` different `names`, which are all `available`.
+check_choice <- function(names, arg, sizes, available, wanted, call) {
+  is_distinct <- is.character(names) && !anyDuplicated(names)
+  if (!is_distinct || !length(names) %in% sizes || !all(names %in% available)) {
     cli_abort(c(
-      "{.arg features} must name {.or {sizes}} of the model's {noun}s.",
-      x = if (is.character(features)) "It is {.val {features}}." else "It is {describe(features)}.",
-      i = "Choose from {.val {first_few(available)}}{and_more(available)}."
+      "{.arg {arg}} must name {wanted}, once each.",
+      x = if (is.character(names)) "It names {.val {names}}." else "It is {describe(names)}.",
+      i = if (length(available)) "Choose from {.val {first_few(available)}}{and_more(available)}."
     ), call = call)
   }
 }
 
-check_held_values <- function(at, holdable, levels, call) {
-  names <- rlang::names2(at)
-  unknown <- names[!names %in% holdable | duplicated(names)]
-  if (length(unknown) > 0) {
-    cli_abort(c(
-      "{.arg at} must name, once each, variables that are not on an axis, not {.val {unknown}}.",
-      i = if (length(holdable) > 0) "Choose from {.val {first_few(holdable)}}{and_more(holdable)}."
-    ), call = call)
-  }
-  for (name in names) {
-    value <- at[[name]]
-    known <- levels[[name]]
-    is_fine <- is.atomic(value) && length(value) == 1 &&
-      if (is.null(known)) !is.factor(value) && is.finite(value) else value %in% known
-    if (!is_fine) {
-      want <- if (is.null(known)) "a finite number" else "one of its levels"
-      cli_abort("{.arg at} must set {.var {name}} to {want}, not {show_value(value)}.", call = call)
-    }
-  }
-}
+is_unusable <- function(value) any(is.na(value), is.infinite(value))
 
-check_typical_values <- function(typical, needed, call) {
-  unknown <- setdiff(needed, names(typical))
-  if (length(unknown) > 0) {
-    abort_no_rows(unknown[1], call)
-  }
-  usable <- vapply(typical[needed], function(value) !any(is.na(value), is.infinite(value)), NA)
-  if (!all(usable)) {
+check_held_value <- function(value, name, levels, call) {
+  is_fine <- is.atomic(value) && length(value) == 1 &&
+    if (is.null(levels)) !is.factor(value) && is.finite(value) else value %in% levels
+  if (!is_fine) {
+    wanted <- if (is.null(levels)) "a finite number" else "one of its levels"
     cli_abort(c(
-      "{.var {needed[!usable][1]}} has no finite mean in {.arg data} to be held at.",
-      i = "Give it a value in {.arg at}."
+      "{.var {name}} must be held at {wanted}, not {show_value(value)}.",
+      i = "It needs such a value in {.arg at}, or else a finite mean in {.arg data}."
     ), call = call)
   }
 }
@@ -112,7 +80,7 @@ slice_axis <- function(name, values, levels, limits, call) {
   if (is.null(limits) && !any(is.finite(values))) {
     abort_no_rows(name, call)
   }
-  axis <- numeric_axis(name, limits, data_window(as.double(values)))
+  axis <- new_axis(name, padded_range(as.double(values)), limits)
   if (!is.finite(diff(axis$limits))) {
     cli_abort("The range of {.var {name}} overflows. Rescale it to draw it.", call = call)
   }

@@ -1,4 +1,4 @@
-# The types of plot(). Each has a `function(fit, view, call)` that returns a picture, or a list of
+# The types of plot(). Each has a `function(fit, view)` that returns a picture, or a list of
 # pictures for panels, and names the arguments that it takes besides those of `every_picture`.
 picture_types <- function() {
   rows <- c("data", "y", "features", "pch", one_window)
@@ -26,6 +26,6 @@ model_pictures <- function(fit, type, given, also_takes, call) {
   types <- picture_types()
   type <- types[[rlang::arg_match0(type, names(types), error_call = call)]]
   view <- new_view(given, c(type[[2]], every_picture, also_takes), call)
-  built <- type[[1]](fit, view, call)
-  with_view(if (is.null(built$layers)) built else list(built), view, call)
+  built <- type[[1]](fit, view)
+  with_view(if (is.null(built$layers)) built else list(built), view)
 }

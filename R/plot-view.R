@@ -1,4 +1,5 @@
 # A `view` is what the user asked of a picture: each argument that it takes, NULL if not given.
+# It also has the `call` that errors are to name.
 
 every_picture <- c("main", "sub", "xlab", "labels", "col", "cex", "family")
 one_window <- c("xlim", "ylim", "ylab", "asp", "lwd")
@@ -19,10 +20,12 @@ new_view <- function(given, takes, call) {
     ), call = call)
   }
   view <- stats::setNames(c(given, cex = 1, lwd = 1)[takes], takes)
+  view$call <- call
   view$axes <- given[names(given) %in% axis_parameters]
   for (name in intersect(names(given), c("cex", "lwd", if (!anyNA(given$asp)) "asp"))) {
     check_number(given[[name]], above = 0, arg = name, call = call)
   }
+  check_number(view$resolution %||% 2, 2, 2000, whole = TRUE, arg = "resolution", call = call)
   check_limits(view$xlim, "xlim", call)
   check_limits(view$ylim, "ylim", call)
   check_flag(view$arrows %||% FALSE, "arrows", call)
@@ -43,8 +46,8 @@ new_view <- function(given, takes, call) {
 
 # Gives pictures that belong together the user's words, and the `look` that a renderer needs.
 # `main` and `sub` may have an element for each picture.
-with_view <- function(pictures, view, call) {
-  replacements <- known_labels(view$labels, unlist(lapply(pictures, picture_words)), call)
+with_view <- function(pictures, view) {
+  replacements <- known_labels(view$labels, unlist(lapply(pictures, picture_words)), view$call)
   # A formula for plotmath, as from bquote(), becomes an expression so that it has length 1.
   as_text <- function(text) if (is.language(text)) as.expression(text) else text
   share_of <- function(text, i) if (length(text) == length(pictures)) text[i] else text

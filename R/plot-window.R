@@ -1,5 +1,24 @@
-# Choosing the window. A window is a list with the axes `x` and `y`. An axis is `fixed` if the user
-# gave its limits, and then nothing here moves them.
+# A window is a list with the axes `x` and `y`, and perhaps `asp`: the length of one unit of y
+# divided by that of one unit of x.
+
+# An axis has the user's `limits`, which are then `fixed`, or else those that are `fitting`. It may
+# have `levels` if positions 1, 2... stand for categories, `time` (the attributes of dates and
+# durations), `n_ticks`, and the flags `whole` (for counts), `grid` and `hidden`.
+new_axis <- function(label, fitting, limits = NULL, ...) {
+  list(label = label, limits = limits %||% fitting, fixed = !is.null(limits), ...)
+}
+
+category_axis <- function(label, levels) {
+  new_axis(label, limits = c(0.5, length(levels) + 0.5), levels = levels)
+}
+
+hidden_axis <- function() new_axis(NULL, limits = c(-1, 1), levels = character(), hidden = TRUE)
+
+# The window around `places`, a matrix with a column for each of one or two axes.
+new_window <- function(labels, places, view, ...) {
+  axis <- function(j, limits) new_axis(labels[j], padded_range(places[, j], ...), limits)
+  list(x = axis(1, view$xlim), y = if (ncol(places) == 2) axis(2, view$ylim) else hidden_axis())
+}
 
 check_limits <- function(limits, arg = rlang::caller_arg(limits), call = caller_env()) {
   valid <- is.numeric(limits) && length(limits) == 2 && all(is.finite(limits))
@@ -9,17 +28,8 @@ check_limits <- function(limits, arg = rlang::caller_arg(limits), call = caller_
   }
 }
 
-# An axis with the user's `limits`, or else those that are `fitting`.
-numeric_axis <- function(label, limits, fitting) {
-  c(new_axis(label, limits %||% fitting), fixed = !is.null(limits))
-}
-
 # A handful of points, such as a gate's four corners, needs room for lines to pass around them.
-data_window <- function(values) {
-  padded_range(values, if (length(values) <= 8) 0.3 else 0.08)
-}
-
-padded_range <- function(values, share) {
+padded_range <- function(values, share = if (length(values) <= 8) 0.3 else 0.08) {
   limits <- range(values, finite = TRUE)
   width <- diff(limits)
   limits + c(-1, 1) * if (width > 0) share * width else max(1, abs(limits[1]) * share)
@@ -38,7 +48,7 @@ window_shares <- function(places, window) {
 widen_window <- function(window, places, padding = 0.1) {
   for (j in 1:2) {
     axis <- window[[c("x", "y")[j]]]
-    if (isFALSE(axis$fixed) && nrow(places) > 0) {
+    if (!axis$fixed && nrow(places) > 0) {
       room <- padding * diff(range(axis$limits, places[, j]))
       window[[c("x", "y")[j]]]$limits <- range(axis$limits, places[, j] - room, places[, j] + room)
     }
@@ -61,7 +71,7 @@ hold_lines <- function(window, planes, reach = 2.5) {
 # Angles are true only on equal axes, and those make sense only for quantities of like size.
 has_like_axes <- function(window) {
   spans <- window_spans(window)
-  !is.null(window$x$fixed) && !is.null(window$y$fixed) && max(spans) < 5 * min(spans)
+  is.null(window$x$levels) && is.null(window$y$levels) && max(spans) < 5 * min(spans)
 }
 
 # With `asp` the window's shape is that of the plotting area. Its short side grows, so that the area

@@ -37,7 +37,7 @@ wrap_text <- function(sentences, room, measure) {
 picture_words <- function(picture) {
   headings <- picture[c("title", "subtitle")]
   axes <- c(picture$x[c("label", "levels")], picture$y[c("label", "levels")])
-  marks <- lapply(picture$layers, function(layer) if (layer$geom != "raster") layer$data$label)
+  marks <- lapply(picture$layers, function(layer) layer$data$label)
   words <- unlist(Filter(is.character, c(list(picture$styles$label), marks, axes, headings)))
   unique(unname(words[!is.na(words) & nzchar(words)]))
 }

@@ -2,36 +2,47 @@
 % Please edit documentation in R/original-score.R
 \name{myPerceptron.f}
 \alias{myPerceptron.f}
-\title{Score points with a weight vector}
+\alias{myPerceptron.predict}
+\alias{myPerceptron.grid}
+\title{Score and classify points with a weight vector}
 \usage{
 myPerceptron.f(x, w.with.bias)
+
+myPerceptron.predict(x, w)
+
+myPerceptron.grid(w, tx, ty)
 }
 \arguments{
 \item{x}{A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row per
 point. A vector is one point, or one point per element when there is one feature. It may
 have a first column of ones for the bias.}
 
-\item{w.with.bias}{A numeric vector: \code{c(bias, w1, ..., wd)}. Or a model of two classes, from
-\code{\link[=perceptron]{perceptron()}} or \code{\link[=textbook_perceptron]{textbook_perceptron()}}, whose own scores are then returned.}
+\item{w.with.bias, w}{A numeric vector: \code{c(bias, w1, ..., wd)}. Or a model of two classes, from
+\code{\link[=perceptron]{perceptron()}} or \code{\link[=textbook_perceptron]{textbook_perceptron()}}, which for a grid must be linear. Class 1 is then the
+model's class \code{1} if its labels are 1 and 2, and otherwise its positive class.}
+
+\item{tx, ty}{Numeric vectors: the coordinates along each axis. The grid may have up to 500
+million cells.}
 }
 \value{
-A numeric vector with one score per point, \code{NA} for a point with a missing value.
+A double vector with one score or class per point, \code{NA} for a point with a missing value.
+For a grid, the \code{length(tx)} by \code{length(ty)} matrix of classes that \code{image(tx, ty, z)} takes.
 }
 \description{
-A perceptron gives each point the score \code{sum(w * x) + bias}, and the sign of the score decides
-the point's class. The result is \code{identical()} to that sum written in R.
+\code{myPerceptron.f()} gives each point its score, which is \code{identical()} to \code{sum(w * x) + bias}.
+\code{myPerceptron.predict()} gives class 1 where the score is above 0, and otherwise class 2.
+\code{myPerceptron.grid()} classifies every point of a grid over two features, without listing them.
 }
 \examples{
-myPerceptron.f(c(1, 5), c(0.1, -0.2, 0.3))
-myPerceptron.f(rbind(c(1, 5), c(8, 3)), c(0.1, -0.2, 0.3))
+w <- c(0.1, -0.2, 0.3)
+myPerceptron.f(rbind(c(1, 5), c(8, 3)), w)
+myPerceptron.predict(c(1, 5), w)
+outer(1:5, 1:3, function(x, y) myPerceptron.predict(cbind(x, y), w))
+myPerceptron.grid(w, 1:5, 1:3)
 }
 \seealso{
 Other plain weight functions: 
-\code{\link{myPerceptron.grad}()},
-\code{\link{myPerceptron.grid}()},
 \code{\link{myPerceptron.hinge}()},
-\code{\link{myPerceptron.predict}()},
-\code{\link{myPerceptron.train}()},
-\code{\link{myPerceptron.update}()}
+\code{\link{myPerceptron.train}()}
 }
 \concept{plain weight functions}

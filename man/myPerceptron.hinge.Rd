@@ -2,36 +2,56 @@
 % Please edit documentation in R/original-batch.R
 \name{myPerceptron.hinge}
 \alias{myPerceptron.hinge}
-\title{The perceptron's loss at each point}
+\alias{myPerceptron.grad}
+\alias{myPerceptron.update}
+\title{The batch rule, one step at a time}
 \usage{
 myPerceptron.hinge(t, x, w)
+
+myPerceptron.grad(t, x, w)
+
+myPerceptron.update(w, grad, alpha = 0.001)
 }
 \arguments{
 \item{t}{A vector of classes, -1 or 1, one per point.}
 
 \item{x}{A numeric, integer or logical matrix, a data frame or a sparse matrix, with one row per
-point, or a vector for one point. It may have a first column of ones for the bias.}
+point. A vector is one point, or one point per element when there is one feature. It may
+have a first column of ones for the bias.}
 
 \item{w}{A numeric vector: \code{c(bias, w1, ..., wd)}.}
+
+\item{grad}{A numeric vector as long as \code{w}: the gradient.}
+
+\item{alpha}{A positive number: the learning rate.}
 }
 \value{
-A numeric vector with one loss per point, \code{NA} for a point with a missing value.
+A numeric vector. The loss is \code{NA} for a point with a missing value. The gradient and the
+new weights have the names of \code{w}.
 }
 \description{
-\code{max(0, -t * score)}: zero on the right side of the boundary, and growing with the distance on
-the wrong side.
+\code{myPerceptron.hinge()} gives each point's loss, \code{max(0, -t * score)}: zero on the right side of
+the boundary, and growing with the distance on the wrong side.
+}
+\details{
+\code{myPerceptron.grad()} gives the gradient of the summed loss: the sum of \code{-t * c(1, x)} over the
+points with \code{t * score <= 0}. Points on the boundary count, so that zero weights can learn.
+
+\code{myPerceptron.update()} takes one step of gradient descent, to \code{w - alpha * grad}.
 }
 \examples{
 points <- read.csv(system.file("extdata", "sample_perceptron.csv", package = "myPerceptron"))
-head(myPerceptron.hinge(points$t, points[c("x1", "x2")], c(0, -1, 1)))
+x <- points[c("x1", "x2")]
+w <- c(0, -1, 1)
+sum(myPerceptron.hinge(points$t, x, w))
+for (step in 1:102) {
+  w <- myPerceptron.update(w, myPerceptron.grad(points$t, x, w))
+}
+w
 }
 \seealso{
 Other plain weight functions: 
 \code{\link{myPerceptron.f}()},
-\code{\link{myPerceptron.grad}()},
-\code{\link{myPerceptron.grid}()},
-\code{\link{myPerceptron.predict}()},
-\code{\link{myPerceptron.train}()},
-\code{\link{myPerceptron.update}()}
+\code{\link{myPerceptron.train}()}
 }
 \concept{plain weight functions}

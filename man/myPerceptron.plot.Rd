@@ -25,7 +25,7 @@ myPerceptron.plot(
 and two features, whose class 1 is as in \code{\link[=myPerceptron.predict]{myPerceptron.predict()}}.}
 
 \item{data}{A numeric matrix, data frame or sparse matrix of points: two columns, or three with
-the constant 1 in front. Without it the regions are drawn alone.}
+the constant 1 in front.}
 
 \item{t}{A vector with the class of each point, 1 or 2.}
 
@@ -47,7 +47,7 @@ Invisibly, the matrix of classes that was drawn, from \code{\link[=myPerceptron.
 }
 \description{
 Colours each cell of a grid by its class, green for 1 and amber for 2, and draws the points on
-top: red discs for class 1 and blue triangles for class 2.
+top: red discs for class 1 and blue triangles for class 2. Without \code{data} there are no points.
 }
 \examples{
 ten <- read.csv(system.file("extdata", "testData0.csv", package = "myPerceptron"))

@@ -46,10 +46,6 @@ myPerceptron.predict(points[1:2], w)
 \seealso{
 Other plain weight functions: 
 \code{\link{myPerceptron.f}()},
-\code{\link{myPerceptron.grad}()},
-\code{\link{myPerceptron.grid}()},
-\code{\link{myPerceptron.hinge}()},
-\code{\link{myPerceptron.predict}()},
-\code{\link{myPerceptron.update}()}
+\code{\link{myPerceptron.hinge}()}
 }
 \concept{plain weight functions}

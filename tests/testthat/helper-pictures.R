@@ -14,32 +14,36 @@ expect_picture <- function(name, draw) {
   vdiffr::expect_doppelganger(name, draw)
 }
 
-# The data of a picture's layers of one kind, optionally only the rows with one key.
+# The data of a picture's layers of one kind, optionally only the rows with one key. Arrows count as
+# a kind of their own, with a row for each.
 drawn <- function(picture, geom, key = NULL) {
-  layers <- Filter(function(layer) layer$geom == geom, picture$layers)
+  kind <- function(layer) if (layer$styles$arrow[1]) "arrow" else layer$geom
+  layers <- Filter(function(layer) kind(layer) == geom, picture$layers)
   data <- do.call(rbind, lapply(layers, `[[`, "data"))
+  if (geom == "arrow" && !is.null(data)) {
+    tips <- data[c(FALSE, TRUE), ]
+    data <- cbind(data[c(TRUE, FALSE), ], xend = tips$x, yend = tips$y)
+  }
   if (is.null(key)) data else data[data$key == key, ]
 }
 
 # The index of the class whose region a picture shows at each point.
 region_at <- function(picture, x, y) {
-  fill <- picture$layers[[1]]
-  if (fill$geom == "raster") {
-    cell <- function(at, limits, n) 1 + round((n - 1) * (at - limits[1]) / diff(limits))
-    size <- dim(fill$data)
-    return(fill$data[cbind(cell(x, picture$x$limits, size[1]), cell(y, picture$y$limits, size[2]))])
-  }
+  fill <- drawn(picture, "area")
   found <- rep(NA_integer_, length(x))
-  for (area in split(fill$data, fill$data$group)) {
-    found[in_convex_area(area, x, y)] <- as.integer(sub("region ", "", area$key[1]))
+  for (area in split(fill, fill$key)) {
+    found[in_area(area, x, y)] <- as.integer(sub("region ", "", area$key[1]))
   }
   found
 }
 
-in_convex_area <- function(area, x, y) {
-  dx <- diff(c(area$x, area$x[1]))
-  dy <- diff(c(area$y, area$y[1]))
-  mapply(function(x, y) all(dx * (y - area$y) >= dy * (x - area$x)), x, y)
+# A ray from a point inside crosses the outlines an odd number of times.
+in_area <- function(area, x, y) {
+  ends <- area[ave(seq_along(area$x), area$group, FUN = function(i) c(i[-1], i[1])), ]
+  mapply(function(x, y) {
+    crossing <- area$x + (y - area$y) / (ends$y - area$y) * (ends$x - area$x)
+    sum((area$y >= y) != (ends$y >= y) & crossing > x) %% 2 == 1
+  }, x, y)
 }
 
 # The share of random places in the window where the picture shows what predict() says.

@@ -28,7 +28,7 @@ test_that("a score of 0 is then positive in predictions, pockets, kernels and pi
   }
   fit <- positive_fit(gate_inputs(), y, 0.5)
   expect_identical(tail(drawn(plot(fit, "pocket"), "line", "current")$y, 1), 0)
-  start <- replay_frames(fit, traced_updates(fit), 0, list(), FALSE, NULL)[[1]]
+  start <- replay_frames(fit, traced_updates(fit), 0, list(), FALSE)[[1]]
   expect_identical(unique(drawn(start, "area")$key), "region 2")
 })
 

@@ -100,7 +100,7 @@ test_that("a column is as important as the best term that reads it", {
 
 test_that("the picture has a bar as long as each importance, the longest at the top", {
   fit <- perceptron(am ~ ., mtcars)
-  picture <- importance_picture(fit, list(top = 4), NULL)
+  picture <- importance_picture(fit, list(top = 4))
   bars <- picture$layers[[1]]$data
   lengths <- tapply(bars$x, picture$y$levels[round(bars$y)], max)
   expect_equal(c(lengths[rev(picture$y$levels)]), importance_of(fit)[1:4])

@@ -127,7 +127,7 @@ test_that("the pictures show what the held-out rows say", {
   held <- held_out(fit)
   is_yes <- held$truth == "yes"
   layers <- function(type) model_pictures(fit, type, list(), NULL, NULL)[[1]]$layers
-  point <- layers("calibration")[[2]]$data[1, ]
+  point <- layers("calibration")[[3]]$data[1, ]
   lowest <- order(held$.pred_yes)[1:50]
   expect_equal(c(point$x, point$y), c(mean(held$.pred_yes[lowest]), mean(is_yes[lowest])))
   curves <- layers("threshold")[[1]]$data[c(100, 500, 900), ]

@@ -69,7 +69,7 @@ test_that("bad input is refused with its cause", {
   local_null_device()
   for (draw in list(myPerceptron.plot, myPerceptron.boundary)) {
     expect_error(draw(1:4, ten[1:2], ten$class), "length 3.*not 4")
-    expect_error(draw(1:3, ten[1], ten$class), "2 columns.*10 by 1")
+    expect_error(draw(1:3, ten[1], ten$class), "2 columns, not 1")
     expect_error(draw(1:3, ten[1:2], 1:2), "2 for 10")
     expect_error(draw(1:3, ten[1:2], ten$class - 1), "row 1 is 0")
     expect_error(draw(1:3, cbind(1:2, c(1, NA)), 1:2), "row 2 .* in column 2")

@@ -2,7 +2,7 @@
 expect_exact_regions <- function(fit, ...) {
   picture <- plot(fit, ...)
   expect_match(picture$subtitle[1], "projection")
-  points <- new_projection(fit, labelled_rows(fit), NULL, NULL, NULL)$points
+  points <- new_projection(fit, labelled_rows(fit, list()), list())$points
   expect_setequal(drawn(picture, "point")$x, points$x)
   expect_identical(fit$classes[region_at(picture, points$x, points$y)], as.character(fitted(fit)))
   invisible(picture)

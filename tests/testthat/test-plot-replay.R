@@ -1,6 +1,6 @@
 # The frames that replay() would draw for these steps.
 frames_of <- function(fit, steps, ...) {
-  replay_frames(fit, traced_updates(fit), steps, list(...), is_brief = FALSE, call = NULL)
+  replay_frames(fit, traced_updates(fit), steps, list(...), is_brief = FALSE)
 }
 
 test_that("a frame has the old line, the new line and the row that caused the update", {

@@ -51,3 +51,18 @@ test_that("a picture is laid out anew when it is copied to a device of another s
   large <- window_on(12, draw)
   expect_equal(window_on(3, function() replayPlot(large$record))$edges, window_on(3, draw)$edges)
 })
+
+test_that("in the curves, long names break, and levels that would overlap stand upright", {
+  local_null_device()
+  withr::local_seed(1)
+  jobs <- c("Agriculture", "Manufacturing", "Retail trade", "Unemployed")
+  people <- data.frame(occupation_of_the_main_earner = jobs, sex = rep(c("f", "m"), each = 40))
+  fit <- perceptron(people, runif(80) < 0.2 * 1:4)
+  pictures <- plot(fit, "curves")[order(var_imp(fit)$term)]
+  expect_length(axis_ticks(pictures[[1]]$x)$at, 0)
+  expect_identical(drawn(pictures[[1]], "text")$label, cut_short(jobs, 12))
+  expect_identical(axis_ticks(pictures[[2]]$x)$labels, c("f", "m"))
+  skip_if_not_installed("ggplot2", "3.4.0")
+  strips <- ggplot2::autoplot(fit, "curves")$facet$params$labeller(data.frame(panel = 1:2))
+  expect_setequal(unlist(strips), c("occupation_of_the_\nmain_earner", "sex"))
+})

@@ -28,7 +28,7 @@ test_that("the solution region holds exactly the weights that get every row righ
     fit <- textbook_perceptron(if (intercept) z[, 2] else z, y, intercept = intercept)
     picture <- plot(fit, "weights", xlim = c(-5, 5), ylim = c(-5, 5))
     w <- matrix(runif(600, -5, 5), 2)
-    inside <- in_convex_area(drawn(picture, "area"), w[1, ], w[2, ])
+    inside <- in_area(drawn(picture, "area"), w[1, ], w[2, ])
     expect_identical(inside, colSums((z %*% w > 0) != y) == 0)
     expect_identical(nrow(drawn(picture, "line", "constraint")), 12L)
   }

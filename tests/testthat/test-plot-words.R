@@ -55,7 +55,7 @@ test_that("long sentences break between words, or between Japanese letters", {
 test_that("`pch` gives each class its symbol, and one without a fill takes the class's colour", {
   local_null_device()
   styles <- plot(and_gate_fit(), pch = c(16, 22), col = c("#FF0000", "#0000FF"))$styles
-  styles <- styles[match(class_key(1:2), styles$key), ]
+  styles <- styles[match(paste("class", 1:2), styles$key), ]
   expect_identical(styles$shape, c(16, 22))
   expect_identical(styles$colour, c("#FF0000", ink))
   expect_error(replay(and_gate_fit(), pch = "x"), "from 0 to 25")
