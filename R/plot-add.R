@@ -65,7 +65,7 @@ add_lines <- function(base, borders, edges, view, name) {
   lapply(picture$layers, draw_layer, picture)
   if (!is.null(base$legend)) {
     saved <- graphics::par(replace(base$par, "family", view$family %||% base$par$family))
-    on.exit(graphics::par(saved))
+    on.exit(restore_settings(saved))
     base$legend <- extend_legend(base$legend, picture$styles[1, ])
     remember_picture(base)
   }

@@ -18,11 +18,7 @@ draw_pictures <- function(pictures, alike = pictures) {
 
 fill_figure <- function(pictures, alike) {
   saved <- graphics::par(c("cex", "family", "mar"))
-  on.exit({
-    graphics::par(saved)
-    # With the user's margins back, what they add should still reach the edges of this picture.
-    clip_to_window()
-  })
+  on.exit(restore_settings(saved))
   first <- pictures[[1]]
   # Measured against the device's own text, so that a larger `pointsize` is not enlarged again.
   scale <- text_scale(graphics::par("fin") * 0.2 / line_height(), length(pictures))
@@ -48,6 +44,12 @@ fill_figure <- function(pictures, alike) {
   draw_legend(legend_entries(first$styles), key)
   below <- list(left = key$left, top = key$top - key$extent[2], size = key$size, columns = 1)
   list(legend = below, scale = scale, par = graphics::par(c("cex", "family", "mar")))
+}
+
+# With the user's margins back, what they add should still reach the edges of this picture.
+restore_settings <- function(saved) {
+  graphics::par(saved)
+  clip_to_window()
 }
 
 set_window <- function(picture, margins) {
