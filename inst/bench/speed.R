@@ -33,16 +33,17 @@ widths <- Filter(
   as.numeric(strsplit(options$bits, ",")[[1L]])
 )
 
-# The best outcome of ours at each width, and of each peer. A peer far behind the fastest leaves
-# after one round.
+# The best outcome of ours at each width, then of ours on one thread, and of each peer. A peer far
+# behind the fastest leaves after one round.
 race <- function(contest, ask, rounds) {
   repeats <- if (is.null(contest$repeats)) 1L else contest$repeats
-  ours <- lapply(widths, function(bits) {
+  runner <- function(bits, threads = NULL) {
     function(ask) {
-      base::options(myPerceptron.vector_bits = bits)
+      base::options(myPerceptron.vector_bits = bits, myPerceptron.threads = threads)
       measure(contest$ours, repeats)
     }
-  })
+  }
+  ours <- c(Map(runner, widths), runner(widths[1L], threads = 1))
   runners <- c(ours, contest$peers)
   own <- seq_along(ours)
   best <- lapply(runners, function(run) list(seconds = Inf))
@@ -58,7 +59,7 @@ race <- function(contest, ask, rounds) {
     seconds <- vapply(best[-own], `[[`, 0, "seconds")
     running <- c(own, length(own) + which(seconds < 1.5 * min(seconds, Inf)))
   }
-  list(ours = best[own], peers = best[-own][order(seconds)])
+  list(ours = best[seq_along(widths)], alone = best[[max(own)]], peers = best[-own][order(seconds)])
 }
 
 run_workload <- function(workload, ask, bandwidth) {
@@ -78,6 +79,7 @@ run_workload <- function(workload, ask, bandwidth) {
   data.frame(
     id = workload$id, job = workload$job, shape = contest$shape, epochs = c(contest$epochs, NA)[1L],
     bits = widths, peer = c(names(best$peers), NA)[1L], seconds, peer_seconds,
+    one_thread_seconds = ifelse(widths == widths[1L], best$alone$seconds, NA),
     ratio = peer_seconds / seconds, target = rep_len(workload$target, 2L)[1L + (widths == 128)],
     bandwidth_share = c(contest$bytes, NA)[1L] / seconds / bandwidth,
     peak_mb = vapply(best$ours, `[[`, 0, "peak_bytes") / 1e6, same_work = all(agrees),
