@@ -212,16 +212,16 @@ SEXP core_visit_load(SEXP r_examples, SEXP r_run, const std::string& task, doubl
   const RunContext context(examples, run, workers);
   const TrainingRows rows = from_r::engine(runtime).training_rows(context, true);
   ListBuilder result;
-  MemoryPass pass(rows, context);
+  std::unique_ptr<Learner> learner = rows.learner(context);
   if (task != "learn") {
     const Order& order = task == "held_out" ? run.plan.held_out : run.plan.training;
-    return result.add("weight", pass.weight(order))
-        .add("wrong", pass.learner().errors(order))
+    return result.add("weight", examples.total_weight(order))
+        .add("wrong", learner->errors(order))
         .list();
   }
-  const EpochTotals totals = pass.learn(epoch);
-  pass.keep();
-  pass.finish();
+  const EpochTotals totals = learner->learn(epoch);
+  learner->keep();
+  learner.reset();  // The state may need its memory.
   result.add("mistakes", totals.mistakes).add("loss", totals.loss);
   return result.add("state", to_r::state(std::move(run.state))).list();
 }

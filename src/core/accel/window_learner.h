@@ -24,7 +24,7 @@ class WindowLearner final : public Learner {
   }
 
   WindowLearner(const RunContext& context, MakeCopy make_copy)
-      : context_(context),
+      : Learner(context),
         make_copy_(make_copy),
         table_(Layout(context.examples.x.columns, 1, false), context.run.state.weights),
         scan_(context, table_),
@@ -66,7 +66,6 @@ class WindowLearner final : public Learner {
     return *ordinary_;
   }
 
-  const RunContext context_;
   MakeCopy make_copy_;
   WeightTable table_;
   WindowScan scan_;

@@ -35,12 +35,6 @@ class WindowScan {
     });
     size_ = std::accumulate(sizes.begin(), sizes.end(), 0.0);
     if (!std::isfinite(size_)) check_finite(x, context.workers);
-    // With many columns, evenly spaced addresses mislead the processor's own prefetcher, which can
-    // nearly double the time. So each then gets its own distance, of 5 to 12 cache lines.
-    for (std::size_t j = 0; j < x.columns; ++j) {
-      const std::size_t lines = x.columns > 22 ? 5 + 5 * j % 8 : 8;
-      ahead_.push_back(columns_[j] + lines * kBlock);
-    }
   }
 
   // Learns from the rows from `begin` to `end`, and returns the number of mistakes.
@@ -87,6 +81,7 @@ class WindowScan {
   // A longer window is more often cut short by a mistake, which wastes more on wider rows.
   static constexpr std::size_t kLongWindow = kLanes > 2 ? 16 : 12;
   static constexpr std::size_t kShortWindow = 8;
+  static constexpr std::size_t kRowsAhead = 64;  // To prefetch.
 
   template <std::size_t kVectors>
   struct Window {
@@ -134,9 +129,8 @@ class WindowScan {
       if constexpr (kSums >= 2) window.scores[v] += sums[1][v];
       if constexpr (kSums == 4) window.scores[v] += sums[2][v] + sums[3][v];
     }
-    const double* const* ahead = ahead_.data();
     MYPERCEPTRON_PRAGMA(GCC unroll 4)
-    for (j = 0; j < count; ++j) __builtin_prefetch(ahead[j] + position);
+    for (j = 0; j < count; ++j) __builtin_prefetch(columns[j] + position + kRowsAhead);
     return window;
   }
 
@@ -194,8 +188,7 @@ class WindowScan {
   const Rule& rule_;
   WeightTable& table_;
   std::vector<const double*> columns_;
-  std::vector<const double*> ahead_;  // Where to prefetch each column from, at the first row.
-  Buffer<double> converted_;          // Columns that were not plain doubles. Others take no memory.
+  Buffer<double> converted_;  // Columns that were not plain doubles. Others take no memory.
   double size_ = 0;
 };
 

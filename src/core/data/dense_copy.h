@@ -127,25 +127,11 @@ class DenseCopy {
   template <class Word>
   void write_records(const Panel<Word>& panel, std::size_t count, Word* records) const {
     const std::size_t step = stride;
-    std::size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
+    for (std::size_t i = 0; i < count; ++i, records += step) {
       // The records lie too far apart for the hardware to foresee.
+      __builtin_prefetch(records + 3 * kBlock, 1);
       MYPERCEPTRON_UNROLL
-      for (std::size_t r = i; r < i + 4; ++r)
-        __builtin_prefetch(records + r * step + 3 * kBlock, 1);
-      MYPERCEPTRON_UNROLL
-      for (std::size_t first = 0; first < kBlock; first += 4) {
-        FourFloats square[4];
-        MYPERCEPTRON_UNROLL
-        for (std::size_t c = 0; c < 4; ++c) square[c] = load<FourFloats>(&panel[first + c][i]);
-        transpose(square[0], square[1], square[2], square[3]);
-        MYPERCEPTRON_UNROLL
-        for (std::size_t r = 0; r < 4; ++r)
-          __builtin_memcpy(records + (i + r) * step + first, &square[r], sizeof(FourFloats));
-      }
-    }
-    for (; i < count; ++i) {
-      for (std::size_t c = 0; c < kBlock; ++c) records[i * step + c] = panel[c][i];
+      for (std::size_t c = 0; c < kBlock; ++c) records[c] = panel[c][i];
     }
   }
 };

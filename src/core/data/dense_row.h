@@ -26,9 +26,9 @@ struct DenseShape {
   std::array<float, kBlock> last_ones{};  // 1 for the cells of the last block that are columns.
 };
 
-// The estimates read past the last column, where the weights are zero. At worst that gives NaN,
-// which leaves the row to the definition. As they go, they prefetch the row at `ahead`, because the
-// processor stalls if it is asked for a whole long row at once.
+// estimate() reads past the last column, where the weights are zero. At worst that gives NaN, which
+// leaves the row to the definition. The sums in floats prefetch the row at `ahead` as they go,
+// because the processor stalls if it is asked for a whole long row at once.
 struct DenseRow {
   static constexpr std::size_t kPerLine = 16;  // Floats in a cache line.
 

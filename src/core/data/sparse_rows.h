@@ -130,7 +130,7 @@ struct SparseRow {
   template <bool kIsUsual>
   MYPERCEPTRON_HOT Addition add_entries(const Destination to, std::size_t stride) const {
     ReproducibleTerms dot;
-    double peak = to.allowed;
+    double peak = 0;
     const bool prefetches = !kIsUsual && is_long();
     const SparseCopy::Entry* ahead = entries + kAhead;
     for_each([&](std::size_t column, double value) __attribute__((always_inline)) {
@@ -219,10 +219,6 @@ class SparseRows {
       prefetch_once(next.entries + k);
     if (copy_.has_doubles) prefetch(copy_.doubles.data() + next.header.start, count);
     return row;
-  }
-
-  SparseRow revisit(const Order& order, std::size_t position, std::size_t /*later*/) const {
-    return (*this)[order[position]];
   }
 
  private:

@@ -8,11 +8,10 @@
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 // Adds weights[c] * columns[c][i] to sums[i], for each column in turn. With kMagnitudes it adds
-// their absolute values instead. `count` is a whole number of blocks. Meanwhile it prefetches as
-// many values from `ahead` on.
+// their absolute values instead. `count` is a whole number of blocks.
 template <std::size_t kColumns, bool kMagnitudes>
 MYPERCEPTRON_HOT void add_columns(const double* const* columns, const double* weights,
-                                  std::size_t count, double* sums, const double* ahead) {
+                                  std::size_t count, double* sums) {
   const double* own[kColumns];
   Doubles factors[kColumns];
   MYPERCEPTRON_UNROLL
@@ -20,18 +19,13 @@ MYPERCEPTRON_HOT void add_columns(const double* const* columns, const double* we
     own[c] = columns[c];
     factors[c] = splat(weights[c]);
   }
-  for (std::size_t block = 0; block < count; block += kBlock) {
-    __builtin_prefetch(ahead + block);
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    Doubles sum = load(sums + i);
     MYPERCEPTRON_UNROLL
-    for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
-      const std::size_t i = block + v * kLanes;
-      Doubles sum = load(sums + i);
-      MYPERCEPTRON_UNROLL
-      for (std::size_t c = 0; c < kColumns; ++c) {
-        sum += times(factors[c], kMagnitudes ? magnitude(load(own[c] + i)) : load(own[c] + i));
-      }
-      store(sums + i, sum);
+    for (std::size_t c = 0; c < kColumns; ++c) {
+      sum += times(factors[c], kMagnitudes ? magnitude(load(own[c] + i)) : load(own[c] + i));
     }
+    store(sums + i, sum);
   }
 }
 
@@ -53,13 +47,9 @@ MYPERCEPTRON_HOT void add_to_block(const Features& x, const LinearModel& model, 
       }
     }
   }
-  add_columns<kColumns, true>(columns, largest_weights, count, &block.at(0, model.units),
-                              columns[0]);
+  add_columns<kColumns, true>(columns, largest_weights, count, &block.at(0, model.units));
   for (std::size_t k = 0; k < model.units; ++k) {
-    // Memory would be idle during these passes, so each fetches one of the next columns.
-    const double* next = x.dense[std::min(first + kColumns + k % kColumns, x.columns - 1)].reals;
-    add_columns<kColumns, false>(columns, &model.weight(first, k), count, &block.at(0, k),
-                                 next != nullptr ? next + block.begin : columns[0]);
+    add_columns<kColumns, false>(columns, &model.weight(first, k), count, &block.at(0, k));
   }
 }
 

@@ -26,18 +26,6 @@ MYPERCEPTRON_HOT float float_total(Vector values) {
   return four[0] + four[1];
 }
 
-// The rows of a 4 by 4 matrix become its columns.
-MYPERCEPTRON_HOT void transpose(FourFloats& a, FourFloats& b, FourFloats& c, FourFloats& d) {
-  const FourFloats ab_low{a[0], b[0], a[1], b[1]};
-  const FourFloats ab_high{a[2], b[2], a[3], b[3]};
-  const FourFloats cd_low{c[0], d[0], c[1], d[1]};
-  const FourFloats cd_high{c[2], d[2], c[3], d[3]};
-  a = FourFloats{ab_low[0], ab_low[1], cd_low[0], cd_low[1]};
-  b = FourFloats{ab_low[2], ab_low[3], cd_low[2], cd_low[3]};
-  c = FourFloats{ab_high[0], ab_high[1], cd_high[0], cd_high[1]};
-  d = FourFloats{ab_high[2], ab_high[3], cd_high[2], cd_high[3]};
-}
-
 // Bit i is set where a[i] > b[i], and so is clear for NaN.
 MYPERCEPTRON_HOT unsigned lanes_above(Doubles a, Doubles b) {
 #if MYPERCEPTRON_LANES == 8

@@ -23,8 +23,7 @@ class Batch {
   MYPERCEPTRON_HOT void add(std::size_t row, int unit, double step, double bias_step) {
     CoefficientTable& pending = weights_.pending;
     const Layout& layout = pending.layout();
-    rows_[row].add_to({pending.unit(unit), nullptr, step, nullptr, 0, HUGE_VAL},
-                      layout.column_stride);
+    rows_[row].add_to({pending.unit(unit), nullptr, step, nullptr, 0}, layout.column_stride);
     pending.bias(unit) += bias_step;
     has_steps_[unit] = true;
     is_empty_ = false;

@@ -11,7 +11,7 @@ template <class Rows>
 class FloatLearner final : public Learner {
  public:
   FloatLearner(const Rows& rows, State&& state, const RunContext& context)
-      : context_(context),
+      : Learner(context),
         rows_(rows),
         layout_(state.columns, state.units, Rows::kIsSparse),
         clock_(state.clock),
@@ -28,7 +28,7 @@ class FloatLearner final : public Learner {
   EpochTotals pass(const Order& order, double pace) override {
     context_.workers.run(parts_.size(), [&](std::size_t p, std::size_t /*thread*/) {
       const std::size_t count = parts_.size();
-      learn(parts_[p], order, order.size * p / count, order.size * (p + 1) / count, pace);
+      learn_part(parts_[p], order, order.size * p / count, order.size * (p + 1) / count, pace);
     });
     return join_parts();
   }
@@ -94,7 +94,7 @@ class FloatLearner final : public Learner {
     return count;
   }
 
-  void learn(Part& part, const Order& order, std::size_t begin, std::size_t end, double pace) {
+  void learn_part(Part& part, const Order& order, std::size_t begin, std::size_t end, double pace) {
     const Examples& examples = context_.examples;
     const std::size_t units = layout_.units;
     const double constant = context_.settings.intercept ? 1 : 0;
@@ -187,7 +187,6 @@ class FloatLearner final : public Learner {
     }
   }
 
-  const RunContext context_;
   const Rows& rows_;
   const Layout layout_;
   Clock clock_;

@@ -9,7 +9,7 @@ namespace perceptron::MYPERCEPTRON_WIDTH {
 class KernelLearner final : public Learner {
  public:
   explicit KernelLearner(const RunContext& context)
-      : context_(context),
+      : Learner(context),
         expansion_(context.run.expansion),
         units_(context.run.state.units),
         constant_(context.settings.intercept ? 1 : 0),
@@ -221,7 +221,6 @@ class KernelLearner final : public Learner {
     return scores.score(move.up, lane) - scores.score(move.down, lane);
   }
 
-  const RunContext context_;
   Expansion& expansion_;
   const std::size_t units_;
   const double constant_;

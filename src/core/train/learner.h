@@ -1,6 +1,7 @@
-// What a learner is given, and what it must be able to do.
+// What a learner is given, and what every learner does.
 #pragma once
 
+#include <cfloat>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include "core/data/examples.h"
 #include "core/model/expansion.h"
 #include "core/train/epochs.h"
+#include "core/train/shuffle.h"
 #include "core/train/state.h"
 
 namespace perceptron {
@@ -83,19 +85,22 @@ struct RunContext {
   Workers& workers;
 };
 
-class Learner {
+// The Pass over rows in memory. A stream makes one for each of its loads.
+class Learner : public Pass {
  public:
-  Learner() = default;
+  explicit Learner(const RunContext& context) : context_(context) {
+    context.run.expansion.support.columns = context.examples.x.columns;
+    context.run.expansion.support.is_sparse = context.plan.sparse_support;
+  }
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
-  virtual ~Learner() = default;
 
   // Visits each of the rows once. For the pace, see Path.
   virtual EpochTotals pass(const Order& order, double pace) = 0;
 
-  // These two are for averaged runs alone. See Pass for the first. The second writes the average's
-  // scores of some held-out rows, with each unit's `stride` after the last one's.
-  virtual void forget(double /*share*/) {}
+  // These two are for averaged runs alone. The second writes the average's scores of some held-out
+  // rows, with each unit's `stride` after the last one's.
+  void forget(double /*share*/) override {}
   virtual void score(const Order& /*rows*/, double* /*scores*/, std::size_t /*stride*/) {}
 
   // The summed weight of the rows that the model gets wrong.
@@ -108,6 +113,49 @@ class Learner {
 
   // The state as it stands. The moves of a kernel or a vote are in the run's expansion.
   virtual State state() = 0;
+
+  EpochTotals learn(double epoch) final {
+    context_.run.recorder.epoch = epoch;
+    Order order = context_.plan.training;
+    if (context_.settings.shuffle) {
+      shuffle(order, context_.plan.seed, epoch, shuffled_, context_.workers);
+      order.rows = shuffled_.data();
+    }
+    return pass(order, context_.settings.path.pace(epoch));
+  }
+
+  double held_out_error() final {
+    const Order& rows = context_.plan.held_out;
+    return errors(rows) / std::max(context_.examples.total_weight(rows), DBL_MIN);
+  }
+
+  // The last weights are right. They win a vote once they have lasted for over half of the rows.
+  bool fits_all_rows() final {
+    if (context_.settings.combine == Combine::kVote) return 2 * clock().changed_at < clock().rows;
+    return context_.settings.combine != Combine::kAverage || errors(context_.plan.training) == 0;
+  }
+
+  std::uint64_t fingerprint() final {
+    std::uint64_t hash = 0;
+    // Adding zero makes -0 and 0 alike.
+    for (const double value : cycle_key()) hash = scramble(hash + to_bits(value + 0.0) + 1);
+    return hash;
+  }
+
+  void keep() final {
+    context_.run.state = state();
+    kept_moves_ = context_.run.expansion.moves.size();
+  }
+
+  // Leaves the run with the model that was kept last.
+  void finish() const { context_.run.expansion.moves.resize(kept_moves_); }
+
+ protected:
+  const RunContext context_;
+
+ private:
+  std::size_t kept_moves_ = 0;
+  std::vector<int> shuffled_;
 };
 
 // The examples in the form that learners read. Any number of runs may share them, and they must

@@ -11,7 +11,7 @@ template <class Rows, class Search>
 class LinearLearner final : public Learner {
  public:
   LinearLearner(const Rows& rows, const RunContext& context)
-      : context_(context),
+      : Learner(context),
         rule_(context.settings.rule),
         rows_(rows),
         weights_(context.run.state, Rows::kIsSparse),
@@ -81,8 +81,8 @@ class LinearLearner final : public Learner {
       position = mistake.position;  // The rows before it are right.
       if (position >= end) break;
       // A batch's steps take effect at its last row.
-      learn(mistake, order[position],
-            rule_.is_batch ? batch_left - 1 : to_double(position - begin));
+      learn_from(mistake, order[position],
+                 rule_.is_batch ? batch_left - 1 : to_double(position - begin));
     }
     const double length = to_double(end - begin);
     if (rule_.is_batch) weights_.clock.batch_rows += length;
@@ -90,7 +90,8 @@ class LinearLearner final : public Learner {
     checkpoints_.count((end - begin) * row_cost_ + weights_.end_span(length));
   }
 
-  MYPERCEPTRON_HOT void learn(const Mistake& mistake, std::size_t index, double rows_into_span) {
+  MYPERCEPTRON_HOT void learn_from(const Mistake& mistake, std::size_t index,
+                                   double rows_into_span) {
     const auto row = rows_[index];
     const double weight = context_.examples.weight(index);
     if (weight == 0) return;
@@ -181,7 +182,6 @@ class LinearLearner final : public Learner {
     return count_errors<typename Search::Plain>(rows_, table, order, context_);
   }
 
-  const RunContext context_;
   const Rule rule_;
   const Rows& rows_;
   Weights weights_;

@@ -20,6 +20,11 @@ struct Mistake {
   int down = Move::kNoUnit;
 };
 
+struct ExactScore {
+  double value;
+  double band;  // Within this of zero, the sign may be an artefact of rounding standardised data.
+};
+
 // How a row's own class does against the best of the others.
 struct Contest {
   double score;  // With more than two classes, the margin.
@@ -42,7 +47,18 @@ class Search {
 
  protected:
   ExactScore score(std::size_t row, std::size_t unit) const {
-    return exact_score(rows_[row], table_, scale_, unit, context_.examples.scaling.is_active());
+    // At the start all weights are zero, so no filter can decide any row. This keeps that quick.
+    if (table_.largest_weight() == 0) return {0 + table_.bias(unit), 0};
+    const double* weights = table_.unit(unit);
+    const std::size_t stride = table_.layout().column_stride;
+    ExactDot dot;
+    double size = 0;
+    rows_[row].for_each([&](std::size_t column, double value) {
+      dot.add(weights[column * stride], value);
+      size += std::abs(product(weights[column * stride], value));
+    });
+    return {product(scale_, dot.value()) + table_.bias(unit),
+            context_.examples.scaling.is_active() ? kRoundingBand * scale_ * size : 0};
   }
 
   bool is_mistake(const Contest& contest) const {

@@ -47,8 +47,7 @@ Team::Team(const TrainingRows& rows, const RunContext& context)
     member.run.plan.training = {member.training.data(), member.training.size()};
     member.run.plan.held_out = fold;
     member.first_scored = left_out_.labels.size();
-    member.pass =
-        std::make_unique<MemoryPass>(rows, RunContext(examples, member.run, member.workers));
+    member.learner = rows.learner(RunContext(examples, member.run, member.workers));
     for (std::size_t i = 0; i < fold.size; ++i) {
       left_out_.labels.push_back(examples.labels[fold[i]]);
       left_out_.weights.push_back(examples.weight(fold[i]));
@@ -65,9 +64,9 @@ EpochTotals Team::learn(double epoch) {
   const auto learn_members = [&](std::size_t begin, std::size_t end, std::size_t /*thread*/) {
     for (std::size_t i = begin; i < end; ++i) {
       Member& member = members_[i];
-      member.totals = member.pass->learn(epoch);
+      member.totals = member.learner->learn(epoch);
       if (member.run.plan.held_out.size == 0) continue;
-      member.pass->learner().score(member.run.plan.held_out, scores + member.first_scored, count);
+      member.learner->score(member.run.plan.held_out, scores + member.first_scored, count);
     }
   };
   // Besides its values, a row costs about as much as this many more.
@@ -80,7 +79,7 @@ EpochTotals Team::learn(double epoch) {
 }
 
 void Team::forget(double share) {
-  for (Member& member : members_) member.pass->forget(share);
+  for (Member& member : members_) member.learner->forget(share);
 }
 
 double Team::held_out_error() {
@@ -107,11 +106,11 @@ void Team::keep_model() {
   run.scores = left_out_.scores;
   run.calibration = calibration_.parameters;
   if (!cross_validates()) run.expansion = std::move(members_[0].run.expansion);
-  run.state = members_[0].pass->learner().state();
+  run.state = members_[0].learner->state();
   if (!cross_validates() || !context_.settings.is_linear()) return;
   const double updates = run.state.clock.updates;
   for (std::size_t i = 1; i < members_.size(); ++i) {
-    run.state = mix(start_, std::move(run.state), members_[i].pass->learner().state());
+    run.state = mix(start_, std::move(run.state), members_[i].learner->state());
   }
   // The counts stay those of one run, like the history.
   run.state = perceptron::forget(std::move(run.state), 1 / to_double(members_.size()));

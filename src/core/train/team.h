@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/train/calibration.h"
-#include "core/train/train.h"
+#include "core/train/learner.h"
 
 namespace perceptron {
 
@@ -38,7 +38,7 @@ class Team final : public Pass {
     Run run;
     Workers workers;
     std::vector<int> training;
-    std::unique_ptr<MemoryPass> pass;
+    std::unique_ptr<Learner> learner;
     std::size_t first_scored = 0;  // Where its left-out rows are among all.
     EpochTotals totals;
   };

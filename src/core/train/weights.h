@@ -74,8 +74,7 @@ class Weights {
   MYPERCEPTRON_HOT double add(const Row& row, int unit, double step, double bias_step,
                               double rows_into_span, bool wants_score) {
     const double old_bias = current.bias(unit);
-    Destination to{current.unit(unit),       current.floats(unit), step, nullptr, 0,
-                   current.largest_weight(), wants_score};
+    Destination to{current.unit(unit), current.floats(unit), step, nullptr, 0, wants_score};
     if (__builtin_expect(clock.scale != 1, 0)) to.step = product(step, 1 / clock.scale);
     const double bias = current.bias(unit) += bias_step;
     if (!correction.is_empty()) {
