@@ -42,6 +42,18 @@ test_that("the grid is outer() of the plain rule, ties included", {
   for_each_machine(function() expect_identical(myPerceptron.grid(w, axis, axis), expected))
 })
 
+test_that("a grid's axes may come in any order, and its terms may overflow", {
+  tx <- c(0.3, -2, 1e300, 0.1, 0.3, -1e300, 0)
+  ty <- c(0.2, -0.1, 0, 5)
+  for (w in list(c(-0.1, 1, -1), c(0.3, -1e10, 2))) {
+    expected <- outer(tx, ty, Vectorize(function(x, y) 2 - (plain_score(c(x, y), w) > 0)))
+    expect_identical(myPerceptron.grid(w, tx, ty), expected)
+  }
+  for (y in c(-1e300, 1e300)) {
+    expect_error(myPerceptron.grid(c(0, 1e10, 1e10), tx, y), class = "perceptron_overflow")
+  }
+})
+
 test_that("a vector is one point, or a point per element for one feature", {
   expect_identical(myPerceptron.f(1:2, c(1, 2, 3)), 9)
   expect_identical(myPerceptron.f(c(TRUE, FALSE), 1:3), 3)
