@@ -8,10 +8,11 @@
 namespace perceptron::MYPERCEPTRON_WIDTH {
 
 // Adds weights[c] * columns[c][i] to sums[i], for each column in turn. With kMagnitudes it adds
-// their absolute values instead. `count` is a whole number of blocks.
+// their absolute values instead. `count` is a whole number of blocks. Meanwhile it prefetches as
+// many values from `ahead` on.
 template <std::size_t kColumns, bool kMagnitudes>
 MYPERCEPTRON_HOT void add_columns(const double* const* columns, const double* weights,
-                                  std::size_t count, double* sums) {
+                                  std::size_t count, double* sums, const double* ahead) {
   const double* own[kColumns];
   Doubles factors[kColumns];
   MYPERCEPTRON_UNROLL
@@ -19,13 +20,18 @@ MYPERCEPTRON_HOT void add_columns(const double* const* columns, const double* we
     own[c] = columns[c];
     factors[c] = splat(weights[c]);
   }
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    Doubles sum = load(sums + i);
+  for (std::size_t block = 0; block < count; block += kBlock) {
+    __builtin_prefetch(ahead + block);
     MYPERCEPTRON_UNROLL
-    for (std::size_t c = 0; c < kColumns; ++c) {
-      sum += times(factors[c], kMagnitudes ? magnitude(load(own[c] + i)) : load(own[c] + i));
+    for (std::size_t v = 0; v < kVectorsPerBlock; ++v) {
+      const std::size_t i = block + v * kLanes;
+      Doubles sum = load(sums + i);
+      MYPERCEPTRON_UNROLL
+      for (std::size_t c = 0; c < kColumns; ++c) {
+        sum += times(factors[c], kMagnitudes ? magnitude(load(own[c] + i)) : load(own[c] + i));
+      }
+      store(sums + i, sum);
     }
-    store(sums + i, sum);
   }
 }
 
@@ -47,9 +53,13 @@ MYPERCEPTRON_HOT void add_to_block(const Features& x, const LinearModel& model, 
       }
     }
   }
-  add_columns<kColumns, true>(columns, largest_weights, count, &block.at(0, model.units));
+  add_columns<kColumns, true>(columns, largest_weights, count, &block.at(0, model.units),
+                              columns[0]);
   for (std::size_t k = 0; k < model.units; ++k) {
-    add_columns<kColumns, false>(columns, &model.weight(first, k), count, &block.at(0, k));
+    // Memory would be idle during these passes, so each fetches one of the next columns.
+    const double* next = x.dense[std::min(first + kColumns + k % kColumns, x.columns - 1)].reals;
+    add_columns<kColumns, false>(columns, &model.weight(first, k), count, &block.at(0, k),
+                                 next != nullptr ? next + block.begin : columns[0]);
   }
 }
 
