@@ -1,72 +1,55 @@
 # The dual form: the weights as a sum of training rows, with a number `alpha` for each.
 
-dual_names <- function(fit, call) {
-  check_trace(fit, call)
-  obstacle <- c(
-    "A penalty shrinks the weights, so they are not a sum of its steps." = has_penalty(fit),
-    "It was continued, and has a trace of the latest rows only." = fit$trace$epochs < fit$epochs
-  )
-  if (any(obstacle)) {
-    cli_abort(c("This model has no dual form.", i = names(which(obstacle))[1L]), call = call)
+check_dual <- function(fit, call) {
+  obstacle <- if (has_penalty(fit)) {
+    "A penalty shrinks the weights, so they are not a sum of its steps."
+  } else if (first_traced_epoch(fit) > 1) {
+    "It was continued, and has a trace of the latest rows only."
   }
-  names_by_class(fit, paste0("alpha_", seq_along(training_data(fit)$y)))
+  if (!is.null(obstacle)) {
+    cli_abort(c("This model has no dual form.", i = obstacle), call = call)
+  }
 }
 
-# Each mistake adds a `step` to the alpha at `position`, in the visit numbered `time`. With more
+# As path_after(). A mistake adds its step to its row's alpha, once its update is made. With more
 # than two classes it also takes that step from the rival's.
-dual_moves <- function(fit, steps) {
+alphas_after <- function(fit, steps, lines, call) {
   labels <- as.integer(training_data(fit)$y)
+  names <- names_by_class(fit, paste0("alpha_", seq_along(labels)))
+  check_step_cells(length(lines), 3 * length(names), call)
   mistakes <- which(steps$mistake)
-  row <- steps$row[mistakes]
+  alpha <- steps$row[mistakes]
   step <- steps$step[mistakes]
-  time <- steps$visit[steps$update][update_numbers(steps)[mistakes]]
-  if (length(fit$classes) == 2L) {
-    return(list(position = row, step = step, time = time, size = length(labels)))
+  made <- update_lines(steps)[mistakes]
+  if (length(fit$classes) > 2L) {
+    before_class <- length(labels) * (rbind(labels[alpha], steps$rival[mistakes]) - 1L)
+    alpha <- rep(alpha, each = 2L) + c(before_class)
+    step <- rep(step, each = 2L) * c(1, -1)
+    made <- rep(made, each = 2L)
   }
-  list(
-    position = row + length(labels) * (c(labels[row], steps$rival[mistakes]) - 1L),
-    step = c(step, -step), time = c(time, time), size = length(labels) * length(fit$classes)
-  )
-}
-
-# A row of alphas for each of `times`, which rise: those after the visit with that number.
-alphas_at <- function(fit, moves, times) {
-  line <- findInterval(moves$time, times, left.open = TRUE) + 1L
-  gains <- Matrix::sparseMatrix(
-    line, moves$position,
-    x = moves$step, dims = c(length(times) + 1L, moves$size)
-  )
-  alphas <- apply(rbind(0, as.matrix(gains)), 2L, cumsum)[seq_along(times) + 1L, , drop = FALSE]
-  to_fraction(alphas, exact_denominator(fit))
-}
-
-# As primal_path(), for the visits with these `numbers`.
-dual_path <- function(fit, numbers, last_epoch, call) {
-  moves <- dual_moves(fit, replayed_updates(fit, last_epoch, call))
-  list(
-    start = c(alphas_at(fit, moves, min(numbers, Inf) - 1)),
-    before = alphas_at(fit, moves, numbers - 1), after = alphas_at(fit, moves, numbers)
-  )
+  lapply(split(seq_along(alpha), factor(alpha, seq_along(names), names)), function(own) {
+    totals <- to_fraction(cumsum(c(0, step[own])), exact_denominator(fit))
+    totals[findInterval(lines, made[own]) + 1L]
+  })
 }
 
 # The alphas of the weights that the model predicts with.
 dual_coefficients <- function(fit, call) {
-  dual_names(fit, call)
+  check_trace(fit, call)
+  check_dual(fit, call)
   if (fit$settings$combine == "vote") {
     cli_abort("A voted model has no dual form: many weight vectors vote on each row.", call = call)
   }
   steps <- replayed_updates(fit, fit$kept_epoch, call)
-  moves <- dual_moves(fit, steps)
-  time <- Inf
+  line <- length(steps$row)
   if (fit$settings$combine == "average") {
     # A step counts for the share of the visits that it was part of the weights.
-    moves$step <- moves$step * (1 - moves$time / fit$state$rows)
+    steps$step <- steps$step * (1 - steps$visit[update_lines(steps)] / fit$state$rows)
     fit$settings$decimals <- NULL
   } else if (fit$settings$combine == "best") {
-    distances <- colSums(abs(cbind(steps$start, t(steps$weights)) - c(fit$coefficients)))
-    time <- c(-1, steps$visit)[which.min(distances)]
+    line <- which.min(colSums(abs(t(steps$weights) - c(fit$coefficients)))) - 1L
   }
-  alphas <- c(alphas_at(fit, moves, time))
+  alphas <- unlist(alphas_after(fit, steps, line, call), use.names = FALSE)
   if (length(fit$classes) == 2L) {
     return(alphas)
   }

@@ -2,46 +2,40 @@
 
 # What the short form needs to know of the model. `is_shown` has an element for each entry of one
 # class's vector. A model without an intercept stores a 0 for it, which the student never writes.
-step_notation <- function(fit, names, form) {
-  constant <- if (adds_constant(fit$settings) && is.null(fit$settings$kernel)) "1"
-  tuple <- function(entries) paste0("(", toString(first_few(entries)), and_more(entries), ")")
-  features <- feature_names(fit$blueprint)
+step_notation <- function(fit, form, n_weights, start) {
+  kernel <- fit$settings$kernel
+  has_constant <- adds_constant(fit$settings) && is.null(kernel)
   classes <- if (length(fit$classes) > 2L) fit$classes
-  is_shown <- rep(TRUE, length(names) / max(1L, length(classes)))
-  if (form != "dual" && length(names) > 0L) {
-    is_shown[1L] <- !is.null(constant)
+  is_dual <- form == "dual"
+  tuple <- function(constant) {
+    entries <- c(if (has_constant) constant, feature_names(fit$blueprint))
+    paste0("(", toString(first_few(entries)), and_more(entries), ")")
   }
-  weights <- paste("w =", tuple(c(if (!is.null(constant)) gettext("(Intercept)"), features)))
-  meaning <- if (form == "dual") gettext("alpha = one number for each row") else weights
-  whose <- if (is.null(classes)) "%s" else gettext("%s of each class")
+  weights <- paste("w =", tuple(gettext("(Intercept)")))
+  meaning <- if (is_dual) gettext("alpha = one number for each row") else weights
   key <- c(
-    paste("x =", tuple(c(constant, features))),
-    if (length(names) > 0L) sprintf(whose, meaning),
-    if (form == "dual") describe_start(fit, has_constant = !is.null(constant)),
+    paste("x =", tuple("1")),
+    if (n_weights > 0L) if (is.null(classes)) meaning else gettextf("%s of each class", meaning),
+    # The alphas leave out the start, which a student needs for the scores.
+    if (is_dual && is.null(kernel) && any(start != 0)) start_text(fit, start, has_constant),
     if (is.null(classes)) gettextf("sign = 1 for %s", encodeString(fit$positive, quote = "\"")),
     if (zero_is_positive(fit)) gettext("a score of 0 predicts that class")
   )
-  kernel <- fit$settings$kernel
   is_whole_kernel <- is.null(kernel) ||
     kernel$name == "polynomial" && all(c(kernel$gamma, kernel$offset) %% 1 == 0)
   is_exact <- !is.null(fit$settings$decimals) && is_whole_kernel
   caution <- gettext("Not exact: the numbers are rounded, so a tie may go another way on paper.")
   list(
-    constant = constant, symbol = if (form == "dual") "alpha" else "w", classes = classes,
-    is_shown = is_shown, key = c(paste(key, collapse = "; "), if (!is_exact) caution),
+    constant = if (has_constant) "1", symbol = if (is_dual) "alpha" else "w", classes = classes,
+    is_shown = seq_len(n_weights / fit$state$units) > 1L | has_constant | is_dual,
+    key = c(paste(key, collapse = "; "), if (!is_exact) caution),
     digits = if (is_exact) 15 else 5, denominator = fraction_denominator(fit)
   )
 }
 
-# The alphas leave out the start, which a student needs for the scores.
-describe_start <- function(fit, has_constant) {
-  start <- if (is.null(fit$settings$kernel)) replayed_updates(fit, 1, call = NULL)$start
-  if (any(start != 0)) {
-    start <- matrix(start, nrow = feature_count(fit$blueprint) + 1L)
-    start <- start[if (has_constant) TRUE else -1, , drop = FALSE]
-    vectors <- apply(start, 2L, vector_text, fit, digits = 15)
-    gettextf("w starts at %s", toString(vectors))
-  }
+start_text <- function(fit, start, has_constant) {
+  start <- matrix(start, ncol = fit$state$units)[if (has_constant) TRUE else -1, , drop = FALSE]
+  gettextf("w starts at %s", toString(apply(start, 2L, vector_text, fit, digits = 15)))
 }
 
 #' @rdname training_steps
@@ -64,44 +58,44 @@ format.perceptron_steps <- function(x, digits = NULL, ...) {
     cells[group == "place"], list(x = tuple_text(c(notation$constant, cells[group == "x"]))),
     cells[group %in% c("label", "verdict")]
   )
-  names(short) <- step_headings(names(short))
-  if (!any(group == "weights")) {
-    return(new_table(short, nrow(x)))
+  if (any(group == "weights")) {
+    short <- with_vectors(short, x, cells)
   }
-  # Each of these has a row for each class's vector, and a column for each step.
-  by_class <- function(columns, name, summarise) {
+  new_table(stats::setNames(short, step_headings(names(short))), length(short[[1L]]))
+}
+
+# Gives each step a line for each class's vectors. A step that does not go on from the one above it
+# is preceded by lines for its start.
+with_vectors <- function(short, x, cells) {
+  notation <- attr(x, "notation")
+  group <- attr(x, "groups")
+  # The result has a row for each class's vector, and a column for each step.
+  by_class <- function(name, columns = cells, summarise = tuple_text) {
     columns <- as.list(columns)[group == name]
     vectors <- split(columns, (seq_along(columns) - 1L) %/% length(notation$is_shown))
     do.call(rbind, lapply(vectors, function(vector) summarise(vector[notation$is_shown])))
   }
-  is_changed <- by_class(x, "change", function(vector) rowSums(do.call(cbind, vector) != 0) > 0)
+  is_changed <- by_class("change", x, function(vector) rowSums(do.call(cbind, vector) != 0) > 0)
   is_changed <- is_changed | is.null(notation$classes) & x$updated
-  changes <- replace(by_class(cells, "change", tuple_text), is_changed %in% FALSE, "")
-  weights <- by_class(cells, "weights", tuple_text)
-  starts <- by_class(cells, "start", tuple_text)
-  # A step that does not go on from the one above it is preceded by its start.
+  weights <- by_class("weights")
+  n_lines <- rep(nrow(weights), nrow(x))
+  lines <- repeat_as_blank(short, n_lines)
+  lines$of <- rep(notation$classes, nrow(x))
+  lines$change <- replace(by_class("change"), is_changed %in% FALSE, "")
+  lines[[notation$symbol]] <- weights
+  lines$average <- by_class("average")
+  lines$errors <- unlist(repeat_as_blank(cells[group == "errors"], n_lines), use.names = FALSE)
+  lines$pocket <- by_class("pocket")
+
+  starts <- by_class("start")
   needs_start <- !is.na(x[[match("start", group)]]) &
     colSums(starts != cbind("", weights)[, seq_len(nrow(x)), drop = FALSE]) > 0
-  step <- rep(seq_len(nrow(x)), 1L + needs_start)
-  is_start <- duplicated(step, fromLast = TRUE)
-  short <- lapply(short, function(column) replace(column[step], is_start, ""))
-  short[[1L]][is_start] <- gettext("start")
-  changes <- changes[, step, drop = FALSE]
-  changes[, is_start] <- ""
-  weights <- weights[, step, drop = FALSE]
-  weights[, is_start] <- starts[, needs_start]
-
-  short <- repeat_as_blank(short, rep(nrow(weights), length(step)))
-  vectors <- list(of = rep(notation$classes, length(step)), change = c(changes))
-  vectors[[notation$symbol]] <- c(weights)
-  errors <- unlist(cells[group == "errors"], use.names = FALSE)
-  for (name in intersect(c("average", "errors", "pocket"), group)) {
-    below <- matrix("", nrow(weights) - 1L, nrow(x))
-    text <- if (name == "errors") rbind(errors, below) else by_class(cells, name, tuple_text)
-    vectors[[name]] <- c(replace(text[, step, drop = FALSE], is_start[col(weights)], ""))
-  }
-  vectors <- Filter(Negate(is.null), vectors)
-  new_table(c(short, stats::setNames(vectors, step_headings(names(vectors)))), length(weights))
+  above <- lapply(lines, function(column) character(length(column)))
+  above[[1L]][row(weights) == 1L] <- gettext("start")
+  above$of <- lines$of
+  above[[notation$symbol]] <- starts
+  step <- c(ifelse(needs_start[col(weights)], col(weights), NA), col(weights))
+  Map(function(above, own) c(above, own)[order(step, na.last = NA)], above, lines)
 }
 
 step_headings <- function(names) {

@@ -12,17 +12,12 @@ check_trace <- function(fit, call) {
 
 has_penalty <- function(fit) fit$settings$l1 > 0 || fit$settings$l2 > 0
 
+# After partial_fit(), the trace covers the latest call alone.
+first_traced_epoch <- function(fit) fit$epochs - fit$trace$epochs + 1
+
 most_step_cells <- 1e8
 
-# The visits of the epochs in `span`, as recorded_steps() gives them, but with rows, rivals and
-# epochs counted as the user counts them, and a row of `weights` for each visit. The caller will
-# make `n_columns` values of each.
-replayed_steps <- function(fit, span, updates_only, n_columns, call) {
-  n_lines <- if (updates_only) {
-    sum(fit$history$mistakes[span[1L]:span[2L]])
-  } else {
-    (diff(span) + 1) * length(fit$trace$training %||% training_data(fit)$y)
-  }
+check_step_cells <- function(n_lines, n_columns, call) {
   if (n_lines * n_columns > most_step_cells) {
     cli_abort(c(
       "A record of steps is limited to {show_count(most_step_cells)} cells.",
@@ -30,26 +25,35 @@ replayed_steps <- function(fit, span, updates_only, n_columns, call) {
       i = "Use fewer {.arg epochs}, or in a table {.code updates_only = TRUE}."
     ), class = "perceptron_limit", call = call)
   }
-  # After partial_fit(), the trace covers the latest call alone.
-  untraced <- fit$epochs - fit$trace$epochs
+}
+
+# The visits of the epochs from `first` to `last`, as recorded_steps() gives them, but with rows,
+# rivals and epochs counted as the user counts them. `weights` has a row for the start and one for
+# each visit. The caller will make `n_columns` values of each.
+replayed_steps <- function(fit, first, last, updates_only, n_columns, call) {
+  n_rows <- length(fit$trace$training %||% training_data(fit)$y)
+  n_mistakes <- sum(fit$history$mistakes[first:last])
+  check_step_cells(if (updates_only) n_mistakes else (last - first + 1) * n_rows, n_columns, call)
+  untraced <- first_traced_epoch(fit) - 1
   # The run must use the arithmetic that it used before, even if only its first epochs are wanted.
   fit$settings$exact <- !is.null(fit$settings$decimals)
-  steps <- recorded_steps(fit, span[1L] - untraced, span[2L] - untraced, updates_only)
+  steps <- recorded_steps(fit, first - untraced, last - untraced, updates_only)
   steps$epoch <- as.integer(steps$epoch + untraced)
   steps$row <- steps$row + 1L
   steps$rival <- steps$rival + 1L
-  steps$weights <- matrix(steps$weights, length(steps$row), length(steps$start), byrow = TRUE)
+  steps$weights <- matrix(c(steps$start, steps$weights), length(steps$row) + 1L, byrow = TRUE)
   steps
 }
 
 # The mistakes and updates from the start of the trace.
-replayed_updates <- function(fit, last_epoch, call) {
-  span <- c(fit$epochs - fit$trace$epochs + 1, last_epoch)
-  replayed_steps(fit, span, TRUE, length(step_weight_names(fit)) + 4, call)
+replayed_updates <- function(fit, last, call) {
+  replayed_steps(fit, first_traced_epoch(fit), last, TRUE, length(fit$coefficients) + 4, call)
 }
 
 # For each visit, the number of the update that it is part of: the next one, under the batch rule.
 update_numbers <- function(steps) cumsum(steps$update) - steps$update + 1
+
+update_lines <- function(steps) which(steps$update)[update_numbers(steps)]
 
 check_traced <- function(fit, call) {
   if (is.null(fit$coefficients)) {
@@ -80,7 +84,7 @@ traced_updates <- function(fit, call) {
   check_traced(fit, call)
   steps <- replayed_updates(fit, fit$epochs, call)
   list(
-    weights = rbind(steps$start, steps$weights[steps$update, , drop = FALSE]),
+    weights = steps$weights[c(TRUE, steps$update), , drop = FALSE],
     epoch = steps$epoch[steps$update], row = steps$row[steps$mistake],
     update = update_numbers(steps)[steps$mistake]
   )

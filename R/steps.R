@@ -66,29 +66,32 @@ training_steps <- function(fit, epochs = NULL, updates_only = FALSE, blank = FAL
   extras <- c("predicted", "scores", if (form == "primal") c("average", "pocket"))
   show <- vapply(show, rlang::arg_match0, "", extras, arg_nm = "show", error_call = call)
   updates_only <- updates_only && !blank
-  check_trace(fit, call)
-  span <- epoch_span(epochs, fit$epochs - fit$trace$epochs + 1, fit$epochs)
-  names <- if (form == "dual") dual_names(fit, call) else step_weight_names(fit)
-  # A penalty changes the weights between mistakes too, so each line's start needs every visit.
-  skips_visits <- updates_only && !has_penalty(fit)
-  n_columns <- 3 * length(names) + feature_count(fit$blueprint) + 6
-  steps <- replayed_steps(fit, span, skips_visits, n_columns, call)
-  path <- if (form == "dual") dual_path(fit, steps$visit, span[2L], call) else primal_path(steps)
-
+  if (all(show == "predicted")) check_trace(fit, call) else check_traced(fit, call)
+  span <- epoch_span(epochs, first_traced_epoch(fit), fit$epochs)
+  if (form == "dual") {
+    check_dual(fit, call)
+  }
+  # These columns depend on every earlier step.
+  needs_past <- form == "dual" || any(c("average", "pocket") %in% show)
+  if (needs_past && first_traced_epoch(fit) > 1) {
+    cli_abort("A model that was continued has no trace of its average or pocket.")
+  }
+  # The average, and weights under a penalty, change between mistakes too.
+  skips_visits <- updates_only && !has_penalty(fit) && !"average" %in% show
+  n_columns <- 3 * length(step_weight_names(fit)) + feature_count(fit$blueprint) + 6
+  first <- if (needs_past) 1 else span[1L]
+  steps <- replayed_steps(fit, first, span[2L], skips_visits, n_columns, call)
   is_wanted <- steps$mistake | steps$update | !updates_only
   lines <- which(is_wanted & steps$epoch %in% (epochs %||% steps$epoch))
-  groups <- step_columns(fit, steps, path, names, lines)
-  groups$verdict[setdiff("predicted", show)] <- NULL
-  if (any(show != "predicted")) {
-    extra <- extra_columns(fit, show, steps$visit[lines], span[2L], call)
-    groups$verdict <- c(extra$scores, groups$verdict)
-    groups <- c(groups, extra[names(extra) != "scores"])
+
+  weights_after <- function(lines) {
+    if (form == "dual") alphas_after(fit, steps, lines, call) else path_after(fit, steps, lines)
   }
+  groups <- step_columns(fit, steps, lines, weights_after(lines - 1L), weights_after(lines), show)
+  groups <- c(groups, history_columns(fit, steps, lines, show, call))
   table <- steps_table(if (blank) blank_out(groups) else groups, length(lines))
-  if (length(names) > 0L) {
-    attr(table, "start") <- stats::setNames(path$start, names)
-  }
-  attr(table, "notation") <- step_notation(fit, names, form)
+  attr(table, "start") <- unlist(weights_after(sum(steps$epoch < span[1L])))
+  attr(table, "notation") <- step_notation(fit, form, length(groups$weights), steps$weights[1L, ])
   table
 }
 
@@ -118,46 +121,50 @@ names_by_class <- function(fit, names) {
   if (length(classes) == 2L) names else paste0(rep(classes, each = length(names)), ":", names)
 }
 
-# The weights at the `start`, and a row of them `before` and `after` each visit.
-primal_path <- function(steps) {
-  before <- rbind(steps$start, steps$weights)[seq_along(steps$row), , drop = FALSE]
-  list(start = steps$start, before = before, after = steps$weights)
+# The weights after some `lines` of the steps, as a list of columns. Line 0 is the start.
+path_after <- function(fit, steps, lines) {
+  columns_of(steps$weights[lines + 1L, , drop = FALSE], step_weight_names(fit))
 }
 
-columns_of <- function(values, prefix, names) {
-  columns <- lapply(seq_along(names), function(j) as.double(values[, j]))
-  stats::setNames(columns, sprintf("%s%s", prefix, names))
+columns_of <- function(values, names) {
+  stats::setNames(lapply(seq_along(names), function(j) as.double(values[, j])), names)
 }
 
-# The table's columns at some `lines` of the visits, in named groups.
-step_columns <- function(fit, steps, path, names, lines) {
+prefixed <- function(prefix, columns) {
+  stats::setNames(columns, sprintf("%s%s", prefix, names(columns)))
+}
+
+# The table's columns at some `lines` of the steps, in named groups.
+step_columns <- function(fit, steps, lines, before, after, show) {
   data <- training_data(fit)
   row <- steps$row[lines]
+  x <- as.matrix(data$x)[row, , drop = FALSE]
   class <- as.integer(data$y)[row]
-  before <- path$before[lines, , drop = FALSE]
-  after <- path$after[lines, , drop = FALSE]
   score <- steps$score[lines]
   rival <- steps$rival[lines]
   is_pair <- length(fit$classes) == 2L
   is_right <- score > 0 | score == 0 & class < rival
   predicted <- if (is_pair) decide(score, fit, threshold = NULL) else ifelse(is_right, class, rival)
+  change <- Map(function(new, old) to_fraction(new - old, exact_denominator(fit)), after, before)
   list(
     place = list(epoch = steps$epoch[lines], row = row),
-    start = columns_of(before, "start_", names),
-    x = columns_of(as.matrix(data$x)[row, , drop = FALSE], "x_", feature_names(fit$blueprint)),
+    start = prefixed("start_", before),
+    x = prefixed("x_", columns_of(x, feature_names(fit$blueprint))),
     label = if (is_pair) {
       list(sign = 2L * (class == positive_of(fit)) - 1L)
     } else {
       list(class = as_classes(class, fit$classes))
     },
     verdict = c(
+      if (!is_pair && "scores" %in% show) score_columns(fit, x, steps$weights, lines),
       if (!is_pair) list(rival = as_classes(rival, fit$classes)),
-      list(score = score, predicted = as_classes(as.integer(predicted), fit$classes)),
+      list(score = score),
+      if ("predicted" %in% show) list(predicted = as_classes(as.integer(predicted), fit$classes)),
       if (is_batch_rule(fit$settings$rule)) list(mistake = steps$mistake[lines]),
       list(updated = steps$update[lines])
     ),
-    change = columns_of(to_fraction(after - before, exact_denominator(fit)), "change_", names),
-    weights = columns_of(after, "", names)
+    change = prefixed("change_", change),
+    weights = after
   )
 }
 

@@ -54,3 +54,12 @@ test_that("the dual table gives a start that is not 0, as its scores depend on i
   expect_output(print(table_from(c(-0.3, 0.1, 2))), "w starts at (-0.3, 0.1, 2)", fixed = TRUE)
   expect_no_match(capture.output(table_from(c(0, 0, 0))), "starts at")
 })
+
+test_that("an alpha changes only at its own row, and an epoch with no update has no lines", {
+  x <- withr::with_seed(1, matrix(rnorm(20), 10))
+  fit <- textbook_perceptron(x, rep_len(1:3, 10), rule = rule_passive_aggressive(), epochs = 6)
+  steps <- training_steps(fit, c(3, 6), form = "dual")
+  expect_true(all(steps$`change_1:alpha_2`[steps$row != 2] == 0))
+  pets <- textbook_perceptron(diag(3), 1:3)
+  expect_identical(nrow(training_steps(pets, pets$epochs, TRUE, show = "scores")), 0L)
+})
