@@ -8,13 +8,10 @@ generics::var_imp
 #' score. Unlike a weight, it does not depend on the input's unit, so inputs can be compared.
 #' `plot(fit, type = "importance")` draws it.
 #'
-#' * For a number, it is the size of the weight times the column's standard deviation. The model
-#'   recorded that in training, in a way that a few wild values do not change.
-#' * A factor is one input, and a rare level counts for little. An interaction is one input too.
-#' * Each word or phrase of [bag_of_words()] is an input. Its standard deviation is estimated from
-#'   the number of texts that hold it, which understates a word that texts repeat. Give `data` to
-#'   measure it.
-#' * The columns of a term such as `poly(x, 2)` are one input, measured by their sum.
+#' * A factor, an interaction or a term such as `poly(x, 2)` is one input, so a rare level counts
+#'   for little. A few wild values do not change the result.
+#' * Each word or phrase of [bag_of_words()] is an input. Without `data`, a word that texts repeat
+#'   is understated, as only the number of texts that hold it is known.
 #' * With more than two classes, each class's weights are measured from the mean of all classes,
 #'   and the importance is the root mean square over the classes.
 #'
@@ -39,7 +36,7 @@ var_imp.perceptron <- function(object, data = NULL, ...) {
   importance_table(open_model(object), data, call = current_env())
 }
 
-importance_table <- function(fit, data = NULL, top = Inf, call = caller_env()) {
+importance_table <- function(fit, data = NULL, call = caller_env()) {
   check_linear(fit, "importances", call)
   statistics <- if (is.null(data)) column_statistics(fit) else data_statistics(fit, data, call)
   if (is.null(statistics)) {
@@ -50,7 +47,7 @@ importance_table <- function(fit, data = NULL, top = Inf, call = caller_env()) {
   }
   terms <- model_terms(fit$blueprint, by_word = TRUE)
   importance <- term_importance(fit, terms, statistics)
-  ranked <- utils::head(order(importance, decreasing = TRUE), top)
+  ranked <- order(importance, decreasing = TRUE)
   tidy_table(list(term = terms$labels(ranked), importance = importance[ranked]), length(ranked))
 }
 

@@ -39,30 +39,30 @@ contributions <- function(fit, newdata, top = 5, class = NULL) {
   x <- encode_new(fit$blueprint, newdata)
   codes <- if (is.null(class)) predict_codes(fit, x) else rep(class_code(fit, class), nrow(x))
   terms <- model_terms(fit$blueprint, by_word = TRUE)
-  # With two classes there is one unit, and the negative class has the opposite of its score. For a
-  # row that has no class, any unit shows which values are missing.
   positive <- positive_of(fit)
-  units <- if (is.na(positive)) replace(codes, is.na(codes), 1L) else rep(1L, nrow(x))
+  if (!is.na(positive)) {
+    # The negative class has the opposite of the positive one's score.
+    fit$coefficients <- outer(c(fit$coefficients), ifelse(1:2 == positive, 1, -1))
+  }
+  # For a row that has no class, any class shows which values are missing.
+  units <- replace(codes, is.na(codes), 1L)
   cells <- largest_contributions(x, explanation(fit, terms), units, top, new_runtime(), call)
-  is_missing <- is.na(cells$value)
-  if (any(is_missing)) {
+  if (anyNA(cells$value)) {
+    is_missing <- is.na(cells$value)
     cells <- lapply(cells, `[`, is_missing | !cells$row %in% cells$row[is_missing])
   }
-  codes <- codes[cells$row]
-  opposite <- which(codes != positive)
-  cells$value[opposite] <- -cells$value[opposite]
-  tidy_table(n_rows = length(codes), list(
-    row = cells$row, class = response_classes(codes, fit),
+  tidy_table(n_rows = length(cells$row), list(
+    row = cells$row, class = response_classes(codes[cells$row], fit),
     term = contribution_labels(fit$blueprint, terms, cells), contribution = cells$value
   ))
 }
 
 contribution_labels <- function(blueprint, terms, cells) {
-  distinct <- unique(cells$term)
-  labels <- terms$labels(distinct)[match(cells$term, distinct)]
-  gaps <- which(is.na(cells$value))
-  if (length(gaps) > 0L) {
+  listed <- which(tabulate(cells$term) > 0L)
+  labels <- replace(character(), listed, terms$labels(listed))[cells$term]
+  if (anyNA(cells$value)) {
     # A missing text shows as a missing value of one word, so name the whole input instead.
+    gaps <- which(is.na(cells$value))
     inputs <- model_terms(blueprint)
     labels[gaps] <- inputs$labels(inputs$term[match(cells$term[gaps], terms$term)])
   }
@@ -82,6 +82,7 @@ class_code <- function(fit, class, call = caller_env()) {
 
 # predict(type = "terms"), from features.
 predict_terms <- function(fit, x, runtime, call) {
+  check_linear(fit, "terms", call)
   terms <- model_terms(fit$blueprint)
   model <- explanation(fit, terms)
   shape <- c(nrow(x), model$n_terms)

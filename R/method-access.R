@@ -49,15 +49,7 @@ weight_matrix <- function(fit, call = caller_env()) {
 #' @importFrom stats fitted
 #' @export
 fitted.perceptron <- function(object, ...) {
-  object <- open_model(object)
-  if (is.null(training_record(object)$fitted) && is.null(training_data(object))) {
-    cli_abort(c(
-      "This model has no prediction for each training row: saved models, streams and large votes
-       do not.",
-      i = "Call {.fn predict} on the data."
-    ))
-  }
-  predict_training(object, "class", threads = NULL)
+  predict_training(open_model(object), "class", threads = NULL)
 }
 
 #' @rdname perceptron_parts
@@ -71,10 +63,7 @@ nobs.perceptron <- function(object, ...) {
 #' @importFrom stats formula
 #' @export
 formula.perceptron <- function(x, ...) {
-  eval(written_formula(x), parent.frame())
-}
-
-written_formula <- function(fit, call = caller_env()) {
-  formula_call(fit$blueprint) %||%
-    cli_abort("This model was fitted on {.arg x} and {.arg y}, and has no formula.", call = call)
+  written <- formula_call(open_model(x)$blueprint) %||%
+    cli_abort("This model was fitted on {.arg x} and {.arg y}, and has no formula.")
+  eval(written, parent.frame())
 }

@@ -41,23 +41,18 @@ axe_data.perceptron <- function(x, verbose = FALSE, ...) {
     # Explanations compare a row with this one. Only the columns that have a weight need a value.
     is_used <- unname(rowSums(fit$coefficients != 0) > 0)[-1L]
     fit$scaling <- list(centres = reference_row(fit) * is_used)
-    fit <- without_unused_columns(fit, if (any(is_used)) which(is_used) else 1L)
+    used <- if (any(is_used)) which(is_used) else 1L
+    narrowed <- narrowed_blueprint(fit$blueprint, used)
+    if (!is.null(narrowed)) {
+      fit$blueprint <- narrowed
+      fit$coefficients <- fit$coefficients[c(1L, used + 1L), , drop = FALSE]
+      fit$scaling$centres <- fit$scaling$centres[used]
+    }
   }
   fit$state <- list(columns = feature_count(fit$blueprint), units = fit$state$units)
   fit["calibration"] <- list(fit$calibration["parameters"])
   parts <- c("training", "trace", "summary", "history", "progress", "held_out")
   axe_parts(fit, parts, c("fitted()", "held_out()", "training_steps()", "partial_fit()"), verbose)
-}
-
-without_unused_columns <- function(fit, used) {
-  blueprint <- narrowed_blueprint(fit$blueprint, used)
-  if (is.null(blueprint)) {
-    return(fit)
-  }
-  fit$blueprint <- blueprint
-  fit$coefficients <- fit$coefficients[c(1L, used + 1L), , drop = FALSE]
-  fit$scaling$centres <- fit$scaling$centres[used]
-  fit
 }
 
 # The class and the attribute are butcher's convention.

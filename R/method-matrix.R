@@ -19,8 +19,7 @@
 model.matrix.perceptron <- function(object, data = NULL, ...) {
   check_no_extras(...)
   fit <- open_model(object)
-  rows <- data %||% training_data(fit, all = TRUE)$predictors %||%
-    cli_abort("This model kept no copy of its data, so give {.arg data}.")
+  rows <- data %||% remembered_rows(fit, "give {.arg data}")$predictors
   named_features(encode_new(fit$blueprint, rows, "data"), fit$blueprint)
 }
 

@@ -18,19 +18,10 @@
 #' probability `plogis(s)`. With `class_weights`, the scores also hold the logarithms of those
 #' costs, and `type = "link"` gives the log-odds without them.
 #'
-#' A fit with another rule needs `probability = TRUE`. It learns a slope \eqn{a} and an offset
-#' \eqn{c_k} for each class. In any model they are `fit$calibration$parameters`: the slope, then the
-#' offsets in the order of `fit$classes`.
-#' The probability of class \eqn{k} is
-#'
-#' \deqn{p_k = \frac{\exp(a s_k + c_k)}{\sum_j \exp(a s_j + c_j)}.}{
-#' p[k] = exp(a s[k] + c[k]) / sum(exp(a s + c)).}
-#'
-#' With two classes, the negative class has the score 0, so the positive class has the probability
-#' `plogis(a * s + c_positive - c_negative)`.
-#'
-#' The fit then moves the offsets into its intercepts, which leaves them at 0. So the class with the
-#' highest score is the most probable one. It does not if you gave `class_weights`.
+#' A fit with another rule needs `probability = TRUE`. In any model, `fit$calibration$parameters`
+#' holds a slope `a`, and then an offset `c` for each class. The probabilities are
+#' `exp(a * s + c) / sum(exp(a * s + c))`, where the negative of two classes has the score 0. Unless
+#' you gave `class_weights`, the class with the highest score is the most probable one.
 #'
 #' A rare class is seldom the most probable one. To catch more of it, give a low `threshold`.
 #' `plot(fit, "threshold")` helps to choose one: see `vignette("real-data", "myPerceptron")`.
@@ -72,20 +63,32 @@
 predict.perceptron <- function(object, newdata = NULL, type = "class", threads = NULL,
                                threshold = NULL, ..., new_data = NULL) {
   check_no_extras(...)
-  object <- open_model(object, "object")
+  call <- current_env()
+  fit <- open_model(object)
   newdata <- either_newdata(newdata, new_data)
   type <- rlang::arg_match0(type, c("class", "score", "prob", "response", "link", "terms"))
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
-  check_prediction_type(object, type, newdata, threshold)
-  call <- current_env()
-  predict_rows <- function(x) predict_features(object, x, type, threads, call, threshold)
+  if (type %in% c("prob", "response", "link")) {
+    check_calibrated(fit, "Or use {.code type = \"score\"}.", call)
+  }
+  if (type == "terms" && is_chunk_source(newdata)) {
+    cli_abort(c(
+      "{.code type = \"terms\"} needs rows in memory, as its result is as large as they are.",
+      i = "Call {.fn predict} on one chunk at a time."
+    ))
+  }
+  if (type != "class" && !is.null(threshold)) {
+    cli_abort("{.arg threshold} chooses classes, not {.code type = \"{type}\"}.")
+  }
+  check_threshold(threshold, fit, newdata)
+  predict_rows <- function(x) predict_features(fit, x, type, threads, call, threshold)
   if (is_chunk_source(newdata)) {
-    return(predict_source(object, newdata, predict_rows, threads))
+    predict_source(fit, newdata, predict_rows, threads)
+  } else if (is.null(newdata)) {
+    predict_training(fit, type, threads, threshold)
+  } else {
+    predict_rows(encode_new(fit$blueprint, newdata))
   }
-  if (is.null(newdata)) {
-    return(predict_training(object, type, threads, threshold))
-  }
-  predict_rows(encode_new(object$blueprint, newdata))
 }
 
 either_newdata <- function(newdata, new_data, call = caller_env()) {
@@ -93,25 +96,6 @@ either_newdata <- function(newdata, new_data, call = caller_env()) {
     cli_abort("Give {.arg newdata} or {.arg new_data}, not both.", call = call)
   }
   newdata %||% new_data
-}
-
-check_prediction_type <- function(fit, type, newdata, threshold, call = caller_env()) {
-  if (type %in% c("prob", "response", "link")) {
-    check_calibrated(fit, "Or use {.code type = \"score\"}.", call)
-  }
-  if (type == "terms") {
-    check_linear(fit, "terms", call)
-    if (is_chunk_source(newdata)) {
-      cli_abort(c(
-        "{.code type = \"terms\"} needs rows in memory, as its result is as large as they are.",
-        i = "Call {.fn predict} on one chunk at a time."
-      ), call = call)
-    }
-  }
-  if (type != "class" && !is.null(threshold)) {
-    cli_abort("{.arg threshold} chooses classes, not {.code type = \"{type}\"}.", call = call)
-  }
-  check_threshold(threshold, fit, newdata, call)
 }
 
 check_calibrated <- function(fit, advice, call) {
@@ -147,13 +131,9 @@ predict_training <- function(fit, type, threads, threshold = NULL, call = caller
   record <- training_record(fit)
   result <- if (type == "class" && is.null(threshold) && !is.null(record$fitted)) {
     response_classes(record$fitted, fit)
-  } else if (!is.null(training_data(fit))) {
-    predict_features(fit, training_data(fit, all = TRUE)$x, type, threads, call, threshold)
   } else {
-    cli_abort(c(
-      "This model keeps no copy of its training rows, so give {.arg newdata}.",
-      i = "Only a fit to small data in memory keeps them, and a saved model leaves them out."
-    ), call = call)
+    rows <- remembered_rows(fit, "give them to {.fn predict} as {.arg newdata}", call)
+    predict_features(fit, rows$x, type, threads, call, threshold)
   }
   with_excluded_rows <- function(values) {
     padded <- stats::napredict(record$excluded, values)
@@ -161,6 +141,13 @@ predict_training <- function(fit, type, threads, threshold = NULL, call = caller
     padded
   }
   if (is.list(result)) lapply(result, with_excluded_rows) else with_excluded_rows(result)
+}
+
+remembered_rows <- function(fit, advice, call = caller_env()) {
+  training_data(fit, all = TRUE) %||% cli_abort(c(
+    paste0("This model keeps no copy of its training rows, so ", advice, "."),
+    i = "Only a fit to small data in memory keeps them, and a saved model leaves them out."
+  ), call = call)
 }
 
 predict_features <- function(fit, x, type, threads = NULL, call = caller_env(), threshold = NULL) {

@@ -1,12 +1,7 @@
 #' @rdname summary.perceptron
 #' @export
 print.perceptron <- function(x, ...) {
-  x <- open_model(x)
-  writeLines(overview_lines(x))
-  invisible(x)
-}
-
-overview_lines <- function(fit) {
+  fit <- open_model(x)
   facts <- c(
     fact(gettext("Classes"), classes_text(fit)),
     fact(gettext("Data"), data_text(fit)),
@@ -16,20 +11,22 @@ overview_lines <- function(fit) {
     if (is_default(fit$settings)) fact(gettext("Method"), method_text(fit)) else rule_facts(fit),
     if (is.null(fit$report)) fact(gettext("Training error"), error_text(fit))
   )
-  c(
+  writeLines(c(
     gettext("Perceptron"), paste0("  ", format(paste0(names(facts), ":")), " ", facts),
     if (shows_weights(fit)) coefficient_lines(coef(fit)) else strwrap(worth_text(fit))
-  )
+  ))
+  invisible(fit)
 }
 
 fact <- function(name, text) if (length(text) > 0L) stats::setNames(text, name)
 
 rule_facts <- function(fit) {
+  penalties <- Filter(function(penalty) penalty > 0, fit$settings[c("l1", "l2")])
   c(
-    fact(gettext("Rule"), rule_text(fit$settings)),
+    fact(gettext("Rule"), part_text(fit$settings$rule, penalties)),
     fact(gettext("Weights"), weights_text(fit)),
     fact(gettext("Probabilities"), if (!is.null(fit$calibration)) gettext("calibrated")),
-    fact(gettext("Stopped"), stopped_text(fit))
+    fact(gettext("Result"), describe_ending(fit))
   )
 }
 
@@ -57,10 +54,6 @@ part_text <- function(part, more = NULL) {
   paste0(chartr("_", "-", part$name), " (", listed, ")")
 }
 
-count_text <- function(n, noun) {
-  paste0(show_count(n), " ", noun, if (n != 1) "s")
-}
-
 quoted <- function(classes) encodeString(cut_short(classes, 30L), quote = "\"")
 
 classes_text <- function(fit) {
@@ -78,10 +71,6 @@ data_text <- function(fit) {
     if (!is.null(fit$scaling)) paste0(" (", gettext("standardised"), ")"),
     if (fit$dropped > 0) gettextf("; %s dropped for missing values", rows_text(fit$dropped))
   )
-}
-
-rule_text <- function(settings) {
-  part_text(settings$rule, Filter(function(penalty) penalty > 0, settings[c("l1", "l2")]))
 }
 
 method_text <- function(fit) {
@@ -119,17 +108,6 @@ weights_text <- function(fit) {
   )
   early <- gettextf("%s, as of epoch %s", kept, show_count(fit$kept_epoch))
   if (fit$kept_epoch < fit$epochs) early else kept
-}
-
-stopped_text <- function(fit) {
-  epochs <- sprintf(ngettext(plural(fit$epochs), "%s epoch", "%s epochs"), show_count(fit$epochs))
-  reason <- switch(fit$stopped,
-    converged = gettextf("converged in %s", epochs),
-    cycle = gettextf("the weights began to cycle within %s", epochs),
-    validation = gettextf("held-out error stopped falling within %s", epochs),
-    epochs = gettextf("reached the limit of %s", epochs)
-  )
-  gettextf("%s, after %s", reason, updates_text(fit$updates))
 }
 
 error_text <- function(fit) {

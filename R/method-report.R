@@ -68,7 +68,7 @@ report_facts <- function(fit) {
 }
 
 commonest_class <- function(fit) {
-  quoted(fit$classes[which.max(Matrix::rowSums(fit$report$confusion))])
+  quoted(fit$classes[which.max(class_sizes(fit$report$confusion))])
 }
 
 # The standard errors of AUC below which a model is useless, and above which it is good. Two would

@@ -133,9 +133,12 @@ print_confusion <- function(confusion, rows) {
   }
 }
 
+# Not Matrix::rowSums(), as loading that package takes a second.
+class_sizes <- function(confusion) as.vector(confusion %*% rep(1, ncol(confusion)))
+
 class_figures <- function(confusion) {
   right <- unname(diagonal(confusion))
-  true <- as.vector(confusion %*% rep(1, length(right)))
+  true <- class_sizes(confusion)
   predicted <- as.vector(rep(1, length(right)) %*% confusion)
   data.frame(
     class = rownames(confusion), precision = right / predicted, recall = right / true,

@@ -108,9 +108,11 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
   check_no_extras(...)
   fit <- open_model(x)
   newdata <- either_newdata(newdata, new_data)
-  check_threshold(threshold, fit, newdata %||% data)
+  given <- newdata %||% data
+  check_threshold(threshold, fit, given)
   check_number(threads %||% 1, min = 1, whole = TRUE, arg = "threads")
-  rows <- newdata %||% data %||% remembered_rows(fit)
+  remembered <- if (is.null(given)) remembered_rows(fit, "give {.arg data} or {.arg newdata}")
+  rows <- given %||% remembered$predictors
   if (is_chunk_source(rows) || !is.null(into)) {
     check_flag(escape_formulas)
     return(augment_source(fit, rows, into, escape_formulas, threshold, threads, call))
@@ -132,8 +134,8 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
   added <- prediction_columns(fit, features, threshold, threads, call)
   columns <- select_columns(rows, seq_len(ncol(rows)))
   names(columns) <- complete_names(column_names(rows), ncol(rows))
-  if (is.null(newdata %||% data)) {
-    labels <- as.integer(training_data(fit, all = TRUE)$y)
+  if (is.null(given)) {
+    labels <- as.integer(remembered$y)
     columns[[response_name(fit$blueprint) %||% ".class"]] <- response_classes(labels, fit)
   }
   columns[names(added)] <- added
@@ -143,38 +145,23 @@ augment.perceptron <- function(x, data = NULL, newdata = NULL, threshold = NULL,
 # The columns that augment() adds, as a named list.
 prediction_columns <- function(fit, features, threshold, threads, call) {
   scores <- predict_scores(fit, features, threads, call)
+  score_names <- if (is.matrix(scores)) paste0(".score_", fit$classes) else ".score"
   c(
     list(.pred_class = response_classes(decide(scores, fit, threshold, threads, call), fit)),
-    columns_by_class(scores, ".score"),
+    columns_of(as.matrix(scores), score_names),
     if (!is.null(fit$calibration)) {
       probability_columns(calibrated_probabilities(scores, fit, threads, call), fit$classes)
     }
   )
 }
 
-probability_columns <- function(probabilities, classes) {
-  columns <- select_columns(unname(probabilities), seq_along(classes))
-  stats::setNames(columns, probability_names(classes))
-}
-
 # A class named "class" must not take the place of the predicted class.
-probability_names <- function(classes) {
-  make.unique(c(".pred_class", paste0(".pred_", classes)))[-1L]
+probability_columns <- function(probabilities, classes) {
+  columns_of(probabilities, make.unique(c(".pred_class", paste0(".pred_", classes)))[-1L])
 }
 
-remembered_rows <- function(fit, call = caller_env()) {
-  training_data(fit, all = TRUE)$predictors %||% cli_abort(
-    "This model kept no copy of its data, so give {.arg data} or {.arg newdata}.",
-    call = call
-  )
-}
-
-columns_by_class <- function(values, prefix) {
-  if (!is.matrix(values)) {
-    return(stats::setNames(list(unname(values)), prefix))
-  }
-  columns <- select_columns(unname(values), seq_len(ncol(values)))
-  stats::setNames(columns, paste0(prefix, "_", colnames(values)))
+columns_of <- function(values, names) {
+  stats::setNames(lapply(seq_along(names), function(j) as.double(values[, j])), names)
 }
 
 tidy_table <- function(columns, n_rows) {

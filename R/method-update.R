@@ -28,8 +28,7 @@ update.perceptron <- function(object, formula., ..., evaluate = TRUE) {
   }
   call <- handle_object(object$full_call) %||% object$call
   if (!missing(formula.)) {
-    old <- written_formula(object)
-    call$formula <- edit_formula(old, stats::as.formula(formula.))
+    call$formula <- edit_formula(stats::formula(object), stats::as.formula(formula.))
   }
   arguments <- as.list(call)
   arguments[names(changes)] <- changes
@@ -38,23 +37,19 @@ update.perceptron <- function(object, formula., ..., evaluate = TRUE) {
   if (!evaluate) {
     return(call)
   }
-  check_call_is_whole(call)
-  eval(call, parent.frame())
-}
-
-# See with_call().
-check_call_is_whole <- function(refit, call = caller_env()) {
-  lost <- names(refit)[paste0("<", names(refit), ">") %in% all.vars(refit)]
+  # These are the names that with_call() put in place of values.
+  lost <- names(call)[paste0("<", names(call), ">") %in% all.vars(call)]
   if (length(lost) > 0L) {
-    cli_abort("The model kept no copy of {.arg {lost}}: give {?it/them} again.", call = call)
+    cli_abort("The model kept no copy of {.arg {lost}}: give {?it/them} again.")
   }
+  eval(call, parent.frame())
 }
 
 # update.formula() cannot keep a `.` that stands for the data's columns, and overflows the stack on
 # thousands of terms, so those cases substitute.
 edit_formula <- function(old, new) {
   if (!"." %in% all.vars(old) && length(all.vars(old)) < 1000L) {
-    return(as.call(as.list(unclass(stats::update.formula(eval(old), new)))))
+    return(as.call(as.list(unclass(stats::update.formula(old, new)))))
   }
   fill <- function(side, previous) do.call(substitute, list(side, list(. = previous)))
   left <- if (length(new) == 3L) fill(new[[2L]], old[[2L]]) else old[[2L]]

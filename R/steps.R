@@ -126,10 +126,6 @@ path_after <- function(fit, steps, lines) {
   columns_of(steps$weights[lines + 1L, , drop = FALSE], step_weight_names(fit))
 }
 
-columns_of <- function(values, names) {
-  stats::setNames(lapply(seq_along(names), function(j) as.double(values[, j])), names)
-}
-
 prefixed <- function(prefix, columns) {
   stats::setNames(columns, sprintf("%s%s", prefix, names(columns)))
 }

@@ -66,19 +66,10 @@ A default fit always has probabilities, and its scores are log-odds: the positiv
 probability \code{plogis(s)}. With \code{class_weights}, the scores also hold the logarithms of those
 costs, and \code{type = "link"} gives the log-odds without them.
 
-A fit with another rule needs \code{probability = TRUE}. It learns a slope \eqn{a} and an offset
-\eqn{c_k} for each class. In any model they are \code{fit$calibration$parameters}: the slope, then the
-offsets in the order of \code{fit$classes}.
-The probability of class \eqn{k} is
-
-\deqn{p_k = \frac{\exp(a s_k + c_k)}{\sum_j \exp(a s_j + c_j)}.}{
-p[k] = exp(a s[k] + c[k]) / sum(exp(a s + c)).}
-
-With two classes, the negative class has the score 0, so the positive class has the probability
-\code{plogis(a * s + c_positive - c_negative)}.
-
-The fit then moves the offsets into its intercepts, which leaves them at 0. So the class with the
-highest score is the most probable one. It does not if you gave \code{class_weights}.
+A fit with another rule needs \code{probability = TRUE}. In any model, \code{fit$calibration$parameters}
+holds a slope \code{a}, and then an offset \code{c} for each class. The probabilities are
+\code{exp(a * s + c) / sum(exp(a * s + c))}, where the negative of two classes has the score 0. Unless
+you gave \code{class_weights}, the class with the highest score is the most probable one.
 
 A rare class is seldom the most probable one. To catch more of it, give a low \code{threshold}.
 \code{plot(fit, "threshold")} helps to choose one: see \code{vignette("real-data", "myPerceptron")}.

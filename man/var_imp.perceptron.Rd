@@ -26,13 +26,10 @@ score. Unlike a weight, it does not depend on the input's unit, so inputs can be
 }
 \details{
 \itemize{
-\item For a number, it is the size of the weight times the column's standard deviation. The model
-recorded that in training, in a way that a few wild values do not change.
-\item A factor is one input, and a rare level counts for little. An interaction is one input too.
-\item Each word or phrase of \code{\link[=bag_of_words]{bag_of_words()}} is an input. Its standard deviation is estimated from
-the number of texts that hold it, which understates a word that texts repeat. Give \code{data} to
-measure it.
-\item The columns of a term such as \code{poly(x, 2)} are one input, measured by their sum.
+\item A factor, an interaction or a term such as \code{poly(x, 2)} is one input, so a rare level counts
+for little. A few wild values do not change the result.
+\item Each word or phrase of \code{\link[=bag_of_words]{bag_of_words()}} is an input. Without \code{data}, a word that texts repeat
+is understated, as only the number of texts that hold it is known.
 \item With more than two classes, each class's weights are measured from the mean of all classes,
 and the importance is the root mean square over the classes.
 }

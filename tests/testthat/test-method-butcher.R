@@ -33,7 +33,7 @@ test_that("every kind of model predicts and explains the same after butcher()", 
     expect_identical(butcher::butcher(small), small)
     expect_lt(saved_size(small), saved_size(fit))
     expect_output(print(summary(small)), "Perceptron")
-    expect_error(fitted(small), "no prediction for each training row")
+    expect_error(fitted(small), "no copy of its training rows.*predict")
   }
   for (fit in linear) {
     small <- butcher::butcher(fit)

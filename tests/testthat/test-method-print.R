@@ -12,7 +12,7 @@ test_that("the printout has the classes, settings, reason and error", {
     "  Data:           4 rows, 2 features; 1 row dropped for missing values",
     "  Rule:           online (rate = 1, margin = 0, ties = update)",
     "  Weights:        the last",
-    "  Stopped:        converged in 9 epochs, after 18 updates",
+    "  Result:         Converged after 9 epochs and 18 updates.",
     "  Training error: 0% (0 of 4 rows)",
     "Coefficients:",
     "(Intercept)           a           b ",
@@ -28,8 +28,8 @@ test_that("the printout follows the settings", {
   expect_match(show(kernel = kernel_rbf(0.5), combine = "vote"), "0.5., \\d+ support rows.*voted")
   expect_match(show(combine = "best", probability = TRUE), "pocket.*calibrated")
   early <- perceptron(matrix(rnorm(8000), 400), rep(0:1, 200), rule_online(), validation = 0.5)
-  expect_match(printed(early), paste("as of epoch", early$kept_epoch, ".*held-out error stopped"))
-  expect_match(printed(textbook_perceptron(y ~ ., xor_gate)), "cycle")
+  expect_match(printed(early), paste("as of epoch", early$kept_epoch, ".*Held-out error stopped"))
+  expect_match(printed(textbook_perceptron(y ~ ., xor_gate)), "Returned to earlier weights")
   expect_match(printed(perceptron(1:26, paste0("{", letters, "}"))), '"\\{f\\}" .and 20 more')
 })
 
@@ -37,7 +37,8 @@ test_that("the error is that of the weights returned, and epochs say nothing of 
   withr::local_seed(1)
   fit <- perceptron(Species ~ ., iris, rule = rule_online(margin = 1), epochs = 2)
   wrong <- sum(predict(fit, iris) != iris$Species)
-  expect_match(printed(fit), paste0("limit of 2 epochs.*\\(", wrong, " of 150 rows"))
+  expect_match(printed(fit), "without converging after 2 epochs")
+  expect_match(printed(fit), paste0("\\(", wrong, " of 150 rows"))
   expect_false(grepl("separable", printed(summary(fit))))
   expect_equal(summary(fit)$confusion, table(truth = iris$Species, predicted = predict(fit, iris)))
 })

@@ -12,7 +12,7 @@ test_that("two close points are told apart, and the fit says why it stopped", {
   for (fitter in list(perceptron, textbook_perceptron)) {
     fit <- fitter(c(10, 11), 0:1, rule = rule_online())
     expect_identical(predict(fit, c(10, 11)), factor(0:1))
-    expect_output(print(fit), "Stopped: +converged")
+    expect_output(print(fit), "Result: +Converged")
   }
   expect_identical(predict(perceptron(c(10, 11), 0:1), c(10, 11)), factor(0:1))
 })

@@ -91,7 +91,7 @@ test_that("an update is one thing in the printout, the table and the replay", {
     for (y in list(c(0, 0, 0, 1), c(0, 1, 1, 0))) {
       fit <- textbook_perceptron(gates, y, rule = rule)
       n <- sum(training_steps(fit)$updated)
-      expect_output(print(fit), paste("after", n, "update"))
+      expect_output(print(fit), paste("and", n, "update"))
       expect_identical(max(replay(fit, max_frames = 2)), n)
     }
   }
