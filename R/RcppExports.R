@@ -173,8 +173,8 @@ core_outlier_weights <- function(r_x, scaling, runtime) {
     .Call(`_myPerceptron_core_outlier_weights`, r_x, scaling, runtime)
 }
 
-core_row_keys <- function(r_x, by_halves, runtime) {
-    .Call(`_myPerceptron_core_row_keys`, r_x, by_halves, runtime)
+core_row_keys <- function(r_x, runtime) {
+    .Call(`_myPerceptron_core_row_keys`, r_x, runtime)
 }
 
 core_lots <- function(r_keys, seed) {

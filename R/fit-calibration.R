@@ -4,12 +4,21 @@
 # what partial_fit() needs to go on. They are then moved into the model as far as they can be, and
 # what is left of them is the calibration's `parameters`.
 
-wants_calibration <- function(settings) {
-  settings$probability || is_default(settings)
+# The memory for a model that was trained on `counts` of cases. `scored` are its left-out rows.
+calibrate_model <- function(fit, scored, data, counts, job, call) {
+  # A default fit with no rows to spare keeps the boundary that training gave it.
+  has_offsets <- job$settings$intercept && !(is.null(scored) && is_default(job$settings))
+  # The last or best weights of another run can be far from the model's own. So where a rule of the
+  # user's cannot overfit, the model's scores of its own rows calibrate it better.
+  is_own_linear <- !is_default(job$settings) && !is.null(fit$coefficients)
+  if (is.null(scored) || is_own_linear && is_tall(counts, job)) {
+    scored <- score_examples(fit, sample_examples(data, most_scored_rows(data$counts)), job, call)
+  }
+  calibrate(scored, data, job$memory, has_offsets, call)
 }
 
 # The `scored` rows stand for all of `data`, and the `past` memory for any earlier rows.
-calibrate <- function(scored, data, job, past, call, has_offsets = job$settings$intercept) {
+calibrate <- function(scored, data, past, has_offsets, call) {
   if (!all(is.finite(scored$scores))) {
     abort_overflow(call)
   }

@@ -9,17 +9,17 @@
 # R/fit-train.R), which also have:
 #
 #   is_whole     whether they come from all the rows
-#   differ       whether any row was merged or repeated
+#   origins      the position in the data of each case's row
+#   lines        NULL unless rows were merged or repeated. It has the `case`, position (`rows`) and
+#                `weights` of each line of a report
 #   are_copies   whether equal rows are copies, apart from those with the `common_keys`
 #   unit_share   outside the largest class, how many groups or cases there are for each row
 #   folds        the positions of the cases in each fold
-#   source       the examples that they came from, and for each the position of its `case`
 as_cases <- function(data, job, call) {
   n_rows <- sum(data$counts)
   most_rows <- if (is.null(job$settings$kernel)) most_folded_rows else sampled_rows
   # An epoch reads the rows, and the model's own weights several times.
-  work <- (n_rows * work_per_row(job, data$cells / n_rows) + 4 * job$n_columns) *
-    count_units(length(data$counts))
+  work <- (n_rows * work_per_row(job, data$cells / n_rows) + 4 * job$n_columns) * job$state$units
   size <- max(n_rows / most_rows, work / most_folded_work)
   is_small <- size <= 1 || n_rows < fewest_rows_to_judge
   cases <- cases_among(data, if (is_small) n_rows else sample_size(job), most_rows, job, call)
@@ -32,33 +32,48 @@ as_cases <- function(data, job, call) {
 
 cases_among <- function(data, n_sampled, most_rows, job, call) {
   source <- sample_examples(data, n_sampled)
-  weights <- source$weights %||% rep(1, length(source$codes))
-  halves <- matrix(row_keys(source$x, job, call, by_halves = TRUE), ncol = 2L)
-  keys <- halves[, 1L] + halves[, 2L]
+  codes <- source$codes
+  weights <- source$weights %||% rep(1, length(codes))
+  halves <- half_keys(source$x, job, call)
+  keys <- rowSums(halves)
   patterns <- first_equal(keys)
-  cells <- first_equal(patterns + as.double(length(patterns)) * source$codes)
+  cells <- first_equal(patterns + as.double(length(patterns)) * codes)
   are_copies <- repeats_are_copies(halves, cells)
   if (!is.null(source$groups)) {
     cells <- first_equal(cells + as.double(length(cells)) * first_equal(source$groups))
   }
-  codes <- source$codes
-  cases <- if (are_copies) merge_copies(cells, weights, codes) else count_rows(cells, weights)
-  cases <- repeat_cases(cases, most_rows)
-  rows <- cases$rows
-  differ <- !identical(rows, seq_along(cells))
+  kinds <- if (are_copies) merge_copies(cells, weights, codes) else count_rows(cells, weights)
+  # Each is repeated as often as it counts, or in proportion if that would make too many.
+  room <- max(most_rows, length(kinds$counts))
+  repeats <- ceiling(kinds$counts / max(sum(kinds$counts) / room, 1))
+  rows <- rep(kinds$rows, repeats)
+  is_repeated <- rep(repeats > 1, repeats)
+  is_copy <- are_copies & !is_repeated
   is_rarer <- codes != which.max(data$counts)
-  is_copy <- are_copies & !cases$is_repeated
   units <- source$groups[rows] %||% replace(-seq_along(rows), is_copy, patterns[rows[is_copy]])
-  list(
-    x = if (differ) feature_rows(source$x, rows, job$settings$threads) else source$x,
-    codes = source$codes[rows], weights = cases$weights, rows = source$rows[rows],
-    groups = source$groups[rows], n_classes = length(data$counts),
+  cases <- list(
+    x = source$x, codes = codes[rows], rows = seq_along(rows),
+    weights = rep(kinds$weights / repeats, repeats), groups = source$groups[rows],
+    is_whole = n_sampled == sum(data$counts), origins = source$rows[rows], lines = NULL,
+    are_copies = are_copies, common_keys = unique(keys[rows[is_repeated]]),
     unit_share = length(unique(units[is_rarer[rows]])) / max(sum(is_rarer), 1),
-    is_whole = n_sampled == sum(data$counts),
-    differ = differ, are_copies = are_copies, common_keys = unique(keys[rows[cases$is_repeated]]),
-    folds = deal_folds(units, source$codes[rows], job$seed, call),
-    source = list(codes = source$codes, weights = weights, case = cases$case)
+    folds = deal_folds(units, codes[rows], job$seed)
   )
+  if (!identical(rows, seq_along(codes))) {
+    cases$x <- feature_rows(source$x, rows, job$settings$threads)
+    # The cases of a row that counts several are in different folds, so each has a line of its own.
+    cases$lines <- if (are_copies) {
+      list(case = match(cells, rows), rows = source$rows, weights = weights)
+    } else {
+      list(case = cases$rows, rows = cases$origins, weights = cases$weights)
+    }
+  }
+  cases
+}
+
+# A default fit of small data learns from its cases. NULL if a fit takes the data's own rows.
+cases_to_learn <- function(cases, settings) {
+  if (is_default(settings) && cases$is_whole && !is.null(cases$lines)) cases
 }
 
 # Curves need many rows to show their worth. Wide data has little to choose.
@@ -83,8 +98,9 @@ work_per_row <- function(job, n_stored = NULL) {
   min(job$n_columns, 4 * n_values)
 }
 
-row_keys <- function(x, job, call, by_halves = FALSE) {
-  with_core_errors(core_row_keys(x, by_halves, new_runtime(job$settings$threads)), call = call)
+# A hash of each half of each row. Their sum is the row's key.
+half_keys <- function(x, job, call) {
+  matrix(with_core_errors(core_row_keys(x, job$runtime), call = call), ncol = 2L)
 }
 
 first_equal <- function(values) match(values, values)
@@ -97,7 +113,7 @@ repeats_are_copies <- function(halves, cells) {
   n_different >= fewest_rows_to_judge && (tells_apart(halves[, 1L]) || tells_apart(halves[, 2L]))
 }
 
-# These two give each case's row, weight and count, and each row's case.
+# These two give the `rows` that stand for the cases, with their `weights` and `counts`.
 #
 # Oversampling copies all the rows of a class alike. A row that is far more common than the rest of
 # its class, such as the text "Thanks", came about many times, and will come again.
@@ -109,7 +125,7 @@ merge_copies <- function(cells, weights, codes) {
     multiples <- merged / stats::ave(merged, codes[is_first], FUN = stats::median)
     counts <- ifelse(multiples > common_multiple, multiples, 1)
   }
-  list(rows = which(is_first), weights = merged, counts = counts, case = cumsum(is_first)[cells])
+  list(rows = which(is_first), weights = merged, counts = counts)
 }
 
 # Whole weights are counts. So are others, such as shares, where each cell of the table has one row.
@@ -121,23 +137,12 @@ count_rows <- function(cells, weights) {
   } else {
     rep(1, length(weights))
   }
-  list(rows = seq_along(cells), weights = weights, counts = counts, case = seq_along(cells))
-}
-
-# Each case is repeated as often as it counts, or in proportion if that would make too many.
-repeat_cases <- function(cases, most_rows) {
-  room <- max(most_rows, length(cases$counts))
-  repeats <- ceiling(cases$counts / max(sum(cases$counts) / room, 1))
-  each <- rep(seq_along(repeats), repeats)
-  list(
-    rows = cases$rows[each], weights = (cases$weights / repeats)[each],
-    is_repeated = (repeats > 1)[each], case = (cumsum(repeats) - repeats + 1)[cases$case]
-  )
+  list(rows = seq_along(cells), weights = weights, counts = counts)
 }
 
 # Deals the cases out like cards, a class at a time, so that each fold has the classes' shares.
 # Cases with the same one of `units` stay together.
-deal_folds <- function(units, codes, seed, call) {
+deal_folds <- function(units, codes, seed) {
   units <- first_equal(units)
   firsts <- which(units == seq_along(units))
   dealt <- firsts[order(codes[firsts], core_lots(as.double(seq_along(firsts)), seed))]
@@ -150,6 +155,6 @@ deal_folds <- function(units, codes, seed, call) {
 # The cases as training rows of their own: see R/fit-train.R.
 cases_as_rows <- function(cases, data, call) {
   labels <- c(data$labels, list(codes = cases$codes))
-  encoded <- list(x = cases$x, blueprint = data$blueprint)
+  encoded <- list(x = cases$x, blueprint = data$blueprint, groups = cases$groups)
   rows_in_memory(encoded, labels, cases$weights, data$arg, call)
 }

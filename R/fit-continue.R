@@ -4,7 +4,7 @@ continue_fit <- function(fit, data, settings, epochs, forget, call) {
   tracing <- replace(settings, "trace", list(if (isFALSE(settings$trace)) FALSE))
   job <- new_job(data, tracing, draw_seed(settings), call, epochs, validation = 0)
   job$settings <- settings
-  check_model_size(settings, 0, job$n_columns, length(fit$classes), call)
+  check_model_size(settings, data, call)
   positions <- data$old_positions %||% seq_len(job$n_columns)
   job <- follow_scaling(job, fit, data, positions, forget, call)
   past_share <- fit$nobs / (fit$nobs + sum(data$counts))
@@ -28,9 +28,7 @@ follow_calibration <- function(job, fit, data, positions, forget, past_share, ca
   before <- score_examples(carried_model(fit, job, data$blueprint, positions), examples, job, call)
   job$left_out <- new_left_out(before, "before learning", parameters = memory$parameters)
   cases <- as_cases(data, job, call)
-  if (is_default(job$settings) && cases$is_whole && cases$differ) {
-    job$cases <- cases
-  }
+  job["cases"] <- list(cases_to_learn(cases, job$settings))
   remembered <- 1 - forget
   if (past_share < 3 / 4 && !is_tiny(cases)) {
     job$left_out$scored <- fold_left_out(data, job, cases, call)$scored

@@ -10,23 +10,18 @@ flat_tail <- 0.01
 # climbs, wherever that is. Standardising each would let the few rows at an end bend it most.
 ramp_height <- 1
 
-# The `data`, `jobs`, `cases` and `best` candidate with curves, if that does better on the same
-# folds than the best `line`, and otherwise an empty list. `job` is as prepare_fit() made it.
-winning_curves <- function(data, cases, line, job, options, call) {
-  curves <- learn_curves(data$blueprint, sample_examples(data, sampled_rows)$x)
-  if (is.null(curves) || is_tiny(cases)) {
-    return(list())
+# The best candidate with curves, if it does better on the same folds than the best `line`.
+try_curves <- function(line, data, options, call) {
+  cases <- line$cases
+  curves <- if (!is_tiny(cases)) learn_curves(data$blueprint, sample_examples(data, sampled_rows)$x)
+  if (is.null(curves)) {
+    return(line)
   }
-  loss_of <- function(best, cases) best$loss %||% cross_validate(best$job, cases, call)$loss
-  to_beat <- loss_of(line, cases) - least_lead / length(cases$codes)
   data <- data$with_curves(curves)
-  check_model_size(job$settings, 0, feature_count(data$blueprint), length(data$counts), call)
-  job <- replace(new_job(data, job$settings, job$seed, call), "curves", list(curves))
-  jobs <- scaled_jobs(job, data, call)
+  settings <- fit_settings(options, data, call)
+  job <- replace(new_job(data, settings, line$seed, call), "curves", list(curves))
   cases$x <- with_ramps(cases$x, data$blueprint)
-  best <- best_candidate(jobs, cases, options, call)
-  is_better <- loss_of(best, cases) < to_beat
-  if (is_better) list(data = data, jobs = jobs, cases = cases, best = best) else list()
+  best_of(line, list(best_candidate(scaled_jobs(job, data, call), cases, options, call)), call)
 }
 
 # The ramps of a mostly zero column are not centred, so that they stay sparse.

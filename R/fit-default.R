@@ -8,20 +8,12 @@
 # `settings$chosen` marks such a fit. It holds the `pace` of its last epoch, a typical row's
 # `weight`, and the `names` of the candidates that won.
 
-uses_default_method <- function(settings) {
-  is.null(settings$rule) && settings$standardize && settings$combine == "average"
-}
-
 is_default <- function(settings) {
   !is.null(settings$chosen)
 }
 
 # An RBF kernel with no `gamma` gets the width of the data.
 with_kernel_width <- function(job, data) {
-  kernel <- job$settings$kernel
-  if (is.null(kernel) || !is.null(kernel$gamma)) {
-    return(job)
-  }
   if (is.null(job$scaling)) {
     job$summary <- data$reduce(summary_task, job, merge_summaries)
   }
@@ -32,12 +24,14 @@ with_kernel_width <- function(job, data) {
   job
 }
 
-# The job with the default rule, whatever it had. `cases` are some of its rows: see as_cases().
-with_default_rule <- function(job, cases) {
+# The candidate with the default rule, whatever it had.
+with_default_rule <- function(job) {
   settings <- job$settings
+  cases <- job$cases
   if (!is_default(settings)) {
     settings[c("combine", "l1", "l2", "kernel")] <- list("average", 0, 0, NULL)
-    job[c("start", "epochs")] <- list(NULL, most_default_epochs)
+    job$state["weights"] <- list(NULL)
+    job$epochs <- most_default_epochs
   }
   # Heavy rows take the long steps, so they count for more in what is typical.
   shares <- cases$weights / max(cases$weights)
@@ -85,38 +79,28 @@ end_path <- function(settings, epochs) {
   settings
 }
 
-# Completes the job of a default fit, given the `best` of its candidates.
-plan_default <- function(best, data, cases, call) {
-  job <- best$job
-  if (cases$is_whole && cases$differ) {
-    job$cases <- cases
-  }
-  if (job$settings$validation > 0 || is_tiny(cases)) {
-    return(job)
-  }
-  if (!cases$is_whole) {
-    return(plan_large(job, data, cases, call))
-  }
-  job$left_out <- for_data_rows(best$scored, cases, "cross-validation")
-  job$epochs <- best$result$epochs
-  # The mean of a kernel's runs would be slow to predict with, so it is run again on all the rows.
-  if (is.null(job$settings$kernel)) {
-    job$result <- best$result
-  }
+# The model of small data is the mean of the runs that cross-validated it.
+plan_small <- function(job) {
+  job$left_out <- new_left_out(job$result$scored, "cross-validation", job$cases$lines)
+  job$epochs <- job$result$epochs
+  # That mean of kernels would be slow to predict with, so a kernel is run again on all the rows.
+  if (is.null(job$settings$kernel)) job$folds <- job$cases$folds else job["result"] <- list(NULL)
+  job["cases"] <- list(cases_to_learn(job$cases, job$settings))
   job
 }
 
-# Large data takes one run, with one small fold left out.
-plan_large <- function(job, data, cases, call) {
-  n_rows <- sum(data$counts)
-  job$split$left_out <- one_fold(data, job, cases, call)
-  job$stops_early <- TRUE
-  # A kernel's run keeps every thread busy, and each of its epochs takes long.
-  is_linear <- is.null(job$settings$kernel)
-  job$has_twin <- is_linear && length(job$split$left_out) > spared_share * n_rows
+# Large data takes one run, with one small `fold` left out. If a linear model cannot spare those
+# rows, a twin run leaves them out instead. A kernel's run takes too long to have a twin.
+plan_large <- function(job, fold, n_rows) {
+  job[c("folds", "stopping")] <- list(list(fold), stopping$large)
+  if (!is.null(job$settings$kernel)) {
+    return(job)
+  }
+  if (length(fold) > spared_share * n_rows) {
+    job$folds <- list(integer(), fold)
+  }
   # With few rows for each weight, short steps would only take longer to reach the same model.
   pace <- min(max(2^round(log2(job$n_columns / n_rows) / 2), first_pace), full_pace / 4)
-  pace <- if (is_linear) pace else full_pace
   job$settings$path[c("first_pace", "in_floats")] <- list(pace / full_pace, can_use_floats(job))
   job
 }

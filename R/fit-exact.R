@@ -6,10 +6,9 @@
 # those whole numbers, and its results are divided again. The model then holds the double nearest to
 # each fraction, from which a later run recovers the same whole numbers.
 
-# Calls train(examples, runs) on whole numbers. Returns NULL if the runs do not ask for this, or if
-# whole numbers would not be exact either.
+# Calls train(examples, runs) on whole numbers. Returns NULL if those would not be exact either.
 train_exactly <- function(examples, runs, train) {
-  scales <- if (may_be_exact(examples, runs[[1L]]$settings)) whole_scales(examples, runs)
+  scales <- if (may_be_exact(examples, runs[[1L]]$settings)) whole_scales(examples, runs[[1L]])
   if (is.null(scales)) {
     return(NULL)
   }
@@ -23,7 +22,7 @@ train_exactly <- function(examples, runs, train) {
 
 # Penalties, standardising and the passive-aggressive rule all make ever longer fractions.
 may_be_exact <- function(examples, settings) {
-  isTRUE(settings$exact) && all(
+  all(
     settings$rule$name %in% c("online", "batch"), settings$l1 == 0, settings$l2 == 0,
     is.null(examples$scaling), count_cells(examples$x) <= most_traced_cells
   )
@@ -48,14 +47,13 @@ stored_values <- function(x) if (isS4(x)) as_dgc(x)@x else as.double(unlist(x, u
 
 # The number by which each quantity is multiplied, or NULL if one is no small fraction. A step is
 # the rate times a row's weight, a weight gains a step times `x`, and a score is a weight times `x`.
-whole_scales <- function(examples, runs) {
-  of_runs <- function(part) unlist(lapply(runs, part))
+whole_scales <- function(examples, run) {
+  settings <- run$settings
   x <- common_denominator(stored_values(examples$x))
   row_weights <- common_denominator(examples$weights)
-  rate <- common_denominator(of_runs(function(run) run$settings$rule$rate), most = 1e12)
-  like_weights <- function(run) c(run$settings$rule$margin * x, run$state$weights, run$state$pocket)
-  weights <- common_denominator(of_runs(like_weights), rate * row_weights * x, most = 1e12)
-  settings <- runs[[1L]]$settings
+  rate <- common_denominator(settings$rule$rate, most = 1e12)
+  like_weights <- c(settings$rule$margin * x, run$state$weights, run$state$pocket)
+  weights <- common_denominator(like_weights, rate * row_weights * x, most = 1e12)
   # A kernel or a vote stores the rows that it sees, so they must be whole already.
   stores_rows <- !is.null(settings$kernel) || settings$combine == "vote"
   if (is.na(weights) || (stores_rows && x > 1)) {
@@ -112,7 +110,7 @@ stayed_exact <- function(result, run, examples) {
 
 # The result gains the scores' denominator, as a number of `decimals` and any further `divisor`.
 divided_result <- function(result, scales) {
-  n_columns <- (result$state$columns %||% NA) - scales$adds_column
+  n_columns <- result$state$columns - scales$adds_column
   divided <- function(values) {
     c(if (scales$adds_column) matrix(values, n_columns + 2)[-1L, ] else values) / scales$weights
   }
@@ -120,10 +118,6 @@ divided_result <- function(result, scales) {
   result$decimals <- sum(shifted == round(shifted))
   result$divisor <- if (scales$score > 10^result$decimals) scales$score / 10^result$decimals
   result$loss <- result$loss / (scales$score * scales$row_weights)
-  if (!is.null(result$scores)) {
-    result$scores <- result$scores / scales$score
-    return(result)
-  }
   parts <- weight_parts(result$state)
   result$state[parts] <- lapply(result$state[parts], divided)
   result$state$columns <- n_columns

@@ -1,20 +1,18 @@
 # Scores of rows that a model did not train on. They calibrate it, and say how good it is.
 #
-# Such `scored` rows are a list of `scores`, with a column for each class, their labels' `codes`,
-# their positions as `rows`, their `own_weights`, and the `weights` with which they were learnt,
-# which are less for outliers.
+# Such `scored` rows are examples (see R/fit-train.R) with `scores`, a column for each class, in
+# place of features. Their `weights` in training are less than their `own_weights` for outliers.
 new_scored <- function(scores, examples, weights) {
   ones <- rep(1, length(examples$codes))
   list(
-    scores = scores, codes = examples$codes, rows = examples$rows, weights = weights %||% ones,
-    own_weights = examples$weights %||% ones
+    scores = scores, codes = examples$codes, rows = examples$rows, groups = examples$groups,
+    weights = weights %||% ones, own_weights = examples$weights %||% ones
   )
 }
 
 score_examples <- function(fit, examples, job, call) {
   scores <- predict_scores(fit, examples$x, job$settings$threads, call)
-  weights <- learning_weights(examples, job, call)
-  new_scored(class_columns(scores, job$positive), examples, weights)
+  new_scored(class_columns(scores, job$positive), examples, learning_weights(examples, job, call))
 }
 
 # A column per class. With two, the negative class scores 0.
@@ -29,62 +27,66 @@ class_columns <- function(scores, positive) {
 
 # What is `left_out`: the `scored` rows to calibrate with, those to be `shown` in the report, and
 # the `source` of both, in a word or two. The shown rows' `parameters` are NULL if they have the
-# model's own calibration.
-new_left_out <- function(scored, source, shown = scored, parameters = NULL) {
+# model's own calibration. Scored cases are shown as the data's own rows, by their `lines`.
+new_left_out <- function(scored, source, lines = NULL, parameters = NULL) {
+  shown <- scored
+  if (!is.null(lines)) {
+    places <- match(lines$case, scored$rows)
+    lines <- lapply(c(lines, list(place = places)), `[`, !is.na(places))
+    shown <- list(
+      scores = scored$scores[lines$place, , drop = FALSE], codes = scored$codes[lines$place],
+      rows = lines$rows, own_weights = lines$weights
+    )
+  }
   list(scored = scored, shown = shown, source = source, parameters = parameters)
 }
 
-# The report has a line for each of the data's own rows, and not for each case.
-for_data_rows <- function(scored, cases, source, scored_cases = seq_along(cases$codes)) {
-  if (!cases$differ) {
-    return(new_left_out(scored, source))
+# Completes the best candidate, by settling which rows its model is to be judged on.
+plan_left_out <- function(job, data, call) {
+  cases <- job$cases
+  settings <- job$settings
+  can_fold <- settings$validation == 0 && !is_tiny(cases)
+  validates_groups <- settings$validation > 0 && data$has_groups
+  if (can_fold && is_default(settings) && cases$is_whole) {
+    return(plan_small(cross_validate(job, call)))
   }
-  # The cases of a row that counts several are in different folds, so each has a line of its own.
-  if (!cases$are_copies) {
-    return(new_left_out(scored, source, replace(scored, "rows", list(cases$rows[scored_cases]))))
+  job["result"] <- list(NULL)
+  job["cases"] <- list(if (!validates_groups) cases_to_learn(cases, settings))
+  if (validates_groups) {
+    job$split$left_out <- leave_out(data, job, settings$validation, cases, call)
+  } else if (can_fold && is_default(settings)) {
+    job <- plan_large(job, one_fold(data, job, cases, call), sum(data$counts))
+  } else if (can_fold && settings$probability) {
+    data <- if (is.null(job$curves)) data else data$with_curves(job$curves)
+    job$left_out <- fold_left_out(data, job, cases, call)
+    memory <- calibrate(job$left_out$scored, data, NULL, settings$intercept, call)
+    job$left_out$parameters <- memory$parameters
   }
-  places <- match(cases$source$case, scored_cases)
-  rows <- which(!is.na(places))
-  shown <- list(
-    scores = scored$scores[places[rows], , drop = FALSE], codes = cases$source$codes[rows],
-    rows = rows, own_weights = cases$source$weights[rows]
-  )
-  new_left_out(scored, source, shown)
+  job
 }
 
-# The rows that the job's own run left out. A run that they stopped has their scores already.
+# The rows that the job's own run left out, or NULL. A run that they stopped has their scores.
 own_left_out <- function(fit, result, data, job, call) {
-  if (job$stops_early) {
-    return(new_left_out(result$scored, "one fold"))
+  if (!is.null(job$folds)) {
+    new_left_out(result$scored, "one fold")
+  } else if (is_split(job$split)) {
+    scored <- score_examples(fit, data$take(validation_rows(data, job)), job, call)
+    new_left_out(scored, "validation", job$cases$lines)
   }
-  scored <- score_examples(fit, data$take(validation_rows(data, job)), job, call)
-  if (is.null(job$cases)) {
-    return(new_left_out(scored, "validation"))
-  }
-  for_data_rows(scored, job$cases, "validation", scored$rows)
 }
 
 # For a job whose rule and epochs are settled: the same run without each fold of small data, or
 # without one fold of large data.
 fold_left_out <- function(data, job, cases, call) {
-  folds <- cases$folds
-  if (cases$is_whole) {
-    data <- cases_as_rows(cases, data, call)
-  } else {
-    folds <- list(one_fold(data, job, cases, call))
-  }
-  jobs <- lapply(folds, function(fold) {
-    job$split <- list(held_out = 0, left_out = fold)
-    job$is_extra <- TRUE
-    job
-  })
-  parts <- Map(data$train(jobs), folds, f = function(result, fold) {
-    score_examples(new_perceptron(result, data, job, call), data$take(fold), job, call)
+  folds <- if (cases$is_whole) cases$folds else list(one_fold(data, job, cases, call))
+  rows <- if (cases$is_whole) cases_as_rows(cases, data, call) else data
+  parts <- Map(rows$train_without(job, folds), folds, f = function(result, fold) {
+    score_examples(new_perceptron(result, data, job, call), rows$take(fold), job, call)
   })
   if (!cases$is_whole) {
     return(new_left_out(parts[[1L]], "one fold"))
   }
   scores <- do.call(rbind, lapply(parts, `[[`, "scores"))[order(unlist(folds)), , drop = FALSE]
   scored <- new_scored(scores, cases, learning_weights(cases, job, call))
-  for_data_rows(scored, cases, "cross-validation")
+  new_left_out(scored, "cross-validation", cases$lines)
 }

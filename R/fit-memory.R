@@ -3,8 +3,7 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
   x <- encoded$x
   codes <- labels$codes
   examples <- list(
-    x = x, codes = codes, rows = seq_along(codes),
-    weights = row_weights(weights, NULL, codes, call), groups = encoded$groups
+    x = x, codes = codes, rows = seq_along(codes), weights = weights, groups = encoded$groups
   )
   counts <- stats::setNames(tabulate(codes, length(labels$classes)), labels$classes)
   data <- list(
@@ -16,6 +15,10 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
   )
   # Taking rows from a matrix that is stored by column reads all of it, so the latest are kept.
   taken <- NULL
+  train <- function(job, splits) {
+    runtime <- new_runtime(job$settings$threads, progress_reporter("Training", current_env()))
+    train_examples(examples, job, splits, runtime, call)
+  }
   c(data, list(
     reduce = function(task, job, combine) task(examples, job, call),
     take = function(rows) {
@@ -32,11 +35,9 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
       encoded$x <- with_ramps(x, encoded$blueprint)
       rows_in_memory(encoded, labels, weights, arg, call)
     },
-    train = function(jobs) train_jobs(examples, data, jobs, call),
-    assess = function(fit, job) {
-      examples$training <- if (is.null(job$cases)) training_rows(examples, job)
-      with_training(fit, examples, encoded, job, call)
-    }
+    train = function(job) train(job, list(job$split))[[1L]],
+    train_without = function(job, folds) train(job, lapply(folds, split_by_fold)),
+    assess = function(fit, job) with_training(fit, examples, encoded, job, call)
   ))
 }
 
@@ -45,25 +46,21 @@ class_totals <- function(weights, codes, counts) {
   if (is.null(weights)) counts else replace(counts, counts > 0, rowsum(weights, codes))
 }
 
-# The jobs share one working copy of the rows and the threads, so they must have the same scaling,
-# class weights and kernel.
-train_jobs <- function(examples, data, jobs, call) {
-  first <- jobs[[1L]]
-  threads <- first$settings$threads
-  left_out <- first$split$left_out
-  rows <- lapply(jobs, function(job) {
-    if (job$stops_early) list(held_out = left_out) else split_rows(examples, job$split)
+# Runs a job once for each of some `splits`. The runs share one working copy of the rows and the
+# threads. A job with folds also gives their rows as `scored`.
+train_examples <- function(examples, job, splits, runtime, call) {
+  weighted <- for_core(examples, job, call)
+  is_sparse <- job$earlier$support$sparse %||% isS4(examples$x)
+  runs <- lapply(splits, function(split) {
+    new_run(job, if (!is.null(split)) split_rows(examples, split), sparse_support = is_sparse)
   })
-  is_sparse <- first$earlier$support$sparse %||% isS4(examples$x)
-  weighted <- for_core(examples, first, call)
-  results <- train_in_memory(
-    weighted, Map(new_run, jobs, rows, sparse_support = is_sparse),
-    new_runtime(threads, progress_reporter("Training", current_env())), data$arg, call
-  )
-  if (first$stops_early) {
-    scores <- matrix(results[[1L]]$scores, length(left_out))
-    labelled <- lapply(examples[c("codes", "rows", "weights")], `[`, left_out)
-    results[[1L]]$scored <- new_scored(scores, labelled, weighted$weights[left_out])
+  results <- train_in_memory(weighted, runs, runtime, job$arg, call)
+  if (!is.null(job$folds)) {
+    rows <- unlist(job$folds)
+    in_order <- order(rows)
+    scores <- matrix(results[[1L]]$scores, length(rows))[in_order, , drop = FALSE]
+    labelled <- lapply(examples[c("codes", "rows", "weights", "groups")], `[`, rows[in_order])
+    results[[1L]]$scored <- new_scored(scores, labelled, weighted$weights[labelled$rows])
   }
   results
 }
@@ -75,28 +72,23 @@ train_in_memory <- function(examples, runs, runtime, arg = "x", call = caller_en
   train <- function(examples, runs) {
     with_core_errors(core_train(examples, runs, runtime), examples$x, arg, call)
   }
-  train_exactly(examples, runs, train) %||% train(examples, runs)
+  exact <- if (isTRUE(runs[[1L]]$settings$exact)) train_exactly(examples, runs, train)
+  exact %||% train(examples, runs)
 }
 
-# The examples as the core takes them. Each row's weight now includes its class's and its outliers'.
+# The examples as the core takes them, with the `scaling` that it is to give their features.
 for_core <- function(examples, job, call) {
   weights <- learning_weights(examples, job, call)
-  if (!is_default(job$settings)) {
-    weights <- row_weights(weights, job$settings$class_weights, examples$codes, call)
+  if (!is.null(job$settings$class_weights) && !is_default(job$settings)) {
+    weights <- (weights %||% 1) * unname(job$settings$class_weights)[examples$codes]
   }
-  c(
-    list(codes = examples$codes, weights = weights, positive = job$positive),
-    core_features(examples$x, job, call)
-  )
-}
-
-# The features `x`, and the `scaling` that the core is to give them.
-core_features <- function(x, job, call) {
-  if (is.null(job$rotation)) {
-    return(list(x = x, scaling = job$scaling))
+  x <- examples$x
+  scaling <- job$scaling
+  if (!is.null(job$rotation)) {
+    x <- rotated(x, job, call)
+    scaling <- list(centres = numeric(ncol(x)), multipliers = rep(1, ncol(x)))
   }
-  as_they_are <- list(centres = numeric(ncol(x)), multipliers = rep(1, ncol(x)))
-  list(x = rotated(x, job, call), scaling = as_they_are)
+  list(x = x, scaling = scaling, codes = examples$codes, weights = weights, positive = job$positive)
 }
 
 # A job as the core takes it. `rows` come from split_rows(). Without `history`, the run keeps no
@@ -105,13 +97,9 @@ new_run <- function(job, rows = NULL, history = TRUE, ends_epoch = TRUE, sparse_
                     record_from = Inf, updates_only = FALSE) {
   settings <- job$settings
   settings$intercept <- adds_constant(settings)
-  stops_early <- isTRUE(job$stops_early)
-  c(rows, list(
-    folds = if (stops_early) c(if (job$has_twin) list(integer()), list(rows$held_out)),
-    least_gain = if (stops_early) stopping$gain[["large"]] else 0,
+  c(rows, job$stopping %||% list(patience = 1, least_gain = 0), list(
     settings = settings, state = job$state, epochs = job$epochs, seed = job$seed,
-    has_held_out = stops_early || isTRUE(job$split$held_out > 0),
-    patience = if (stops_early) stopping$patience[["large"]] else settings$patience %||% 1,
+    folds = job$folds, has_held_out = !is.null(job$folds) || isTRUE(job$split$held_out > 0),
     history = history, ends_epoch = ends_epoch, sparse_support = sparse_support,
     record_from = record_from, updates_only = updates_only
   ))

@@ -42,22 +42,19 @@ resist_by_past <- function(summary, past, data, job) {
   summary
 }
 
-# The examples' weights in training, apart from their classes': their own, made smaller for the rows
-# that hold outliers. NULL if all are 1.
+# The examples' weights in training, or NULL if all are 1. A default fit's are relative to a typical
+# row's, and rows that hold outliers get less.
 learning_weights <- function(examples, job, call) {
-  unit <- unit_weight(job$settings)
+  unit <- job$settings$chosen$weight %||% 1
   weights <- if (!is.null(examples$weights) || unit != 1) {
     (examples$weights %||% rep(1, length(examples$codes))) / unit
   }
   if (is.null(job$scaling$limits)) {
     return(weights)
   }
-  runtime <- new_runtime(job$settings$threads)
-  shares <- with_core_errors(core_outlier_weights(examples$x, job$scaling, runtime), call = call)
+  shares <- with_core_errors(
+    core_outlier_weights(examples$x, job$scaling, job$runtime),
+    call = call
+  )
   shares * (weights %||% 1)
-}
-
-# A default fit's weights are relative to a typical row's.
-unit_weight <- function(settings) {
-  settings$chosen$weight %||% 1
 }

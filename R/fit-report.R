@@ -2,9 +2,9 @@
 #
 # `fit$report` has the figures, and is saved with the model. `fit$held_out` is a handle on the rows,
 # and is not: see src/bind_session.cpp.
-with_report <- function(fit, left_out, data, job) {
+with_report <- function(fit, left_out, job, kept) {
   shown <- left_out$shown
-  runtime <- new_runtime(job$settings$threads)
+  runtime <- job$runtime
   parameters <- left_out$parameters %||% fit$calibration$memory$parameters
   scores <- shown$scores
   probabilities <- NULL
@@ -16,7 +16,7 @@ with_report <- function(fit, left_out, data, job) {
   positive <- job$positive
   unit_scores <- if (is.na(positive)) scores else scores[, positive] - scores[, -positive]
   rows <- list(
-    rows = data$kept[shown$rows] %||% shown$rows, codes = shown$codes,
+    rows = kept[shown$rows] %||% shown$rows, codes = shown$codes,
     predicted = decide(unit_scores, fit, NULL, NULL, NULL), probabilities = probabilities,
     weights = shown$own_weights
   )
@@ -24,23 +24,22 @@ with_report <- function(fit, left_out, data, job) {
   ranked <- probabilities %||%
     core_probabilities(scores, c(1 / max(abs(scores), 1e-300), numeric(ncol(scores))), runtime)
   fit$report <- c(list(source = left_out$source), measure_rows(rows, ranked, fit, runtime))
-  fit$report$auc_error <- chance_error(left_out$scored, data)
+  fit$report$auc_error <- chance_error(left_out$scored)
   fit$held_out <- new_handle(rows)
   fit
 }
 
 # The standard error of the AUC of a model that has learnt nothing. Uneven weights make the rows
 # count as fewer, and so do groups whose rows are right or wrong together.
-chance_error <- function(scored, data) {
+chance_error <- function(scored) {
+  groups <- scored$groups
   weights <- scored$own_weights / max(scored$own_weights)
   totals <- rowsum(cbind(weights, weights^2), scored$codes)
   n <- totals[, 1L]^2 / totals[, 2L]
   variance <- mean((1 / n + 1 / (sum(n) - n)) / 12) / (length(n) - 1)
-  if (!data$has_groups) {
+  if (is.null(groups)) {
     return(sqrt(variance))
   }
-  rows <- sort(unique(scored$rows))
-  groups <- data$take(rows)$groups[match(scored$rows, rows)]
   scores <- scale(scored$scores, scale = FALSE)
   shares <- tabulate(scored$codes, ncol(scores)) / nrow(scores)
   leads <- scale(scores[cbind(seq_along(groups), scored$codes)] - scores %*% shares, scale = FALSE)

@@ -33,9 +33,8 @@ check_no_extras <- function(..., allowed = character(), call = caller_env()) {
   ), call = call)
 }
 
-# Checks the options, and fills in those that depend on the data's shape or classes. Each class has
-# some `counts` of rows, named by it, and their summed `weights`.
-fit_settings <- function(options, n_columns, counts, weights, call = caller_env()) {
+# The options that say how to train, checked, and as complete as they can be without the data.
+checked_settings <- function(options, call) {
   of_data <- c("start", "weights", "groups", "positive", "classes")
   settings <- options[setdiff(names(options), of_data)]
   settings$combine <- rlang::arg_match0(
@@ -44,23 +43,32 @@ fit_settings <- function(options, n_columns, counts, weights, call = caller_env(
   settings$standardize <- settings$standardize %||% TRUE
   settings$l1 <- settings$l1 %||% 0
   check_settings(settings, call)
-  if (uses_default_method(settings)) {
-    # The rule's cost is set once the columns are scaled: see with_default_rule().
-    settings[c("rule", "chosen")] <- list(rule_passive_aggressive(type = 2), list())
+  if (is.null(settings$rule) && settings$standardize && settings$combine == "average") {
+    # The rule and the rest are set once the columns are scaled: see with_default_rule().
+    settings$chosen <- list()
+    settings$epochs <- settings$epochs %||% most_default_epochs
+  } else {
+    settings$rule <- settings$rule %||% rule_online()
   }
-  settings$rule <- settings$rule %||% rule_online()
-  settings$epochs <- settings$epochs %||% default_epochs(sum(counts), settings)
-  settings$class_weights <- class_weight_vector(settings$class_weights, weights, call)
-  check_combination(settings, !is.null(options$start), length(counts), call)
-  check_model_size(settings, sum(counts), n_columns, length(counts), call)
   settings
 }
 
-default_epochs <- function(n_rows, settings) {
-  if (is_default(settings)) {
-    return(most_default_epochs)
+fit_settings <- function(options, data, call) {
+  settings <- checked_settings(options, call)
+  settings$intercept <- settings$intercept && data$intercept
+  settings$epochs <- settings$epochs %||% usual_epochs(sum(data$counts), settings$kernel)
+  settings$class_weights <- if (!is.null(settings$class_weights)) {
+    totals <- stats::setNames(data$weights, data$labels$classes)
+    class_weight_vector(settings$class_weights, totals, call)
   }
-  if (!is.null(settings$kernel)) {
+  check_combination(settings, !is.null(options$start), length(data$counts), call)
+  check_model_size(settings, data, call)
+  settings
+}
+
+# For a rule of the user's own.
+usual_epochs <- function(n_rows, kernel) {
+  if (!is.null(kernel)) {
     return(if (n_rows > 20000) 6 else 10)
   }
   min(max(ceiling(3e5 / n_rows), 10), 50)
@@ -129,7 +137,7 @@ check_combination <- function(settings, has_start, n_classes, call) {
       cli_abort(c("Cannot combine {pair[1]} with {pair[2]}.", i = "{pair[3]}"), call = call)
     }
   }
-  decay <- settings$l2 * (settings$rule$rate %||% settings$rule$cost)
+  decay <- settings$l2 * (settings$rule$rate %||% settings$rule$cost %||% 1)
   if (settings$l2 > 0 && decay >= 1) {
     cli_abort(c(
       "{.arg l2} times the rule's {.arg rate} or {.arg cost} must be below 1, not {decay}.",
@@ -138,7 +146,7 @@ check_combination <- function(settings, has_start, n_classes, call) {
   }
 }
 
-check_model_size <- function(settings, n_rows, n_columns, n_classes, call) {
+check_model_size <- function(settings, data, call) {
   check_limit <- function(size, limit, what, advice) {
     if (size > limit) {
       cli_abort(
@@ -147,14 +155,16 @@ check_model_size <- function(settings, n_rows, n_columns, n_classes, call) {
       )
     }
   }
+  n_classes <- length(data$counts)
   n_units <- count_units(n_classes)
   check_limit(n_classes, 1e4, "The number of classes", "Are the labels a quantity, or an Id?")
-  n_weights <- (n_columns + 1) * n_units
+  n_weights <- (feature_count(data$blueprint) + 1) * n_units
   check_limit(n_weights, 1e8, "The number of weights", "Use fewer columns or classes.")
   if (!is.null(settings$kernel)) {
     advice <- "Use a sample of the rows, or a linear model."
+    n_rows <- sum(as.double(data$counts))
     check_limit(n_rows, 1e6, "A kernel model's number of rows", advice)
-    check_limit(as.double(n_rows) * n_units, 1e8, "A kernel model's rows times classes", advice)
+    check_limit(n_rows * n_units, 1e8, "A kernel model's rows times classes", advice)
   }
 }
 

@@ -16,6 +16,10 @@ new_split <- function(class_counts, validation, seed, call) {
   list(counts = as.double(class_counts), seed = seed, held_out = n_held, left_out = NULL)
 }
 
+split_by_fold <- function(fold) {
+  list(held_out = 0, left_out = fold)
+}
+
 is_split <- function(split) {
   isTRUE(split$held_out > 0) || !is.null(split$left_out)
 }
@@ -56,7 +60,7 @@ most_scored_rows <- function(counts) {
 # The positions of about a `share` of the rows. Each row draws a lot, and those of a group draw the
 # same one, as do copies. So no row needs to know of any other.
 leave_out <- function(data, job, share, cases, call, fewest_lots = 0) {
-  drawing <- c(job[c("settings", "seed", "arg")], cases[c("are_copies", "common_keys")])
+  drawing <- c(job[c("runtime", "seed")], cases[c("are_copies", "common_keys")])
   drawing[c("share", "largest")] <- list(share, which.max(data$counts))
   join <- function(a, b) Map(c, a, b)
   drawn <- data$reduce(leave_out_task, drawing, join)
@@ -79,7 +83,7 @@ one_fold <- function(data, job, cases, call) {
 
 leave_out_task <- function(examples, job, call) {
   keys <- examples$groups %||%
-    if (job$are_copies) row_keys(examples$x, job, call) else as.double(examples$rows)
+    if (job$are_copies) rowSums(half_keys(examples$x, job, call)) else as.double(examples$rows)
   if (length(job$common_keys) > 0L) {
     keys <- ifelse(keys %in% job$common_keys, examples$rows, keys)
   }

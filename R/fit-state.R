@@ -1,22 +1,12 @@
 # The state is all that training remembers, as a plain list: see src/core/train/state.h, which does
 # its arithmetic. The core adds the parts that a new state lacks, as zeros.
 
-# `start` is NULL for zeros, or weights in the data's units.
-new_state <- function(n_columns, n_classes, start = NULL, scaling = NULL) {
-  weights <- if (!is.null(start)) core_convert_weights(as.double(start), n_columns, scaling, FALSE)
+# `weights` is NULL for zeros.
+new_state <- function(n_columns, n_classes, weights = NULL) {
   list(
     columns = n_columns, units = count_units(n_classes), rows = 0, scale = 1, scale_sum = 0,
     updates = 0, changed_at = 0, batch_rows = 0, weights = weights
   )
-}
-
-# The job with the state that it starts from.
-with_state <- function(job, n_classes) {
-  job$state <- new_state(job$n_columns, n_classes, job$start, job$scaling)
-  if (!is.null(job$rotation)) {
-    job$state["weights"] <- list(unrotate(job$state$weights, solve(job$rotation)))
-  }
-  job
 }
 
 # The weights that a linear state predicts with, in the data's units: a column per unit.

@@ -53,13 +53,10 @@ continue_summary <- function(past, new, forget = 0) {
   merge_summaries(past, new)
 }
 
-# The summary that a linear model keeps, for var_imp() and partial_fit(). A fit that did not
-# standardise has made none, and describes a sample of its rows.
-model_summary <- function(fit, data, job, call) {
-  if (is.null(fit$coefficients) || job$settings$standardize) {
-    return(job$summary)
-  }
-  if (feature_count(data$blueprint) <= most_summarised_columns) {
+# A linear model keeps a summary, for var_imp() and partial_fit(). A fit that did not standardise
+# has made none, and describes a sample of its rows.
+describe_rows <- function(fit, data, job, call) {
+  if (!is.null(fit$coefficients) && job$n_columns <= most_summarised_columns) {
     sampled <- summary_task(sample_examples(data, 1000), job, call)
     continue_summary(job$summary, without_outliers(sampled, data, job))
   }

@@ -18,15 +18,15 @@ wants_trace <- function(settings, n_cells, call) {
 new_trace <- function(result, job, data, call) {
   examples <- job$cases %||% data$take(seq_len(sum(data$counts)))
   weights <- for_core(examples, job, call)$weights
-  # After a cross-validation, the trace is that of the first run.
-  training <- if (!is.null(job$result)) {
-    seq_along(examples$codes)[-result$first_fold]
-  } else if (!job$has_twin) {
-    split_rows(list(codes = examples$codes, rows = seq_along(examples$codes)), job$split)$training
+  # Of several runs, the trace is that of the first.
+  training <- if (length(job$folds[[1L]]) > 0L) {
+    examples$rows[-job$folds[[1L]]]
+  } else {
+    split_rows(examples, job$split)$training
   }
   if (!is.null(job$cases)) {
-    training <- examples$rows[training %||% TRUE]
-    weights <- replace(numeric(sum(data$counts)), examples$rows, weights)
+    training <- examples$origins[training %||% TRUE]
+    weights <- replace(numeric(sum(data$counts)), examples$origins, weights)
   }
   list(
     state = job$state, seed = job$seed, epochs = result$epochs, weights = weights,
@@ -43,18 +43,17 @@ recorded_steps <- function(fit, first, last, updates_only = FALSE) {
   training <- trace$training %||% seq_along(rows$y)
   job <- list(
     settings = fit$settings, state = trace$state, epochs = last, seed = trace$seed,
-    scaling = fit$scaling, rotation = trace$rotation
+    scaling = fit$scaling, rotation = trace$rotation, positive = positive_of(fit),
+    runtime = new_runtime()
   )
   x <- if (is.null(trace$training)) rows$x else feature_rows(rows$x, training)
-  examples <- c(core_features(x, job, NULL), list(
-    codes = as.integer(rows$y)[training], weights = trace$weights[training],
-    positive = positive_of(fit)
-  ))
+  examples <- for_core(list(x = x, codes = as.integer(rows$y)[training]), job, NULL)
+  examples$weights <- trace$weights[training]
   run <- new_run(
     job,
     history = FALSE, sparse_support = isS4(x), record_from = first, updates_only = updates_only
   )
-  steps <- train_in_memory(examples, list(run), new_runtime())[[1L]]$steps
+  steps <- train_in_memory(examples, list(run), job$runtime)[[1L]]$steps
   steps$row <- training[steps$row + 1L] - 1L
   for (part in c("start", "weights")) {
     scaled <- unrotate(steps[[part]], trace$rotation)

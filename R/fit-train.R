@@ -17,7 +17,8 @@
 #                                and joins the results with combine(a, b)
 #   take(rows)                   the examples at some positions, in rising order
 #   with_curves(curves)          the same rows, with ramps: see R/input-curves.R
-#   train(jobs)                  the result of each job: see train_in_memory()
+#   train(job)                   the job's result: see train_in_memory()
+#   train_without(job, folds)    its result without the rows of each fold
 #   assess(fit, job)             the model, with how it does on its training rows
 
 fit_encoded <- function(encoded, options, call) {
@@ -35,22 +36,22 @@ fit_encoded <- function(encoded, options, call) {
 new_job <- function(data, settings, seed, call, epochs = settings$epochs,
                     validation = settings$validation) {
   check_some_weight(sum(data$weights * (settings$class_weights %||% 1)), call)
+  n_columns <- feature_count(data$blueprint)
   list(
     settings = settings, epochs = epochs, seed = seed, positive = data$labels$positive,
     split = new_split(data$counts, validation, seed, call), arg = data$arg,
-    is_traced = wants_trace(settings, data$cells, call),
-    n_columns = feature_count(data$blueprint), text = text_columns(data$blueprint),
+    runtime = new_runtime(settings$threads), is_traced = wants_trace(settings, data$cells, call),
+    stopping = list(patience = settings$patience, least_gain = 0),
+    n_columns = n_columns, text = text_columns(data$blueprint),
     n_texts = length(text_codings(data$blueprint)),
     ramps = if (has_curves(data$blueprint)) feature_ramps(data$blueprint),
+    state = new_state(n_columns, length(data$counts)), # On the columns as training reads them.
+    earlier = NULL, # The expansion of a vote that goes on.
     curves = NULL, # Those that it chose, which `data` does not have yet.
-    stops_early = FALSE, # Whether its left-out rows end the run.
-    has_twin = FALSE, # Whether they are left out of a twin run, and not of the model's own.
-    is_extra = FALSE, # Whether it is run only to score the rows that it leaves out.
     summary = NULL, scaling = NULL, # See R/fit-scaling.R.
     rotation = NULL, # See decorrelated().
-    start = NULL, state = NULL, # The first weights in the data's units, and as training has them.
-    earlier = NULL, # The expansion of a vote that goes on.
     cases = NULL, # What it trains on, if that is not the data's own rows: see as_cases().
+    folds = NULL, # The rows that each of its runs leaves out. Their log loss ends the training.
     result = NULL, # Of its training, if cross-validation has done that already.
     left_out = NULL, # See new_left_out().
     memory = NULL # See R/fit-calibration.R.
@@ -59,46 +60,23 @@ new_job <- function(data, settings, seed, call, epochs = settings$epochs,
 
 # Decides everything that depends on the data, from perceptron()'s options. Returns a job.
 prepare_fit <- function(data, options, call, seed = draw_seed(options)) {
-  if (!data$intercept) {
-    options$intercept <- FALSE
+  settings <- fit_settings(options, data, call)
+  jobs <- scaled_jobs(new_job(data, settings, seed, call), data, call)
+  if (!is.null(options$start)) {
+    jobs <- lapply(jobs, with_start, options$start, data, call)
   }
-  weights <- stats::setNames(data$weights, data$labels$classes)
-  settings <- fit_settings(options, feature_count(data$blueprint), data$counts, weights, call)
-  job <- new_job(data, settings, seed, call)
-  job$start <- start_weights(options$start, data$blueprint, data$labels$classes, settings, call)
-  jobs <- lapply(scaled_jobs(job, data, call), with_kernel_width, data)
-  job <- jobs[[1L]]
-  validates_groups <- data$has_groups && settings$validation > 0
-  if (length(jobs) > 1L || wants_calibration(settings) || validates_groups || settings$curves) {
-    job <- plan_with_cases(jobs, data, options, call)
+  if (!is.null(settings$kernel) && is.null(settings$kernel$gamma)) {
+    jobs <- lapply(jobs, with_kernel_width, data)
   }
-  with_state(job, length(data$counts))
-}
-
-# `jobs` has a job for each scaling on offer.
-plan_with_cases <- function(jobs, data, options, call) {
-  settings <- jobs[[1L]]$settings
-  cases <- as_cases(data, jobs[[1L]], call)
-  best <- best_candidate(jobs, cases, options, call)
+  has_choice <- is_default(settings) || length(jobs) > 1L || settings$curves
+  if (!has_choice && !settings$probability && !(data$has_groups && settings$validation > 0)) {
+    return(jobs[[1L]])
+  }
+  job <- best_candidate(jobs, as_cases(data, jobs[[1L]], call), options, call)
   if (settings$curves) {
-    # If curves win, they bring their own `data`, `jobs`, `cases` and `best`.
-    list2env(winning_curves(data, cases, best, jobs[[1L]], options, call), environment())
+    job <- try_curves(job, data, options, call)
   }
-  if (is_default(settings)) {
-    job <- plan_default(best, data, cases, call)
-  } else {
-    job <- Find(function(job) identical(job$scaling, best$job$scaling), jobs)
-    job <- with_state(job, length(data$counts))
-    if (settings$probability && settings$validation == 0 && !is_tiny(cases)) {
-      job$left_out <- fold_left_out(data, job, cases, call)
-      job$left_out$parameters <- calibrate(job$left_out$scored, data, job, NULL, call)$parameters
-    }
-  }
-  if (settings$validation > 0 && data$has_groups) {
-    job["cases"] <- list(NULL)
-    job$split$left_out <- leave_out(data, job, settings$validation, cases, call)
-  }
-  job
+  plan_left_out(job, data, call)
 }
 
 draw_seed <- function(settings) {
@@ -114,30 +92,20 @@ train_model <- function(data, job, call) {
     rows <- cases_as_rows(job$cases, data, call)
     job$split <- new_split(rows$counts, job$split$held_out / sum(data$counts), job$seed, call)
   }
-  result <- job$result %||% rows$train(list(job))[[1L]]
+  result <- job$result %||% rows$train(job)
   fit <- new_perceptron(result, data, job, call)
-  fit$summary <- model_summary(fit, data, job, call)
+  fit$summary <- if (fit$settings$standardize) job$summary else describe_rows(fit, data, job, call)
   fit$overlap <- term_overlap(fit, as_stored(sample_examples(data, sampled_rows)$x))
   if (job$is_traced) {
     fit$trace <- new_trace(result, job, data, call)
   }
-  left_out <- job$left_out %||% if (is_split(job$split)) own_left_out(fit, result, rows, job, call)
-  data$assess(judge_model(fit, left_out, data, rows$counts, job, call), job)
-}
-
-# Calibrates a model if it is to have probabilities, and adds its report. `counts` are its cases.
-judge_model <- function(fit, left_out, data, counts, job, call) {
-  if (wants_calibration(job$settings)) {
-    scored <- left_out$scored
-    # The last or best weights of another run can be far from the model's own. So where a rule of
-    # the user's cannot overfit, the model's scores of its own rows calibrate it better.
-    is_own_linear <- !is_default(job$settings) && !is.null(fit$coefficients)
-    if (is.null(scored) || is_own_linear && is_tall(counts, job$n_columns)) {
-      scored <- score_examples(fit, sample_examples(data, most_scored_rows(data$counts)), job, call)
-    }
-    # A default fit with no rows to spare keeps the boundary that training gave it.
-    has_offsets <- job$settings$intercept && !(is.null(left_out) && is_default(job$settings))
-    fit <- with_calibration(fit, calibrate(scored, data, job, job$memory, call, has_offsets))
+  left_out <- job$left_out %||% own_left_out(fit, result, rows, job, call)
+  if (job$settings$probability || is_default(job$settings)) {
+    memory <- calibrate_model(fit, left_out$scored, data, rows$counts, job, call)
+    fit <- with_calibration(fit, memory)
   }
-  if (is.null(left_out)) fit else with_report(fit, left_out, data, job)
+  if (!is.null(left_out)) {
+    fit <- with_report(fit, left_out, job, data$kept)
+  }
+  data$assess(fit, job)
 }

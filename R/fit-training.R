@@ -10,14 +10,15 @@
 with_training <- function(fit, examples, encoded, job, call) {
   threads <- job$settings$threads
   x <- examples$x
-  rows <- rows_to_assess(fit, nrow(x), examples$training)
-  is_whole <- is.null(rows) || identical(rows, examples$training)
-  assessed <- if (is_whole) x else feature_rows(x, rows, threads)
+  training <- if (is.null(job$cases) && job$split$held_out > 0) training_rows(examples, job)
+  is_linear_vote <- fit$settings$combine == "vote" && is.null(fit$settings$kernel)
+  sampled <- if (is_linear_vote) affordable_rows(fit, nrow(x), training)
+  assessed <- if (is.null(sampled)) x else feature_rows(x, sampled, threads)
   predicted <- predict_codes(fit, assessed, threads, call)
-  examples$training <- rows
-  counted <- if (is_whole && !is.null(rows)) predicted[rows] else predicted
+  kept <- list(fitted = if (is.null(sampled)) predicted)
+  examples$training <- sampled %||% training
+  counted <- if (is.null(sampled) && !is.null(training)) predicted[training] else predicted
   fit <- with_confusion(fit, count_confusion(examples, counted, job, fit$classes, call))
-  kept <- list(fitted = if (is_whole) predicted)
   if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     y <- as_classes(examples$codes, fit$classes)
     x <- as_stored(x)
@@ -30,7 +31,7 @@ with_training <- function(fit, examples, encoded, job, call) {
       classes = "perceptron_unseen_level"
     )
   }
-  kept$excluded <- excluded_rows(encoded, kept$covered)
+  kept$excluded <- if (isTRUE(encoded$excludes)) excluded_rows(encoded, kept$covered)
   fit$training <- if (is.null(fit$trace)) new_handle(kept) else kept
   fit
 }
@@ -64,7 +65,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
 
 excluded_rows <- function(encoded, covered) {
   n_rows <- length(encoded$kept) + encoded$dropped + length(encoded$weightless$kept)
-  if (isTRUE(encoded$excludes) && length(covered) < n_rows) {
+  if (length(covered) < n_rows) {
     structure(which(!(encoded$subset %||% seq_len(n_rows)) %in% covered), class = "exclude")
   }
 }
@@ -76,16 +77,14 @@ bind_rows <- function(a, b) {
   if (isS4(a)) rbind(as_dgc(a), as_dgc(b)) else if (is.matrix(a)) rbind(a, b) else c(a, b)
 }
 
-# A large vote takes far longer to score than to train, so its training error uses a sample.
-rows_to_assess <- function(fit, n_rows, training) {
-  if (fit$settings$combine != "vote" || !is.null(fit$settings$kernel)) {
-    return(training)
-  }
+# A large vote takes far longer to score than to train, so its training error uses this sample of
+# the `training` rows. NULL if it can afford all the rows.
+affordable_rows <- function(fit, n_rows, training) {
   expansion <- fit$expansion
   values_per_move <- length(expansion$support$values) / max(expansion$size, 1) + 2 * fit$state$units
   affordable <- max(1e8 / (length(expansion$moves$row) * values_per_move), 64)
   if (affordable >= n_rows) {
-    return(training)
+    return(NULL)
   }
   # The core scores rows in groups, and a part of one costs as much as the whole.
   affordable <- 64 * floor(affordable / 64)

@@ -21,7 +21,9 @@ n_folds <- 4L
 
 # Training stops after so many epochs that lower the left-out loss by less than this share. An epoch
 # of large data takes long, and is judged on rows enough to need no second chance.
-stopping <- list(patience = c(folds = 2, large = 1), gain = c(folds = 0.003, large = 0.01))
+stopping <- list(
+  small = list(patience = 2, least_gain = 0.003), large = list(patience = 1, least_gain = 0.01)
+)
 
 # Chance gives a useless column a weight that goes with 1 / sqrt(rows). The more columns there are,
 # the larger the largest of those weights, and this multiple of it removes most.

@@ -1,14 +1,18 @@
-# One weight per class, in the classes' order, or NULL. `totals` are their rows' summed weights.
+# One weight per class, in the classes' order. `totals` are their rows' summed weights.
 class_weight_vector <- function(class_weights, totals, call) {
-  if (is.null(class_weights)) {
-    return(NULL)
-  }
   classes <- names(totals)
   if (identical(class_weights, "balanced")) {
     even_share <- sum(totals) / sum(totals > 0)
     return(stats::setNames(ifelse(totals > 0, even_share / totals, 1), classes))
   }
-  values <- non_negative_vector(class_weights, "class_weights", call)
+  values <- finite_vector(class_weights, "class_weights", call)
+  if (any(values < 0)) {
+    bad <- which(values < 0)[1L]
+    cli_abort(
+      "{.arg class_weights} must not be negative, but element {bad} is {values[bad]}.",
+      call = call
+    )
+  }
   given <- names(class_weights) %||% if (length(values) == length(classes)) classes
   positions <- match(given, classes)
   if (is.null(given) || anyNA(positions) || anyDuplicated(positions)) {
@@ -19,18 +23,6 @@ class_weight_vector <- function(class_weights, totals, call) {
     ), call = call)
   }
   stats::setNames(replace(rep(1, length(classes)), positions, values), classes)
-}
-
-# Each row's own weight times its class's, or NULL when there are neither.
-row_weights <- function(weights, class_weights, codes, call = caller_env()) {
-  if (!is.null(weights)) {
-    check_row_count(weights, length(codes), "weights", call)
-    weights <- non_negative_vector(weights, "weights", call)
-  }
-  if (!is.null(class_weights)) {
-    weights <- (weights %||% 1) * unname(class_weights)[codes]
-  }
-  weights
 }
 
 # The rows' own weights as plain numbers, or NULL.
@@ -48,13 +40,4 @@ check_some_weight <- function(total, call) {
   if (total == 0) {
     cli_abort("Every row has a weight of 0, so there is nothing to learn from.", call = call)
   }
-}
-
-non_negative_vector <- function(x, arg, call) {
-  values <- finite_vector(x, arg, call)
-  if (any(values < 0)) {
-    bad <- which(values < 0)[1L]
-    cli_abort("{.arg {arg}} must not be negative, but element {bad} is {values[bad]}.", call = call)
-  }
-  values
 }

@@ -81,7 +81,7 @@ perceptron_mix <- function(sources, formula = NULL, ..., weights = NULL, groups 
   data <- rows_in_cache(on_shards, sources, reading, options, call, progress)
   job <- prepare_fit(data, options, call, resume$progress$seed %||% seed)
   # The model of a broken run must have them too.
-  data$blueprint$curves <- job$curves
+  data$blueprint["curves"] <- list(job$curves)
   if (!is.null(resume)) {
     check_resumable(resume, data, job, call)
     list2env(resume$progress$answers, progress)

@@ -122,7 +122,7 @@ stream_options <- function(..., call) {
   options <- fit_options(..., call = call)
   check_streamable(options, call)
   options$trace <- FALSE
-  fit_settings(replace(options, "class_weights", list(NULL)), 1, c(1, 1), c(1, 1), call)
+  check_combination(checked_settings(options, call), !is.null(options$start), 2L, call)
   options
 }
 

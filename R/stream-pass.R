@@ -37,7 +37,7 @@ train_on_cache <- function(job, on_loads, reduce, progress, log_loss) {
     totals[c("mistakes", "loss")]
   }
   held_out_error <- function() {
-    if (job$stops_early) log_loss(progress$state, epoch) else error_of("held_out")
+    if (is.null(log_loss)) error_of("held_out") else log_loss(progress$state, epoch)
   }
   forget <- function(share) {
     progress$state <- core_forget(progress$state, job$settings, share)
@@ -58,7 +58,7 @@ train_on_cache <- function(job, on_loads, reduce, progress, log_loss) {
     fingerprint = function() once("fingerprint", fingerprint(progress$state$weights)),
     keep = function() once("keep", keep())
   ))
-  if (job$stops_early) keep()
+  if (!is.null(log_loss)) keep()
   result[c("state", "kept_epoch")] <- progress$kept
   result
 }

@@ -25,12 +25,10 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
     on_loads(reduce_task, c(job, list(task = task, combine = combine)), combine)
   }
   take <- function(rows) on_loads(take_task, list(rows = rows), bind_examples)
-  run <- function(job, log_loss = NULL) {
-    log <- if (job$is_extra) new.env() else progress
-    train_on_cache(job_to_send(job), on_loads, reduce, log, log_loss)
-  }
-  train <- function(job) {
-    if (job$stops_early) train_until_no_gain(job, run, take, data, call) else run(job)
+  # An extra run only scores the rows that it leaves out, and is not kept for a resumed fit.
+  run <- function(job, log_loss = NULL, is_extra = FALSE) {
+    log <- if (is_extra) new.env() else progress
+    train_on_cache(c(job_to_send(job), is_extra = is_extra), on_loads, reduce, log, log_loss)
   }
   c(data, list(
     cells = layout$cells, has_groups = layout$has_groups, arg = "source", reduce = reduce,
@@ -39,7 +37,14 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
       data$blueprint$curves <- encoding$blueprint$curves <- curves
       cached_rows(data, layout, encoding, on_shards, progress, call)
     },
-    train = function(jobs) lapply(jobs, train),
+    train = function(job) {
+      if (is.null(job$folds)) run(job) else train_until_no_gain(job, run, take, data, call)
+    },
+    train_without = function(job, folds) {
+      lapply(folds, function(fold) {
+        run(replace(job, "split", list(split_by_fold(fold))), is_extra = TRUE)
+      })
+    },
     assess = function(fit, job) {
       job <- job_to_send(job)
       job$state <- NULL
@@ -51,23 +56,25 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
 
 # Jobs travel to other processes, so they leave behind what training does not read.
 job_to_send <- function(job) {
-  replace(job, c("summary", "text", "start", "cases", "result", "left_out", "memory"), list(NULL))
+  replace(job, c("summary", "text", "cases", "result", "left_out", "memory"), list(NULL))
 }
 
 # What a Team does for rows in memory: see src/core/train/team.h. Here a twin runs first.
 train_until_no_gain <- function(job, run, take, data, call) {
+  has_twin <- length(job$folds) > 1L
+  job$split <- split_by_fold(unlist(job$folds))
   left_out <- take(job$split$left_out)
   score <- function(state, epochs) {
     fit <- new_perceptron(list(state = state, epochs = epochs), data, job, call)
     score_examples(fit, left_out, job, call)
   }
-  result <- run(replace(job, "is_extra", job$has_twin), function(state, epochs) {
+  result <- run(job, is_extra = has_twin, function(state, epochs) {
     scored <- score(state, epochs)
     with_core_errors(core_calibrate(scored, list(), 0, job$settings$intercept))$log_loss
   })
   result$scored <- score(result$state, result$epochs)
-  if (job$has_twin) {
-    job[c("split", "stops_early", "epochs")] <- list(list(held_out = 0), FALSE, result$epochs)
+  if (has_twin) {
+    job[c("split", "folds", "epochs")] <- list(list(held_out = 0), NULL, result$epochs)
     parts <- c("state", "mistakes", "loss")
     result[parts] <- run(job)[parts]
   }

@@ -514,14 +514,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_row_keys
-SEXP core_row_keys(SEXP r_x, bool by_halves, SEXP runtime);
-RcppExport SEXP _myPerceptron_core_row_keys(SEXP r_xSEXP, SEXP by_halvesSEXP, SEXP runtimeSEXP) {
+SEXP core_row_keys(SEXP r_x, SEXP runtime);
+RcppExport SEXP _myPerceptron_core_row_keys(SEXP r_xSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type r_x(r_xSEXP);
-    Rcpp::traits::input_parameter< bool >::type by_halves(by_halvesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_row_keys(r_x, by_halves, runtime));
+    rcpp_result_gen = Rcpp::wrap(core_row_keys(r_x, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -746,7 +745,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_merge_summaries", (DL_FUNC) &_myPerceptron_core_merge_summaries, 2},
     {"_myPerceptron_core_find_bulks", (DL_FUNC) &_myPerceptron_core_find_bulks, 4},
     {"_myPerceptron_core_outlier_weights", (DL_FUNC) &_myPerceptron_core_outlier_weights, 3},
-    {"_myPerceptron_core_row_keys", (DL_FUNC) &_myPerceptron_core_row_keys, 3},
+    {"_myPerceptron_core_row_keys", (DL_FUNC) &_myPerceptron_core_row_keys, 2},
     {"_myPerceptron_core_lots", (DL_FUNC) &_myPerceptron_core_lots, 2},
     {"_myPerceptron_core_text_keys", (DL_FUNC) &_myPerceptron_core_text_keys, 1},
     {"_myPerceptron_core_are_ascii", (DL_FUNC) &_myPerceptron_core_are_ascii, 1},

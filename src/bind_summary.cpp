@@ -102,13 +102,13 @@ SEXP core_outlier_weights(SEXP r_x, SEXP scaling, SEXP runtime) {
   return weights;
 }
 
-// A key for each row, or one for each half of it: see hash_rows().
+// A key for each half of each row: see hash_rows().
 // [[Rcpp::export(rng = false)]]
-SEXP core_row_keys(SEXP r_x, bool by_halves, SEXP runtime) {
+SEXP core_row_keys(SEXP r_x, SEXP runtime) {
   Workers workers = from_r::workers(runtime);
   const Features x = from_r::features(r_x, workers);
-  const Rcpp::Shield<SEXP> keys(to_r::allocate(REALSXP, (by_halves ? 2 : 1) * x.rows));
-  hash_rows(x, by_halves, workers, REAL(keys));
+  const Rcpp::Shield<SEXP> keys(to_r::allocate(REALSXP, 2 * x.rows));
+  hash_rows(x, workers, REAL(keys));
   return keys;
 }
 

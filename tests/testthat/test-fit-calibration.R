@@ -58,7 +58,7 @@ test_that("folds change neither the model nor, through threads, each other", {
 test_that("a fold's scores are those of a fit without its rows", {
   problem <- withr::with_seed(6, noisy_problem(n_classes = 3, zeros = 0))
   fit <- ordered_fit(problem, probability = TRUE)
-  held <- deal_folds(1:60, as.integer(problem$y), 0, NULL)[[2]]
+  held <- deal_folds(1:60, as.integer(problem$y), 0)[[2]]
   rest <- ordered_fit(list(x = problem$x[-held, ], y = problem$y[-held]))
   logits <- log(handle_object(fit$held_out)$probabilities[held, ])
   scores <- predict(rest, problem$x[held, ], "score")

@@ -80,7 +80,7 @@ test_that("folds have the classes' shares, and keep units whole", {
   withr::local_seed(6)
   units <- sample(100, 300, TRUE)
   codes <- 1L + (units <= 20)
-  folds <- deal_folds(units, codes, 1, NULL)
+  folds <- deal_folds(units, codes, 1)
   expect_setequal(unlist(folds), 1:300)
   expect_identical(anyDuplicated(unlist(lapply(folds, function(rows) unique(units[rows])))), 0L)
   expect_lte(diff(range(vapply(folds, function(rows) sum(unique(units[rows]) <= 20), 1))), 1)
@@ -88,7 +88,7 @@ test_that("folds have the classes' shares, and keep units whole", {
 
 test_that("a row's keys depend on its values, and not on their storage", {
   x <- withr::with_seed(7, noisy_problem(500)$x)
-  keys <- function(x) core_row_keys(x, FALSE, new_runtime())
+  keys <- function(x) rowSums(half_keys(x, list(runtime = new_runtime()), NULL))
   for (form in list(in_sparse_form(x), in_sparse_form(x, "RsparseMatrix"), as.data.frame(x))) {
     expect_identical(keys(form), keys(x))
   }

@@ -5,7 +5,7 @@
 
 namespace perceptron {
 
-void hash_rows(const Features& x, bool by_halves, Workers& workers, double* keys) {
+void hash_rows(const Features& x, Workers& workers, double* keys) {
   // A number that has been through a text file can differ in its last bits.
   constexpr unsigned kDroppedBits = 24;
   constexpr std::uint64_t kHalf = std::uint64_t{1} << (kDroppedBits - 1);
@@ -18,10 +18,8 @@ void hash_rows(const Features& x, bool by_halves, Workers& workers, double* keys
       own[column % 2 * count + row - begin] += rounded * (scramble(column + 1) | 1U);
     });
     for (std::size_t i = 0; i < count; ++i) {
-      const double even = to_double(scramble(sums[i]) >> 12U);
-      const double odd = to_double(scramble(sums[count + i]) >> 12U);
-      keys[begin + i] = by_halves ? even : even + odd;
-      if (by_halves) keys[x.rows + begin + i] = odd;
+      keys[begin + i] = to_double(scramble(sums[i]) >> 12U);
+      keys[x.rows + begin + i] = to_double(scramble(sums[count + i]) >> 12U);
     }
   });
 }

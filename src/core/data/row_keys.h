@@ -4,8 +4,8 @@
 
 namespace perceptron {
 
-// A hash of each row. It is the sum of two, of its even and of its odd columns, which `by_halves`
-// gives instead. They depend on about eight digits of the values, and not on their storage.
-void hash_rows(const Features& x, bool by_halves, Workers& workers, double* keys);
+// A hash of each row's even columns, and then one of each row's odd columns. The two add up
+// exactly. They depend on about eight digits of the values, and not on their storage.
+void hash_rows(const Features& x, Workers& workers, double* keys);
 
 }  // namespace perceptron
