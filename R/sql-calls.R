@@ -1,12 +1,12 @@
 # Rewrites a call from a formula so that its SQL means what it means in R. `context` has:
 #
-#   variables    see sql_variables()
+#   columns      the raw columns as doubles or exact text, and `examples` of their types in R
 #   infinity     what an infinite result is written as here, or NULL if nothing would be right
 #   blueprint, env, dialect, label, call
 #
 # A factor may be read only while `comparing` it for equality, because SQL does not know its order.
 sql_call <- function(expression, context, comparing = FALSE) {
-  if (!any(all.vars(expression) %in% names(context$variables$values))) {
+  if (!any(all.vars(expression) %in% names(context$columns))) {
     return(sql_constant(example_of(expression, context), context))
   }
   if (is.name(expression)) {
@@ -33,7 +33,7 @@ sql_call <- function(expression, context, comparing = FALSE) {
 }
 
 example_of <- function(expression, context) {
-  suppressWarnings(eval(expression, context$variables$examples, context$env))
+  suppressWarnings(eval(expression, context$examples, context$env))
 }
 
 sql_constant <- function(value, context) {
@@ -44,7 +44,7 @@ sql_constant <- function(value, context) {
 }
 
 sql_column <- function(name, context, comparing) {
-  value <- context$variables$values[[name]]
+  value <- context$columns[[name]]
   levels <- setdiff(call_levels(column_record(context$blueprint, name)), NA)
   if (length(levels) == 0L) {
     return(value)
@@ -53,7 +53,7 @@ sql_column <- function(name, context, comparing) {
     abort_untranslatable(context, "It computes with the factor {.var {name}}.")
   }
   # As in predict(), a level that training did not see is a missing value.
-  first_true(sql_matches(value, context$variables$stored[[name]], levels, context), levels)
+  first_true(sql_matches(value, context$examples[[name]], levels, context), levels)
 }
 
 # Databases sort text, and convert between text, numbers and dates, by other rules than R's.

@@ -1,50 +1,43 @@
 # A model's inputs as expressions in the data's columns. A numeric input is a list of `columns`. A
 # categorical one has the `conditions` of its levels, and the `shares` of them that stand in for any
-# other value.
+# other value. Both say whether each of their columns `is_missing`.
 sql_inputs <- function(blueprint, table, dialect, once, call) {
-  context <- list(
-    blueprint = blueprint, env = formula_env(blueprint), call = call, dialect = dialect,
-    variables = sql_variables(blueprint, table, dialect, once, call)
-  )
+  context <- list(blueprint = blueprint, dialect = dialect, call = call)
+  trained <- column_types(blueprint)
+  stored <- vapply(names(trained), function(name) {
+    stored_type(table[[name]], trained[[name]], c(context, label = name))
+  }, "")
+  read <- function(type, name) once(call(sql_readers[[type]], as.name(name)), "column")
+  context$columns <- Map(read, stored, names(stored))
+  context$examples <- sql_examples[replace(stored, trained == "logical", "logical")]
+  names(context$examples) <- names(stored)
+  context$env <- formula_env(blueprint)
   calls <- input_calls(blueprint)
-  Map(function(record, label) {
+  gaps <- number_gaps(blueprint)
+  records <- input_records(blueprint)
+  Map(function(record, label, j) {
     context$label <- label
     # An infinite input gives no score, and so does a missing one unless it is filled in.
-    is_missing_too <- is.null(dialect$infinity) && !imputes(blueprint) && is.null(record$levels)
+    is_missing_too <- is.null(dialect$infinity) && is.null(gaps) && is.null(record$levels)
     context$infinity <- if (is.null(dialect) || is_missing_too) NA_real_ else Inf
     expression <- calls[[label]] %||% as.name(label)
     if (record$type == "text") {
       abort_untranslatable(context, "It is a text column.")
     }
-    if (is.null(record$levels)) {
-      return(list(columns = lapply(sql_columns(expression, record$names, context), once, "input")))
+    if (!is.null(record$levels)) {
+      return(sql_category(expression, record, context, once))
     }
-    category <- sql_category(expression, context, once)
+    columns <- lapply(sql_columns(expression, record$names, context), once, "input")
     list(
-      conditions = sql_matches(category$value, category$example, record$levels, context),
-      is_missing = call("is.na", category$value),
-      shares = if (imputes(blueprint)) level_shares(record)
+      columns = if (is.null(gaps)) columns else Map(sql_fill, columns, gaps$fill[gaps$input == j]),
+      is_missing = lapply(columns, same_in_sql("is.na"))
     )
-  }, input_records(blueprint), input_labels(blueprint))
+  }, records, names(records), seq_along(records))
 }
 
 # With `impute = TRUE`, a missing number is filled in, but an infinite one is not.
-sql_imputed <- function(inputs, gaps) {
-  for (j in intersect(gaps$input, which(lengths(lapply(inputs, `[[`, "columns")) > 0L))) {
-    inputs[[j]]$columns <- Map(function(x, fill) {
-      spliced(dplyr::case_when(is.na(x) ~ fill, abs(x) < Inf ~ x))
-    }, inputs[[j]]$columns, gaps$fill[gaps$input == j])
-  }
-  inputs
-}
-
-# The model's last features, which say whether an input was missing.
-sql_indicators <- function(inputs, gaps) {
-  lapply(gaps$flagged, function(k) {
-    input <- inputs[[gaps$input[k]]]
-    column <- input$columns[[k - match(gaps$input[k], gaps$input) + 1L]]
-    as_sql_number(if (is.null(column)) input$is_missing else call("is.na", column))
-  })
+sql_fill <- function(x, fill) {
+  spliced(dplyr::case_when(is.na(x) ~ fill, abs(x) < Inf ~ x))
 }
 
 sql_columns <- function(expression, suffixes, context) {
@@ -76,21 +69,23 @@ sql_polynomials <- function(expression, degree, context) {
   Map(sql_divide, polynomials[-(1:2)], sqrt(learnt$norm2[-(1:2)]))
 }
 
-# The `value` that a category's levels are made from, and an `example` of its type.
-sql_category <- function(expression, context, once) {
-  if (is.name(expression)) {
-    name <- rlang::as_string(expression)
-    variables <- context$variables
-    return(list(value = variables$values[[name]], example = variables$stored[[name]]))
-  }
+# Calls such as factor(x) are passed over, because the levels can be matched to `x` itself.
+sql_category <- function(expression, record, context, once) {
   makers <- c("factor", "as.factor", "ordered", "as.ordered", "relevel", "as.character")
+  is_imputed <- imputes(context$blueprint)
   # With imputation, a value that `levels` leaves out would be missing in R, but unseen here.
-  most_arguments <- if (imputes(context$blueprint)) 1L else 2L
-  keeps_values <- rlang::is_call(expression, makers) && length(expression) <= most_arguments + 1L &&
-    all(names(expression) %in% c("", "levels", "ref"))
+  keeps_values <- rlang::is_call(expression, makers, n = 1L) || !is_imputed &&
+    rlang::is_call(expression, makers, n = 2L) && all(names(expression) %in% c("", "levels", "ref"))
   if (keeps_values) {
-    return(sql_category(expression[[2L]], context, once))
+    return(sql_category(expression[[2L]], record, context, once))
   }
-  value <- once(sql_call(expression, context), "input")
-  list(value = value, example = example_of(expression, context))
+  value <- if (is.name(expression)) {
+    context$columns[[rlang::as_string(expression)]]
+  } else {
+    once(sql_call(expression, context), "input")
+  }
+  list(
+    conditions = sql_matches(value, example_of(expression, context), record$levels, context),
+    is_missing = list(call("is.na", value)), shares = if (is_imputed) level_shares(record)
+  )
 }

@@ -11,8 +11,9 @@ score_expressions <- function(fit, call, table = NULL, dialect = NULL, once = fu
   bends <- lapply(seq_along(widths), term_bends, blueprint = blueprint)
   widths <- pmax(widths, lengths(bends) - 1L)
   features <- split(seq_len(sum(widths)) + 1L, rep(seq_along(widths), widths))
-  indicators <- sql_indicators(inputs, number_gaps(blueprint))
-  inputs <- sql_imputed(inputs, number_gaps(blueprint))
+  # The model's last features say whether an input was missing.
+  is_missing <- unlist(lapply(inputs, `[[`, "is_missing"), recursive = FALSE)
+  indicators <- is_missing[number_gaps(blueprint)$flagged]
   scores <- lapply(seq_len(ncol(fit$coefficients)), function(unit) {
     weights <- unname(fit$coefficients[, unit])
     terms <- Map(function(term, coded, features, bends) {

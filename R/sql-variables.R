@@ -1,39 +1,26 @@
-# The raw columns as SQL reads them: their `values` as doubles or exact text, a made-up value of the
-# type that each is `stored` in, and `examples` of the types that the formula's calls get.
-# `table` has the database's columns and no rows, or is NULL if they are as in training.
-sql_variables <- function(blueprint, table, dialect, once, call) {
-  samples <- list(logical = TRUE, integer = 1L, numeric = 1, character = "a", Date = .Date(1))
-  readers <- c(
-    logical = "logical_column", integer = "number_column", numeric = "number_column",
-    character = "text_column", Date = "date_column"
-  )
-  trained <- column_types(blueprint)
-  stored <- mapply(function(type, name) {
-    stored_type(table[[name]], type, dialect, list(label = name, call = call))
-  }, trained, names(trained))
-  read <- function(type, name) once(call(readers[[type]], as.name(name)), "column")
-  list(
-    values = Map(read, stored, names(stored)), stored = lapply(stored, function(x) samples[[x]]),
-    examples = lapply(replace(stored, trained == "logical", "logical"), function(x) samples[[x]])
-  )
-}
+# The raw columns as SQL reads them, and how a category's levels are matched there.
 
-stored_type <- function(x, trained, dialect, context) {
+# The types that SQL can read, with a made-up value of each, and the dialect's entry that reads it.
+sql_examples <- list(logical = TRUE, integer = 1L, numeric = 1, character = "a", Date = .Date(1))
+sql_readers <- c(
+  logical = "logical_column", integer = "number_column", numeric = "number_column",
+  character = "text_column", Date = "date_column"
+)
+
+# The type in which the database stores a column that had the type `trained`. `x` is that column
+# with no rows, or NULL if there is no database to ask.
+stored_type <- function(x, trained, context) {
   trained <- sub("empty", "numeric", trained)
-  if (!trained %in% c("logical", "numeric", "character", if (!is.null(dialect)) "Date")) {
-    abort_untranslatable(context, "It is a {trained} column.")
-  }
   stored <- if (rlang::is_bare_integer(x) || is.logical(x)) typeof(x) else column_type(x)
-  if (is.null(x) || any(c(stored, trained) %in% dialect$lacks)) {
-    return(if (trained == "logical" && "logical" %in% dialect$lacks) "numeric" else trained)
+  lacks <- context$dialect$lacks
+  if (is.null(x) || any(c(stored, trained) %in% lacks)) {
+    stored <- if (trained == "logical" && "logical" %in% lacks) "numeric" else trained
   }
-  if (!stored %in% c(trained, if (trained != "Date") c("logical", "integer", "numeric"))) {
-    cli_abort(
-      "Column {.var {context$label}} of {.arg data} must be {trained}, as in training, not
-       {stored}.",
-      call = context$call
-    )
+  readable <- setdiff(names(sql_readers), if (is.null(context$dialect)) "Date")
+  if (!all(c(trained, stored) %in% readable)) {
+    abort_untranslatable(context, "It is a {setdiff(c(trained, stored), readable)[1L]} column.")
   }
+  conform_column(sql_examples[[stored]], new_record(trained), context$label, "data", context$call)
   stored
 }
 
