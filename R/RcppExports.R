@@ -93,12 +93,8 @@ core_sample <- function(r_x, r_keys, size, runtime) {
     .Call(`_myPerceptron_core_sample`, r_x, r_keys, size, runtime)
 }
 
-core_sample_quantile <- function(sample, probability) {
-    .Call(`_myPerceptron_core_sample_quantile`, sample, probability)
-}
-
-core_sample_means <- function(sample) {
-    .Call(`_myPerceptron_core_sample_means`, sample)
+core_sample_centres <- function(sample) {
+    .Call(`_myPerceptron_core_sample_centres`, sample)
 }
 
 core_score_linear <- function(x, coefficients, request, runtime) {

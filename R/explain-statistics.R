@@ -40,8 +40,8 @@ data_statistics <- function(fit, data, call) {
 
 feature_statistics <- function(x, call) {
   rows <- list(counts = nrow(x), take = function(rows) list(x = feature_rows(x, rows)))
-  summary <- summarise_columns(x, arg = "data", call = call)
-  summary_statistics(without_outliers(summary, rows, job = list()))
+  job <- list(runtime = new_runtime(), arg = "data")
+  summary_statistics(without_outliers(summarise_columns(list(x = x), job, call), rows, job))
 }
 
 # A summary leaves out the outliers of full columns only. Here the non-zero values of the others

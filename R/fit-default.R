@@ -15,7 +15,7 @@ is_default <- function(settings) {
 # An RBF kernel with no `gamma` gets the width of the data.
 with_kernel_width <- function(job, data) {
   if (is.null(job$scaling)) {
-    job$summary <- data$reduce(summary_task, job, merge_summaries)
+    job$summary <- data$reduce(summarise_columns, job, merge_summaries)
   }
   total <- typical_squared_length(job, from_means = TRUE)
   # Any two texts share few words. At the usual width, each would resemble only itself.

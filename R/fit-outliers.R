@@ -9,7 +9,7 @@ without_outliers <- function(summary, data, job, columns = full_columns(summary)
     return(summary)
   }
   sampled <- sample_examples(data, sampled_rows / 4)
-  bulks <- core_find_bulks(sampled$x, columns, summary, new_runtime(job$settings$threads))
+  bulks <- core_find_bulks(sampled$x, columns, summary, job$runtime)
   found <- which(bulks$limits < Inf)
   for (part in names(bulks)) {
     summary[[part]][columns[found]] <- bulks[[part]][found]

@@ -18,9 +18,6 @@
 #' Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 #' left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
 #'
-#' Each step of a kernel model costs time at every row. So its steps are long from the start, and
-#' it takes them only for rows whose margin is below 0.3.
-#'
 #' # Curves
 #'
 #' With `curves = TRUE`, each numeric input may have a curve of up to 8 straight pieces, which bend
@@ -97,15 +94,12 @@
 #'   deviation, and their rows take shorter steps. Predictions are still linear in the values, so a
 #'   new row with such a value gets an extreme score. If a code means "missing", make it `NA` and
 #'   use `impute`. Do so too for a code beyond 1e300, or one in nearly half of the rows.
-#' * Columns that are over three quarters zero are not centred, so sparse data stays sparse. They
-#'   share one scale, which keeps the relative sizes of word counts and tf-idf. One that is over
-#'   eight times off that scale gets its own, and with a kernel they all do.
+#' * Columns that are over three quarters zero are not centred, so sparse data stays sparse. Those
+#'   of about one size share a scale, which keeps the relative sizes of word counts and tf-idf.
 #' * A column that is constant, or varies only by rounding, gets the weight 0.
-#' * The terms of [bag_of_words()] keep their relative sizes. Data with more than 2,097,152 columns
-#'   is taken to be hashed, and is not scaled.
+#' * Data with more than 2,097,152 columns is taken to be hashed, and is not scaled.
 #'
-#' Training rounds standardised values to 21 significant bits, about six digits, which halves the
-#' memory that it reads.
+#' Training rounds standardised values to about six digits, which halves the memory that it reads.
 #'
 #' # Options that do not combine
 #'
@@ -131,7 +125,7 @@
 #'   column of `data`. Rows of weight 0 are left out.
 #' @param groups A vector with a value per row, or `NULL`. With a formula it may name a column of
 #'   `data`, which `.` then leaves out.
-#' @param subset A logical or numeric vector that says which rows of `data` to use, as in [glm()].
+#' @param subset A logical vector, or row numbers or names: the rows to use, as in [glm()].
 #' @param class_weights A numeric vector of weights named by class, `"balanced"` to give every class
 #'   the same total weight, or `NULL`.
 #' @param l1 A number, 0 or more, which sets the weights of useless columns to 0. The default method

@@ -81,11 +81,12 @@ mistake_driven <- function(rate, margin, ties, call = caller_env()) {
 #' A kernel model stores the rows that it got wrong, and compares every row with each of them. When
 #' the classes overlap, a fixed share of the rows is stored. Training time then grows with the
 #' square of the rows: ten times as many take a hundred times as long. For hundreds of thousands of
-#' noisy rows, expect many minutes, and try a sample or a linear model first.
+#' noisy rows, expect many minutes, and try a sample or a linear model first. To save time, a
+#' default fit takes long steps from the start, and only for rows whose margin is below 0.3.
 #'
 #' @param gamma A positive number. For `kernel_rbf()`, larger values give tighter curves, and
 #'   `NULL` chooses 2 divided by the columns' total variance, or a quarter of that with
-#'   [bag_of_words()].
+#'   [bag_of_words()]. A default fit also tries other widths.
 #' @param degree A whole number from 1 to 100.
 #' @param offset A number, 0 or more.
 #' @return A list of class `perceptron_kernel`, for the `kernel` argument of [perceptron()].

@@ -14,7 +14,7 @@ scaled_jobs <- function(job, data, call) {
   if (!job$settings$standardize || !needs_summary(job)) {
     return(list(if (job$settings$standardize) with_fixed_scaling(job) else job))
   }
-  plain <- data$reduce(summary_task, job, merge_summaries)
+  plain <- data$reduce(summarise_columns, job, merge_summaries)
   resistant <- without_outliers(plain, data, job)
   has_rival <- any(resistant$spreads < plain$spreads / 2)
   lapply(if (has_rival) list(plain, resistant) else list(plain), with_summary, job = job)
@@ -62,7 +62,7 @@ follow_scaling <- function(job, fit, data, positions, forget, call) {
   if (is.null(past) || !needs_summary(job)) {
     return(with_fixed_scaling(job))
   }
-  new <- resist_by_past(data$reduce(summary_task, job, merge_summaries), past, data, job)
+  new <- resist_by_past(data$reduce(summarise_columns, job, merge_summaries), past, data, job)
   with_summary(job, continue_summary(past, new, forget))
 }
 

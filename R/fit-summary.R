@@ -1,14 +1,12 @@
 # A summary describes each column of some `rows`: its mean, its spread (the root mean square
 # deviation), its number of non-zeros, the mean log2 of their sizes, its lowest and highest value,
 # and its limit: how many spreads from the mean its outliers begin, or Inf if it has none.
-summarise_columns <- function(x, threads = NULL, arg = "x", call = caller_env()) {
-  summary <- with_core_errors(core_summarise_columns(x, new_runtime(threads)), x, arg, call)
+summarise_columns <- function(examples, job, call) {
+  summary <- with_core_errors(
+    core_summarise_columns(examples$x, job$runtime), examples$x, job$arg, call
+  )
   summary$limits <- rep(Inf, length(summary$means))
   summary
-}
-
-summary_task <- function(examples, job, call) {
-  summarise_columns(examples$x, job$settings$threads, job$arg, call)
 }
 
 # The summary of the rows of both. `a` may be NULL.
@@ -57,7 +55,7 @@ continue_summary <- function(past, new, forget = 0) {
 # has made none, and describes a sample of its rows.
 describe_rows <- function(fit, data, job, call) {
   if (!is.null(fit$coefficients) && job$n_columns <= most_summarised_columns) {
-    sampled <- summary_task(sample_examples(data, 1000), job, call)
+    sampled <- summarise_columns(sample_examples(data, 1000), job, call)
     continue_summary(job$summary, without_outliers(sampled, data, job))
   }
 }

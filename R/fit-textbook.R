@@ -32,7 +32,6 @@
 #' the scores, once they are multiplied by any `fit$settings$divisor`.
 #'
 #' @inheritParams perceptron
-#' @param subset A logical vector, or row numbers or names: the rows to use, as in [glm()].
 #' @param ... Any other arguments of [perceptron()], by name. They override the settings above. Also
 #'   `exact = FALSE`, for ordinary floating-point numbers, with their rounding.
 #' @return A model of the same kind as [perceptron()] returns.

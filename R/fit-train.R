@@ -35,7 +35,9 @@ fit_encoded <- function(encoded, options, call) {
 # A job is one model to train. Whoever prepares it fills in the parts that begin as NULL.
 new_job <- function(data, settings, seed, call, epochs = settings$epochs,
                     validation = settings$validation) {
-  check_some_weight(sum(data$weights * (settings$class_weights %||% 1)), call)
+  if (!is.null(settings$class_weights)) {
+    check_some_weight(sum(data$weights * settings$class_weights), call)
+  }
   n_columns <- feature_count(data$blueprint)
   list(
     settings = settings, epochs = epochs, seed = seed, positive = data$labels$positive,

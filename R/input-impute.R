@@ -13,16 +13,15 @@ learn_imputation <- function(plan, sample) {
   padded <- function(values) as.double(values)[seq_along(inputs)]
   old <- plan$imputation
   centres <- padded(old$centres)
-  means <- padded(if (!is.null(sample)) core_sample_means(sample))
+  sampled <- if (!is.null(sample)) core_sample_centres(sample)
+  means <- padded(sampled$means)
   known <- padded(sample$known)
   moving <- setdiff(which(known > 0), old$flagged)
   centres[moving] <- (centres + (means - centres) * known / (known + sum(plan$rows)))[moving]
 
   others <- which(plan$inputs %in% names(Filter(is_coded, plan$records)))
   flagged <- union(old$flagged, which(padded(sample$missing) > 0 & !inputs %in% others))
-  if (anyNA(centres[flagged]) && !is.null(sample)) {
-    means[flagged] <- padded(core_sample_quantile(sample, 0.5))[flagged]
-  }
+  means[flagged] <- padded(sampled$medians)[flagged]
   centres <- ifelse(is.na(centres), means, centres)
   # A category is filled with the code of the level NA, or else with one beyond its levels.
   centres[match(others, inputs)] <- vapply(plan$records[plan$inputs[others]], function(record) {

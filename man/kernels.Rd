@@ -13,7 +13,7 @@ kernel_polynomial(degree = 2, gamma = 1, offset = 1)
 \arguments{
 \item{gamma}{A positive number. For \code{kernel_rbf()}, larger values give tighter curves, and
 \code{NULL} chooses 2 divided by the columns' total variance, or a quarter of that with
-\code{\link[=bag_of_words]{bag_of_words()}}.}
+\code{\link[=bag_of_words]{bag_of_words()}}. A default fit also tries other widths.}
 
 \item{degree}{A whole number from 1 to 100.}
 
@@ -36,7 +36,8 @@ the intercept, so \code{kernel_polynomial(1)} gives the linear model.
 A kernel model stores the rows that it got wrong, and compares every row with each of them. When
 the classes overlap, a fixed share of the rows is stored. Training time then grows with the
 square of the rows: ten times as many take a hundred times as long. For hundreds of thousands of
-noisy rows, expect many minutes, and try a sample or a linear model first.
+noisy rows, expect many minutes, and try a sample or a linear model first. To save time, a
+default fit takes long steps from the start, and only for rows whose margin is below 0.3.
 }
 \examples{
 perceptron(Species ~ ., iris, kernel = kernel_rbf())

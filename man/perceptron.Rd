@@ -121,7 +121,7 @@ below.}
 
 \item{data}{A data frame with the formula's variables.}
 
-\item{subset}{A logical or numeric vector that says which rows of \code{data} to use, as in \code{\link[=glm]{glm()}}.}
+\item{subset}{A logical vector, or row numbers or names: the rows to use, as in \code{\link[=glm]{glm()}}.}
 
 \item{na.action}{A function, such as \code{\link[=na.omit]{na.omit()}}, for the rows that have missing values. It gets
 a data frame of the label, the inputs and the rows' numbers, and may drop rows or fill gaps.}
@@ -150,9 +150,6 @@ The left-out rows then turn the scores into log-odds, and give the figures that 
 
 Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
 left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
-
-Each step of a kernel model costs time at every row. So its steps are long from the start, and
-it takes them only for rows whose margin is below 0.3.
 }
 
 \section{Curves}{
@@ -235,16 +232,13 @@ code -9999. If that predicts left-out rows better, they are left out of the mean
 deviation, and their rows take shorter steps. Predictions are still linear in the values, so a
 new row with such a value gets an extreme score. If a code means "missing", make it \code{NA} and
 use \code{impute}. Do so too for a code beyond 1e300, or one in nearly half of the rows.
-\item Columns that are over three quarters zero are not centred, so sparse data stays sparse. They
-share one scale, which keeps the relative sizes of word counts and tf-idf. One that is over
-eight times off that scale gets its own, and with a kernel they all do.
+\item Columns that are over three quarters zero are not centred, so sparse data stays sparse. Those
+of about one size share a scale, which keeps the relative sizes of word counts and tf-idf.
 \item A column that is constant, or varies only by rounding, gets the weight 0.
-\item The terms of \code{\link[=bag_of_words]{bag_of_words()}} keep their relative sizes. Data with more than 2,097,152 columns
-is taken to be hashed, and is not scaled.
+\item Data with more than 2,097,152 columns is taken to be hashed, and is not scaled.
 }
 
-Training rounds standardised values to 21 significant bits, about six digits, which halves the
-memory that it reads.
+Training rounds standardised values to about six digits, which halves the memory that it reads.
 }
 
 \section{Options that do not combine}{

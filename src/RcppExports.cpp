@@ -275,24 +275,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_sample_quantile
-SEXP core_sample_quantile(SEXP sample, double probability);
-RcppExport SEXP _myPerceptron_core_sample_quantile(SEXP sampleSEXP, SEXP probabilitySEXP) {
+// core_sample_centres
+SEXP core_sample_centres(SEXP sample);
+RcppExport SEXP _myPerceptron_core_sample_centres(SEXP sampleSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
-    Rcpp::traits::input_parameter< double >::type probability(probabilitySEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sample_quantile(sample, probability));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_sample_means
-SEXP core_sample_means(SEXP sample);
-RcppExport SEXP _myPerceptron_core_sample_means(SEXP sampleSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type sample(sampleSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sample_means(sample));
+    rcpp_result_gen = Rcpp::wrap(core_sample_centres(sample));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -725,8 +714,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_myPerceptron_core_first_non_finite", (DL_FUNC) &_myPerceptron_core_first_non_finite, 2},
     {"_myPerceptron_core_sparse_ramps", (DL_FUNC) &_myPerceptron_core_sparse_ramps, 2},
     {"_myPerceptron_core_sample", (DL_FUNC) &_myPerceptron_core_sample, 4},
-    {"_myPerceptron_core_sample_quantile", (DL_FUNC) &_myPerceptron_core_sample_quantile, 2},
-    {"_myPerceptron_core_sample_means", (DL_FUNC) &_myPerceptron_core_sample_means, 1},
+    {"_myPerceptron_core_sample_centres", (DL_FUNC) &_myPerceptron_core_sample_centres, 1},
     {"_myPerceptron_core_score_linear", (DL_FUNC) &_myPerceptron_core_score_linear, 4},
     {"_myPerceptron_core_score_expansion", (DL_FUNC) &_myPerceptron_core_score_expansion, 5},
     {"_myPerceptron_core_score_point", (DL_FUNC) &_myPerceptron_core_score_point, 2},

@@ -1,5 +1,6 @@
 // The bindings for the fixed sample of each column: see R/input-sample.R.
 #include <cmath>
+#include <utility>
 
 #include "from_r.h"
 #include "to_r.h"
@@ -10,76 +11,43 @@ using namespace perceptron;
 
 namespace {
 
-// The sampled values of one column. Its zeros are only counted.
-struct SampledColumn {
-  std::vector<double> values;
-  std::size_t zeros = 0;
+// As R's median() gives it.
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  const double low = values.size() % 2 == 1 ? *middle : *std::max_element(values.begin(), middle);
+  return low == *middle ? low : product(0.5, low) + product(0.5, *middle);
+}
 
-  std::size_t size() const { return values.size() + zeros; }
-
-  // The value of this rank, from 0. It reorders the values.
-  double at_rank(std::size_t rank) {
-    const auto negatives = static_cast<std::size_t>(
-        std::count_if(values.begin(), values.end(), [](double value) { return value < 0; }));
-    if (rank >= negatives && rank < negatives + zeros) return 0;
-    const auto place = static_cast<std::ptrdiff_t>(rank < negatives ? rank : rank - zeros);
-    std::nth_element(values.begin(), values.begin() + place, values.end());
-    return values[place];
-  }
-
-  // As R's quantile() gives it.
-  double quantile(double probability) {
-    const double rank = product(probability, static_cast<double>(size() - 1));
-    const double share = rank - std::floor(rank);
-    const double low = at_rank(static_cast<std::size_t>(rank));
-    const double high = share > 0 ? at_rank(static_cast<std::size_t>(rank) + 1) : low;
-    return low == high ? low : product(1 - share, low) + product(share, high);
-  }
-
-  // A code such as -9999 is no part of the average, so values this far from the median, in median
-  // absolute deviations, are left out. A long tail seldom reaches so far.
-  static constexpr double kFarthest = 30;
-
-  double mean() const {
-    double median = 0;
-    double reach = 0;
-    if (zeros < values.size()) {
-      SampledColumn others = *this;
-      median = others.quantile(0.5);
-      others.values.resize(size());
-      others.zeros = 0;
-      for (double& value : others.values) value = std::abs(value - median);
-      reach = kFarthest * others.quantile(0.5);
-    }
-    const auto is_near = [&](double x) { return reach == 0 || std::abs(x - median) <= reach; };
-    long double total = 0;
-    std::size_t count = is_near(0) ? zeros : 0;
-    for (const double value : values) {
-      if (!is_near(value)) continue;
-      total += value;
-      ++count;
-    }
-    return static_cast<double>(total / count);
-  }
+struct Centres {
+  double median = NA_REAL;
+  double mean = NA_REAL;
 };
 
-// What `measure` gives for each column of a sample, or NA where no value is known.
-template <class Measure>
-SEXP measure_sample(SEXP sample, Measure measure) {
-  const std::vector<double> known = from_r::real_vector(from_r::field(sample, "known"));
-  const double* zeros = from_r::reals(from_r::field(sample, "zeros"), known.size());
-  const std::size_t count = size_of(from_r::field(sample, "value"));
-  const double* values = from_r::reals(from_r::field(sample, "value"), count);
-  const int* places = from_r::indices(from_r::field(sample, "column"), count, 1, known.size() + 1);
-  const double size = from_r::number(sample, "size");
-  std::vector<SampledColumn> columns(known.size());
-  for (std::size_t k = 0; k < count; ++k) columns[places[k] - 1].values.push_back(values[k]);
-  std::vector<double> results(known.size(), NA_REAL);
-  for (std::size_t j = 0; j < known.size(); ++j) {
-    columns[j].zeros = std::llround(zeros[j] * size / std::max(known[j], size));
-    if (columns[j].size() > 0) results[j] = measure(columns[j]);
+// Of a column's sampled `values` and so many `zeros`.
+Centres centres_of(std::vector<double> values, std::size_t zeros) {
+  // A code such as -9999 is no part of the mean, so values this far from the median, in median
+  // absolute deviations, are left out. A long tail seldom reaches so far.
+  constexpr double kFarthest = 30;
+  if (values.size() + zeros == 0) return {};
+  const bool is_full = zeros < values.size();
+  double median = 0;
+  // That is the median of a column that is mostly zeros, which then need not be listed.
+  if (zeros <= values.size()) {
+    values.resize(values.size() + std::exchange(zeros, 0));
+    median = median_of(values);
   }
-  return to_r::vector(results);
+  std::vector<double> distances = values;
+  for (double& value : distances) value = std::abs(value - median);
+  const double reach = is_full ? kFarthest * median_of(distances) : 0;
+  long double total = 0;
+  std::size_t count = zeros;
+  for (const double value : values) {
+    if (reach > 0 && std::abs(value - median) > reach) continue;
+    total += value;
+    ++count;
+  }
+  return {median, static_cast<double>(total / count)};
 }
 
 }  // namespace
@@ -112,13 +80,24 @@ SEXP core_sample(SEXP r_x, SEXP r_keys, double size, SEXP runtime) {
       .list();
 }
 
+// The `medians` and `means` of a sample's columns, which are NA where no value is known.
 // [[Rcpp::export(rng = false)]]
-SEXP core_sample_quantile(SEXP sample, double probability) {
-  from_r::require(probability >= 0 && probability <= 1);
-  return measure_sample(sample, [=](SampledColumn& x) { return x.quantile(probability); });
-}
-
-// [[Rcpp::export(rng = false)]]
-SEXP core_sample_means(SEXP sample) {
-  return measure_sample(sample, [](const SampledColumn& x) { return x.mean(); });
+SEXP core_sample_centres(SEXP sample) {
+  const std::vector<double> known = from_r::real_vector(from_r::field(sample, "known"));
+  const double* zeros = from_r::reals(from_r::field(sample, "zeros"), known.size());
+  const std::size_t count = size_of(from_r::field(sample, "value"));
+  const double* values = from_r::reals(from_r::field(sample, "value"), count);
+  const int* places = from_r::indices(from_r::field(sample, "column"), count, 1, known.size() + 1);
+  const double size = from_r::number(sample, "size");
+  std::vector<std::vector<double>> columns(known.size());
+  for (std::size_t k = 0; k < count; ++k) columns[places[k] - 1].push_back(values[k]);
+  std::vector<Centres> centres;
+  for (std::size_t j = 0; j < known.size(); ++j) {
+    const auto sampled_zeros = std::llround(zeros[j] * size / std::max(known[j], size));
+    centres.push_back(centres_of(std::move(columns[j]), sampled_zeros));
+  }
+  return ListBuilder()
+      .add("medians", centres, &Centres::median)
+      .add("means", centres, &Centres::mean)
+      .list();
 }

@@ -79,12 +79,9 @@ SEXP core_find_bulks(SEXP sample, SEXP columns, SEXP summary, SEXP runtime) {
   const int* numbers = from_r::indices(columns, size_of(columns), 1, x.columns + 1);
   const double* lowest = from_r::reals(field(summary, "lowest"), x.columns);
   const double* highest = from_r::reals(field(summary, "highest"), x.columns);
-  std::vector<ColumnRange> ranges(size_of(columns));
-  for (std::size_t k = 0; k < ranges.size(); ++k) {
-    const auto column = static_cast<std::size_t>(numbers[k] - 1);
-    ranges[k] = {column, lowest[column], highest[column]};
-  }
-  const std::vector<Bulk> bulks = find_bulks(x, ranges, workers);
+  std::vector<std::size_t> places(numbers, numbers + size_of(columns));
+  for (std::size_t& place : places) --place;
+  const std::vector<Bulk> bulks = find_bulks(x, places, lowest, highest, workers);
   return ListBuilder()
       .add("means", bulks, &Bulk::mean)
       .add("spreads", bulks, &Bulk::spread)

@@ -1,3 +1,7 @@
+summary_of <- function(x, threads = NULL) {
+  summarise_columns(list(x = x), list(runtime = new_runtime(threads)), NULL)
+}
+
 test_that("column summaries match R's, dense and sparse, whole and merged", {
   withr::local_seed(1)
   x <- cbind(noisy_problem(101)$x, 0, 0.1, 1e9 + runif(101))
@@ -7,8 +11,8 @@ test_that("column summaries match R's, dense and sparse, whole and merged", {
   )
   log_sizes <- colSums(log2(abs(x) + (x == 0))) / pmax(expected$nonzeros, 1)
   for (form in list(identity, in_sparse_form, function(x) in_sparse_form(x, "RsparseMatrix"))) {
-    whole <- summarise_columns(form(x))
-    parts <- lapply(list(1:30, 31:101), function(rows) summarise_columns(form(x[rows, ])))
+    whole <- summary_of(form(x))
+    parts <- lapply(list(1:30, 31:101), function(rows) summary_of(form(x[rows, ])))
     merged <- Reduce(merge_summaries, parts)
     expect_equal(whole[names(expected)], expected)
     expect_lt(max(abs(whole$log_sizes - log_sizes)), 0.09)
@@ -61,7 +65,7 @@ test_that("`start` is in the data's units", {
 test_that("threads do not change a sparse summary", {
   x <- withr::with_seed(6, Matrix::rsparsematrix(3000, 500, 0.2))
   for (form in list(x, methods::as(x, "RsparseMatrix"))) {
-    expect_identical(summarise_columns(form, threads = 2), summarise_columns(x, threads = 1))
+    expect_identical(summary_of(form, threads = 2), summary_of(x, threads = 1))
   }
 })
 

@@ -91,15 +91,12 @@ test_that("partial_fit() keeps a fill that has a weight, and adds an indicator w
   expect_equal(nobs(continued), 240)
 })
 
-test_that("a sample gives R's quantiles, and a column that is mostly missing keeps its values", {
+test_that("a sample gives R's medians, and a column that is mostly missing keeps its values", {
   withr::local_seed(3)
   x <- cbind(rnorm(500), rpois(500, 1) - 1, rbinom(500, 1, 0.1), replace(runif(500), 1:490, NA))
   for (form in list(x, methods::as(x, "CsparseMatrix"))) {
-    for (p in c(0, 0.125, 0.5, 0.95, 1)) {
-      expected <- apply(x, 2, quantile, p, na.rm = TRUE, names = FALSE)
-      expect_equal(core_sample_quantile(new_sample(form), p), expected)
-    }
+    expect_equal(core_sample_centres(new_sample(form))$medians, apply(x, 2, median, na.rm = TRUE))
   }
   rare <- matrix(replace(rep(NA, 1e5), c(7, 500, 90000), c(5, 1, 9)))
-  expect_identical(core_sample_quantile(new_sample(rare), 0.5), 5)
+  expect_identical(core_sample_centres(new_sample(rare))$medians, 5)
 })

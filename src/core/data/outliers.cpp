@@ -23,7 +23,7 @@ double rough_median(const Values& values) {
 // about 20 standard deviations of a bell curve, so an ordinary long tail stays whole.
 constexpr double kFarDistances = 30;
 
-Bulk bulk_of(const Values& values, const ColumnRange& range) {
+Bulk bulk_of(const Values& values, double lowest, double highest) {
   const double median = rough_median(values);
   Values distances;
   for (const double value : values) {
@@ -31,7 +31,7 @@ Bulk bulk_of(const Values& values, const ColumnRange& range) {
   }
   if (distances.empty()) return {};
   const double unit = rough_median(distances);
-  const double farthest = std::max(range.highest - median, median - range.lowest) / unit;
+  const double farthest = std::max(highest - median, median - lowest) / unit;
   // Beyond the upper bound, the scaled outlier would overflow.
   if (farthest <= kFarDistances || !(farthest < 1e302)) return {};
 
@@ -51,20 +51,15 @@ Bulk bulk_of(const Values& values, const ColumnRange& range) {
   return {median + product(mean, unit), spread * unit, (kFarDistances + std::abs(mean)) / spread};
 }
 
-std::vector<Values> gather(const Features& x, const std::vector<ColumnRange>& ranges) {
-  std::vector<Values> columns(ranges.size(), Values(x.rows));
+// All the values of some columns, zeros included.
+std::vector<Values> gather(const Features& x, const std::vector<std::size_t>& columns) {
+  std::vector<Values> gathered(columns.size(), Values(x.rows));
   std::vector<double*> targets(x.columns);
-  for (std::size_t k = 0; k < ranges.size(); ++k) {
-    targets[ranges[k].column] = columns[k].data();
-    for (std::size_t row = 0; !x.is_sparse() && row < x.rows; ++row) {
-      columns[k][row] = x.dense[ranges[k].column][row];
-    }
-  }
-  if (!x.is_sparse()) return columns;
+  for (std::size_t k = 0; k < columns.size(); ++k) targets[columns[k]] = gathered[k].data();
   SparseCursor(x, 0).walk(x.rows, [&](std::size_t row, std::size_t column, double value) {
     if (targets[column] != nullptr) targets[column][row] = value;
   });
-  return columns;
+  return gathered;
 }
 
 // A row's pull on a weight grows with the square of its value, so 0.1 / size^2 leaves it a tenth
@@ -79,12 +74,14 @@ double weight_for(double scaled, double limit) {
 
 }  // namespace
 
-std::vector<Bulk> find_bulks(const Features& sample, const std::vector<ColumnRange>& ranges,
-                             Workers& workers) {
-  const std::vector<Values> values = gather(sample, ranges);
-  std::vector<Bulk> bulks(ranges.size());
-  workers.run_ranges(ranges.size(), 64, [&](std::size_t begin, std::size_t end, std::size_t) {
-    for (std::size_t k = begin; k < end; ++k) bulks[k] = bulk_of(values[k], ranges[k]);
+std::vector<Bulk> find_bulks(const Features& sample, const std::vector<std::size_t>& columns,
+                             const double* lowest, const double* highest, Workers& workers) {
+  const std::vector<Values> values = gather(sample, columns);
+  std::vector<Bulk> bulks(columns.size());
+  workers.run_ranges(columns.size(), 64, [&](std::size_t begin, std::size_t end, std::size_t) {
+    for (std::size_t k = begin; k < end; ++k) {
+      bulks[k] = bulk_of(values[k], lowest[columns[k]], highest[columns[k]]);
+    }
   });
   return bulks;
 }
@@ -109,20 +106,16 @@ void weigh_outliers(const Features& x, const Scaling& scaling, const double* lim
     });
     return;
   }
-  for_each_sparse_block(x, 16, workers, [&](SparseCursor& cursor, auto begin, auto end) {
-    // A row's entries come in column order, so each listed column that they skip holds a zero.
-    std::vector<std::size_t> passed(end - begin);
-    const auto weigh_zeros_before = [&](std::size_t row, std::size_t column) {
-      for (std::size_t& k = passed[row - begin]; k < listed.size() && listed[k] <= column; ++k) {
-        if (listed[k] < column) weigh(row, listed[k], 0);
-      }
-    };
+  for_each_sparse_block(x, 16, workers, [&](SparseCursor& cursor, auto, auto end) {
     cursor.walk(end, [&](std::size_t row, std::size_t column, double value) {
-      if (!listed.empty()) weigh_zeros_before(row, column);
       if (limits[column] < HUGE_VAL) weigh(row, column, value);
     });
-    for (std::size_t row = begin; row < end; ++row) weigh_zeros_before(row, x.columns);
   });
+  if (listed.empty()) return;
+  const std::vector<Values> values = gather(x, listed);
+  for (std::size_t k = 0; k < listed.size(); ++k) {
+    for (std::size_t row = 0; row < x.rows; ++row) weigh(row, listed[k], values[k][row]);
+  }
 }
 
 }  // namespace perceptron

@@ -16,15 +16,9 @@ struct Bulk {
   double limit = HUGE_VAL;  // Outliers lie beyond this many spreads. Infinite if there are none.
 };
 
-struct ColumnRange {
-  std::size_t column;
-  double lowest;
-  double highest;
-};
-
-// The bulk of some columns, judged from a `sample` of the rows and from the range of all of them.
-std::vector<Bulk> find_bulks(const Features& sample, const std::vector<ColumnRange>& ranges,
-                             Workers& workers);
+// The bulk of some `columns`, judged from a `sample` of the rows and from the range of all of them.
+std::vector<Bulk> find_bulks(const Features& sample, const std::vector<std::size_t>& columns,
+                             const double* lowest, const double* highest, Workers& workers);
 
 // Fills in a weight for each row: 1, or less if a scaled value is beyond its column's limit.
 void weigh_outliers(const Features& x, const Scaling& scaling, const double* limits,
