@@ -31,7 +31,7 @@ variants_of <- function(job, options, call) {
   cases <- job$cases
   if (!is.null(options$kernel)) {
     # A sample favours a smoother boundary than all the rows need.
-    multiples <- other_gammas[cases$is_whole | other_gammas > 1]
+    multiples <- gamma_step^c(if (cases$is_whole) -1, 1, 2)
     return(if (is.null(options$kernel$gamma)) lapply(multiples, with_gamma, job))
   }
   if (job$n_texts > 0 || is.null(job$scaling)) {
@@ -43,11 +43,11 @@ variants_of <- function(job, options, call) {
     return(list())
   }
   # A sample cannot tell how much L1 all the rows need.
-  counts <- tabulate(cases$codes)
-  with_l1 <- if (cases$is_whole && !isTRUE(options$l1 == 0) && !is_tall(counts, job)) {
-    list(utils::modifyList(job, list(settings = list(l1 = pull, chosen = list(names = "l1")))))
-  }
-  c(with_l1, decorrelated(job, call))
+  may_need_l1 <- cases$is_whole && !isTRUE(options$l1 == 0) && !is_tall(tabulate(cases$codes), job)
+  with_l1 <- job
+  with_l1$settings$l1 <- pull
+  with_l1$settings$chosen$names <- "l1"
+  c(if (may_need_l1) list(with_l1), decorrelated(job, call))
 }
 
 # Whether a linear model has too many rows for each weight to overfit them. Only those outside the

@@ -155,6 +155,6 @@ deal_folds <- function(units, codes, seed) {
 # The cases as training rows of their own: see R/fit-train.R.
 cases_as_rows <- function(cases, data, call) {
   labels <- c(data$labels, list(codes = cases$codes))
-  encoded <- list(x = cases$x, blueprint = data$blueprint, groups = cases$groups)
-  rows_in_memory(encoded, labels, cases$weights, data$arg, call)
+  encoded <- list(x = cases$x, weights = cases$weights, blueprint = data$blueprint)
+  rows_in_memory(encoded, labels, data$arg, call)
 }

@@ -1,9 +1,10 @@
 # Training rows in memory: see R/fit-train.R. `encoded` comes from the encoder.
-rows_in_memory <- function(encoded, labels, weights, arg, call) {
+rows_in_memory <- function(encoded, labels, arg, call) {
   x <- encoded$x
   codes <- labels$codes
   examples <- list(
-    x = x, codes = codes, rows = seq_along(codes), weights = weights, groups = encoded$groups
+    x = x, codes = codes, rows = seq_along(codes), weights = encoded$weights,
+    groups = if (!is.null(encoded$groups)) group_keys(encoded$groups, call)
   )
   counts <- stats::setNames(tabulate(codes, length(labels$classes)), labels$classes)
   data <- list(
@@ -33,7 +34,7 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
     with_curves = function(curves) {
       encoded$blueprint$curves <- curves
       encoded$x <- with_ramps(x, encoded$blueprint)
-      rows_in_memory(encoded, labels, weights, arg, call)
+      rows_in_memory(encoded, labels, arg, call)
     },
     train = function(job) train(job, list(job$split))[[1L]],
     train_without = function(job, folds) train(job, lapply(folds, split_by_fold)),
@@ -43,7 +44,8 @@ rows_in_memory <- function(encoded, labels, weights, arg, call) {
 
 # The sum of the `weights` (NULL if all are 1) of each class, which has `counts` rows.
 class_totals <- function(weights, codes, counts) {
-  if (is.null(weights)) counts else replace(counts, counts > 0, rowsum(weights, codes))
+  if (!is.null(weights)) counts[unique(codes)] <- rowsum(weights, codes, reorder = FALSE)
+  counts
 }
 
 # Runs a job once for each of some `splits`. The runs share one working copy of the rows and the
@@ -56,11 +58,11 @@ train_examples <- function(examples, job, splits, runtime, call) {
   })
   results <- train_in_memory(weighted, runs, runtime, job$arg, call)
   if (!is.null(job$folds)) {
-    rows <- unlist(job$folds)
-    in_order <- order(rows)
-    scores <- matrix(results[[1L]]$scores, length(rows))[in_order, , drop = FALSE]
-    labelled <- lapply(examples[c("codes", "rows", "weights", "groups")], `[`, rows[in_order])
-    results[[1L]]$scored <- new_scored(scores, labelled, weighted$weights[labelled$rows])
+    by_fold <- unlist(job$folds)
+    rows <- which(tabulate(by_fold) > 0L)
+    scores <- matrix(results[[1L]]$scores, length(rows))[match(rows, by_fold), , drop = FALSE]
+    labelled <- lapply(examples[c("codes", "rows", "weights", "groups")], `[`, rows)
+    results[[1L]]$scored <- new_scored(scores, labelled, weighted$weights[rows])
   }
   results
 }

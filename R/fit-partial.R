@@ -75,10 +75,9 @@ partial_fit <- function(fit, x, y = NULL, epochs = NULL, weights = NULL, threads
     fit$dropped <- fit$dropped + chunk$dropped
     return(fit)
   }
-  chunk$blueprint <- chunk$blueprint %||% fit$blueprint
   with_rows_of_data(kept = chunk$kept, call = call, {
     labels <- encode_labels(chunk$y, nrow(chunk$x), fit$classes, fit$positive, chunk$arg, call)
-    data <- rows_in_memory(chunk, labels, chunk$weights, "x", call)
+    data <- rows_in_memory(chunk, labels, "x", call)
     data$old_positions <- chunk$old_positions
     continue_fit(fit, data, settings, epochs, forget, call)
   })

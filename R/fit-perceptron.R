@@ -203,7 +203,7 @@ perceptron.default <- function(x, y, rule = NULL, combine = c("average", "last",
                                probability = FALSE, positive = NULL, classes = NULL, trace = FALSE,
                                threads = NULL, impute = FALSE, groups = NULL, curves = FALSE, ...) {
   check_no_extras(...)
-  options <- mget(setdiff(names(formals()), c("x", "y", "...")))
+  options <- mget(option_names)
   with_call(fit_predictors(x, y, options), match.call(), "perceptron")
 }
 

@@ -1,11 +1,11 @@
+# R reads R/fit-perceptron.R before this file, as it goes by their names.
+option_names <- setdiff(names(formals(perceptron.default)), c("x", "y", "..."))
+option_defaults <- lapply(formals(perceptron.default)[option_names], eval)
+
 # perceptron()'s options as a list: its defaults, with any given in `...` in their place.
 fit_options <- function(..., call = caller_env()) {
-  defaults <- formals(perceptron.default)
-  defaults <- lapply(defaults[setdiff(names(defaults), c("x", "y", "..."))], eval)
-  check_no_extras(..., allowed = names(defaults), call = call)
-  given <- list(...)
-  defaults[names(given)] <- given
-  defaults
+  check_no_extras(..., allowed = option_names, call = call)
+  replace(option_defaults, ...names(), list(...))
 }
 
 # What myPerceptron.train() and other libraries call perceptron()'s options.
@@ -36,7 +36,7 @@ check_no_extras <- function(..., allowed = character(), call = caller_env()) {
 # The options that say how to train, checked, and as complete as they can be without the data.
 checked_settings <- function(options, call) {
   of_data <- c("start", "weights", "groups", "positive", "classes")
-  settings <- options[setdiff(names(options), of_data)]
+  settings <- options[!names(options) %in% of_data]
   settings$combine <- rlang::arg_match0(
     settings$combine, c("average", "last", "best", "vote"), "combine", call
   )

@@ -104,12 +104,9 @@ validation_task <- function(examples, job, call) {
 }
 
 # Rows of one group have the same key, in whatever chunk they come.
-group_keys <- function(groups, n_rows, call) {
-  if (is.null(groups)) {
-    return(NULL)
-  }
-  if (!is.atomic(groups) || length(groups) != n_rows || anyNA(groups)) {
-    cli_abort("{.arg groups} must have one value per row, and none missing.", call = call)
+group_keys <- function(groups, call) {
+  if (!is.atomic(groups)) {
+    cli_abort("{.arg groups} must have one value per row, not {describe(groups)}.", call = call)
   }
   values <- unique(groups)
   core_text_keys(enc2utf8(label_text(values)))[match(groups, values)]

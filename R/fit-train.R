@@ -23,13 +23,13 @@
 
 fit_encoded <- function(encoded, options, call) {
   response <- encoded$blueprint$response
-  labels <- encode_labels(
-    encoded$y, nrow(encoded$x), options$classes, options$positive, response %||% "y", call
-  )
-  arg <- if (is.null(response)) "x" else "data"
-  encoded$groups <- group_keys(encoded$groups, nrow(encoded$x), call)
-  data <- rows_in_memory(encoded, labels, options$weights, arg, call)
-  train_model(data, prepare_fit(data, options, call), call)
+  with_rows_of_data(kept = encoded$kept, call = call, {
+    labels <- encode_labels(
+      encoded$y, nrow(encoded$x), options$classes, options$positive, response %||% "y", call
+    )
+    data <- rows_in_memory(encoded, labels, if (is.null(response)) "x" else "data", call)
+    train_model(data, prepare_fit(data, options, call), call)
+  })
 }
 
 # A job is one model to train. Whoever prepares it fills in the parts that begin as NULL.

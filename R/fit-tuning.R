@@ -45,8 +45,8 @@ most_decorrelated_columns <- 100
 # Training is slow to learn a mix of columns that varies less than this. One column's variance is 1.
 slow_variance <- 0.1
 
-# What an RBF kernel's usual `gamma` is multiplied by: for a smoother boundary, and for finer ones.
-other_gammas <- c(1 / 5, 5, 25)
+# An RBF kernel tries one smoother width than the usual and two finer ones, each this far apart.
+gamma_step <- 5
 
 # Fewer rows than this cannot spare any, show which are outliers, or show that they are copies.
 fewest_rows_to_judge <- 20

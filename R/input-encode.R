@@ -129,7 +129,7 @@ fit_predictors <- function(x, y, options, call = caller_env()) {
   if (is.data.frame(x) || is.matrix(x)) {
     check_labels_apart(encoded, substitute(x, call), substitute(y, call), call)
   }
-  fit_rows(encoded, options, call)
+  fit_encoded(encoded, options, call)
 }
 
 fit_formula <- function(formula, data, weights, na.action, options, call = caller_env(),
@@ -137,7 +137,7 @@ fit_formula <- function(formula, data, weights, na.action, options, call = calle
   local_threads(options$threads, call)
   impute <- options$impute %||% FALSE
   encoded <- encode_formula(formula, data, na.action, weights, impute, call, groups, subset)
-  fit_rows(encoded, options, call)
+  fit_encoded(encoded, options, call)
 }
 
 # A column that names the groups says nothing about a new row, so a dot leaves it out.
@@ -151,9 +151,4 @@ local_threads <- function(threads, call, frame = caller_env()) {
     check_number(threads, min = 1, whole = TRUE, call = call)
     rlang::local_options(myPerceptron.threads = threads, .frame = frame)
   }
-}
-
-fit_rows <- function(encoded, options, call) {
-  options["weights"] <- list(encoded$weights)
-  with_rows_of_data(fit_encoded(encoded, options, call), encoded$kept, call)
 }

@@ -141,7 +141,8 @@ append_features <- function(cache, examples, call) {
   rows$labels <- labels
   rows$ranks <- core_class_ranks(labels, padded(cache$counts))
   rows$weights <- weights %||% rep(1, length(labels))
-  rows$groups <- group_keys(examples$groups, length(labels), call) %||% numeric(length(labels))
+  cache$has_groups <- !is.null(examples$groups)
+  rows$groups <- if (cache$has_groups) group_keys(examples$groups, call) else 0 * labels
   stem <- cache_stem(cache$folder)
   with_cache_errors(core_append_rows(stem, rows, new_runtime()), cache$folder, call)
   cache$rows <- cache$rows + length(labels)
@@ -149,7 +150,6 @@ append_features <- function(cache, examples, call) {
   cache$counts <- padded(cache$counts) + counts
   cache$weights <- padded(cache$weights) + class_totals(weights, labels, counts)
   cache$has_weights <- cache$has_weights || !is.null(weights)
-  cache$has_groups <- !is.null(examples$groups)
   cache
 }
 

@@ -109,8 +109,10 @@ SEXP core_areas_under_curve(SEXP scored, SEXP classes, SEXP runtime) {
   const ScoredRows rows = read_scored(scored);
   const int* wanted = from_r::indices(classes, size_of(classes), 1, rows.classes + 1);
   std::vector<double> areas(size_of(classes));
-  from_r::workers(runtime).run(areas.size(), [&](std::size_t k, std::size_t /*thread*/) {
-    areas[k] = area_under_curve(rows, wanted[k] - 1);
+  constexpr std::size_t kCostToSortARow = 64;
+  const std::size_t grain = grain_for(kCostToSortARow * rows.labels.size());
+  from_r::workers(runtime).run_ranges(areas.size(), grain, [&](auto begin, auto end, auto) {
+    for (std::size_t k = begin; k < end; ++k) areas[k] = area_under_curve(rows, wanted[k] - 1);
   });
   return to_r::vector(areas);
 }
