@@ -37,11 +37,13 @@ with_default_rule <- function(job) {
   shares <- cases$weights / max(cases$weights)
   weight <- sum(shares * cases$weights) / sum(shares)
   settings$chosen <- list(pace = full_pace, weight = weight, names = character())
-  settings$path <- if (is.null(settings$kernel)) {
-    list(first_pace = first_pace / full_pace, kept_share = kept_share, in_floats = FALSE, slack = 0)
-  } else {
+  settings$path <- list(
+    first_pace = first_pace / full_pace, kept_share = kept_share, in_floats = FALSE, slack = 0,
+    lowest_margin = -Inf
+  )
+  if (!is.null(settings$kernel)) {
     # Each step of a kernel is compared with every row, so it takes few and long ones.
-    list(first_pace = 1, kept_share = 1, in_floats = FALSE, slack = kernel_slack)
+    settings$path[c("first_pace", "kept_share", "slack")] <- list(1, 1, kernel_slack)
   }
   job$settings <- settings
   job$settings$path$in_floats <- job$n_texts > 0 && !is_tiny(cases) && can_use_floats(job)
@@ -100,8 +102,9 @@ plan_large <- function(job, fold, n_rows) {
     job$folds <- list(integer(), fold)
   }
   # With few rows for each weight, short steps would only take longer to reach the same model.
-  pace <- min(max(2^round(log2(job$n_columns / n_rows) / 2), first_pace), full_pace / 4)
-  job$settings$path[c("first_pace", "in_floats")] <- list(pace / full_pace, can_use_floats(job))
+  pace <- 2 * min(max(2^round(log2(job$n_columns / n_rows) / 2), first_pace), full_pace / 4)
+  job$settings$path[c("first_pace", "lowest_margin", "in_floats")] <-
+    list(pace / full_pace, lowest_margin, can_use_floats(job))
   job
 }
 

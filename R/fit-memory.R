@@ -54,7 +54,8 @@ train_examples <- function(examples, job, splits, runtime, call) {
   weighted <- for_core(examples, job, call)
   is_sparse <- job$earlier$support$sparse %||% isS4(examples$x)
   runs <- lapply(splits, function(split) {
-    new_run(job, if (!is.null(split)) split_rows(examples, split), sparse_support = is_sparse)
+    run <- new_run(job, split_rows(examples, split), sparse_support = is_sparse)
+    c(run, list(folds = lapply(job$folds, as.integer)))
   })
   results <- train_in_memory(weighted, runs, runtime, job$arg, call)
   if (!is.null(job$folds)) {
@@ -101,7 +102,7 @@ new_run <- function(job, rows = NULL, history = TRUE, ends_epoch = TRUE, sparse_
   settings$intercept <- adds_constant(settings)
   c(rows, job$stopping %||% list(patience = 1, least_gain = 0), list(
     settings = settings, state = job$state, epochs = job$epochs, seed = job$seed,
-    folds = job$folds, has_held_out = !is.null(job$folds) || isTRUE(job$split$held_out > 0),
+    has_held_out = !is.null(job$folds) || isTRUE(job$split$held_out > 0),
     history = history, ends_epoch = ends_epoch, sparse_support = sparse_support,
     record_from = record_from, updates_only = updates_only
   ))

@@ -16,6 +16,10 @@ kept_share <- 1 / 2
 # small corrections, and they gain nothing on new rows.
 kernel_slack <- 0.7
 
+# In large data, a row on the wrong side takes no longer a step than one at this margin. Otherwise
+# wrong labels pull the boundary, and cost half a point of accuracy. Small data gains nothing by it.
+lowest_margin <- -1 / 4
+
 # Each run sees three quarters of the rows. More folds cost more time, and chose no better.
 n_folds <- 4L
 

@@ -87,7 +87,7 @@ unfinished_result <- function(progress) {
 }
 
 visit_load <- function(examples, job, visit, call, ...) {
-  run <- replace(new_run(job, split_rows(examples, job$split), ...), "folds", list(NULL))
+  run <- new_run(job, split_rows(examples, job$split), ...)
   with_core_errors(call = call, core_visit_load(
     for_core(examples, job, call), run, visit, job$epoch, new_runtime(job$layout$threads)
   ))

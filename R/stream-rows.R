@@ -2,8 +2,9 @@
 #
 # Each source is a shard, and a stream is the case of one shard. The work is done by tasks, which
 # `on_shards(task, job, combine)` runs once for each shard, in this process or on workers. It joins
-# their results in order, by default into a list. `progress` is described in R/stream-pass.R.
-rows_in_cache <- function(on_shards, sources, reading, options, call, progress = new.env()) {
+# their results in order, by default into a list. A run that can be resumed keeps its `progress`:
+# see R/stream-pass.R.
+rows_in_cache <- function(on_shards, sources, reading, options, call, progress = NULL) {
   survey <- on_shards(survey_task, list(), function(a, b) join_surveys(a, b, reading, call))
   data <- settle_survey(survey, reading, counts_from_zero(sources, call), options, call)
   # The tallies of text are large, and the functions below keep this frame.
@@ -27,8 +28,18 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
   take <- function(rows) on_loads(take_task, list(rows = rows), bind_examples)
   # An extra run only scores the rows that it leaves out, and is not kept for a resumed fit.
   run <- function(job, log_loss = NULL, is_extra = FALSE) {
-    log <- if (is_extra) new.env() else progress
+    log <- (if (!is_extra) progress) %||% new.env()
     train_on_cache(c(job_to_send(job), is_extra = is_extra), on_loads, reduce, log, log_loss)
+  }
+  train <- function(job, splits, is_extra = FALSE) {
+    # Rows that make a single load are trained on as rows in memory are, which is quicker.
+    if (is.null(progress) && layout$load_rows >= sum(data$counts)) {
+      return(reduce(train_task, list(job = job, splits = splits), c))
+    }
+    if (!is.null(job$folds)) {
+      return(list(train_until_no_gain(job, run, take, data, call)))
+    }
+    lapply(splits, function(split) run(replace(job, "split", list(split)), is_extra = is_extra))
   }
   c(data, list(
     cells = layout$cells, has_groups = layout$has_groups, arg = "source", reduce = reduce,
@@ -37,14 +48,8 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
       data$blueprint$curves <- encoding$blueprint$curves <- curves
       cached_rows(data, layout, encoding, on_shards, progress, call)
     },
-    train = function(job) {
-      if (is.null(job$folds)) run(job) else train_until_no_gain(job, run, take, data, call)
-    },
-    train_without = function(job, folds) {
-      lapply(folds, function(fold) {
-        run(replace(job, "split", list(split_by_fold(fold))), is_extra = TRUE)
-      })
-    },
+    train = function(job) train(job, list(job$split))[[1L]],
+    train_without = function(job, folds) train(job, lapply(folds, split_by_fold), is_extra = TRUE),
     assess = function(fit, job) {
       job <- job_to_send(job)
       job$state <- NULL
@@ -52,6 +57,11 @@ cached_rows <- function(data, layout, encoding, on_shards, progress, call) {
       with_confusion(fit, reduce(confusion_task, job, add_totals))
     }
   ))
+}
+
+train_task <- function(examples, job, call) {
+  runtime <- new_runtime(job$layout$threads, progress_reporter("Training", current_env()))
+  train_examples(examples, job$job, job$splits, runtime, call)
 }
 
 # Jobs travel to other processes, so they leave behind what training does not read.

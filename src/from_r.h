@@ -244,7 +244,7 @@ inline Settings settings(SEXP x) {
   SEXP path = field(x, "path");
   if (!Rf_isNull(path)) {
     result.path = {number(path, "first_pace"), number(path, "kept_share"), flag(path, "in_floats"),
-                   number(path, "slack")};
+                   number(path, "slack"), number(path, "lowest_margin")};
   }
   require(!result.path.is_in_floats || result.combine == Combine::kAverage);
   require(result.path.first_pace > 0 && result.path.kept_share >= 0);

@@ -53,3 +53,18 @@ test_that("memory, a stream and shards agree on large data, with a twin run or w
     expect_lt(mean(abs(chance_of(mixed, rows$x) - rows$chance)), 0.02)
   }
 })
+
+test_that("a stream of one load gives the model of memory, also when it is shuffled", {
+  rows <- withr::with_seed(5, logistic_rows(40000, base = 0))
+  in_memory <- withr::with_seed(1, perceptron(rows$x, rows$y))
+  streamed <- withr::with_seed(1, perceptron_stream(pieces_of(rows$x, y = rows$y)))
+  expect_equal(coef(streamed), coef(in_memory), tolerance = 1e-6)
+})
+
+test_that("wrong labels in large data hardly move the boundary", {
+  withr::local_seed(6)
+  x <- matrix(rnorm(40000 * 200), ncol = 200)
+  side <- c(x %*% rnorm(200)) > 0
+  fit <- perceptron(x, xor(side, runif(40000) < 0.05))
+  expect_gt(mean(as.logical(predict(fit, x)) == side), 0.98)
+})

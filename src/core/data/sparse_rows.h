@@ -119,32 +119,14 @@ struct SparseRow {
   }
 
   MYPERCEPTRON_HOT Addition add_to(const Destination to, std::size_t stride) const {
-    // The default rule on two classes gets a loop of its own, which is faster without the tests.
-    const bool is_usual = to.floats != nullptr && to.corrections != nullptr && to.wants_dot &&
-                          stride == 1 && !is_long();
-    return is_usual ? add_entries<true>(to, 1) : add_entries<false>(to, stride);
-  }
-
-  bool is_long() const { return header.count > 2 * kAhead; }
-
-  template <bool kIsUsual>
-  MYPERCEPTRON_HOT Addition add_entries(const Destination to, std::size_t stride) const {
     ReproducibleTerms dot;
     double peak = 0;
-    const bool prefetches = !kIsUsual && is_long();
-    const SparseCopy::Entry* ahead = entries + kAhead;
     for_each([&](std::size_t column, double value) __attribute__((always_inline)) {
-      if (prefetches) {
-        const std::size_t later = (ahead++)->column * stride;
-        __builtin_prefetch(to.cells + later);
-        if (to.corrections != nullptr) __builtin_prefetch(to.corrections + later);
-      }
       const std::size_t cell = column * stride;
-      if (kIsUsual || to.wants_dot) dot.add(column, product(to.cells[cell], value));
+      if (to.wants_dot) dot.add(column, product(to.cells[cell], value));
       const double weight = to.cells[cell] += product(to.step, value);
-      if (kIsUsual || to.floats != nullptr) to.floats[cell] = static_cast<float>(weight);
-      if (kIsUsual || to.corrections != nullptr)
-        to.corrections[cell] += product(to.correction_step, value);
+      if (to.floats != nullptr) to.floats[cell] = static_cast<float>(weight);
+      if (to.corrections != nullptr) to.corrections[cell] += product(to.correction_step, value);
       peak = std::max(peak, std::abs(weight));
     });
     return {to.wants_dot ? dot.value() : 0, peak};

@@ -100,6 +100,7 @@ class FloatLearner final : public Learner {
     const double constant = context_.settings.intercept ? 1 : 0;
     // The mean of the parts shrinks each step, so they take longer ones.
     const double damping = 0.5 / (to_double(parts_.size()) * pace * context_.settings.rule.rate);
+    const double largest_loss = 1 - context_.settings.path.lowest_margin;
     std::vector<double> scores(units + 2 * kBlock);
     std::vector<double> biases = part.biases;
     std::vector<double> bias_corrections(units);
@@ -120,7 +121,7 @@ class FloatLearner final : public Learner {
       // The step of passive_aggressive() in rules.cpp. An outlier beyond a float takes none.
       const double weight = examples.weight(order[position]);
       const double length = (units > 1 ? 2 : 1) * (row.float_squared_norm() + constant);
-      const double step = loss / (length + damping / weight);
+      const double step = std::min(loss, largest_loss) / (length + damping / weight);
       if (!(step > 0)) continue;
       const double time = to_double(position - begin);
       const auto move = [&](std::size_t unit, double signed_step) MYPERCEPTRON_INLINE {

@@ -101,7 +101,8 @@ class LinearLearner final : public Learner {
     double margin = rule_.step || rule_.is_batch ? margin_of(row, mistake) : 0;
     step_ = rule_.step_for(weight, [&] {
       const double squared_length = row.squared_norm() + (context_.settings.intercept ? 1 : 0);
-      return MistakenRow{pace_ * weight, margin, (Search::kHasRival ? 2 : 1) * squared_length};
+      const double counted = std::max(margin, context_.settings.path.lowest_margin);
+      return MistakenRow{pace_ * weight, counted, (Search::kHasRival ? 2 : 1) * squared_length};
     });
     const double step = mistake.sign * step_;
     const double bias_step = context_.settings.intercept ? step : 0;

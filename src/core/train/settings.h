@@ -20,6 +20,7 @@ struct Path {
   double kept_share = 1;      // Of the average's past, at the start of each epoch but the first.
   bool is_in_floats = false;  // See FloatLearner.
   double slack = 0;           // A kernel takes no step for a row that is so near the margin.
+  double lowest_margin = -HUGE_VAL;  // A row that is more wrong takes no longer a step.
 };
 
 struct Settings {
