@@ -38,7 +38,9 @@ variants_of <- function(job, options, call) {
     return(list())
   }
   column_size <- typical_squared_length(job) / job$n_columns
-  pull <- two_digits(l1_pull * sqrt(log(job$n_columns + 1) * column_size / length(cases$codes)))
+  # Chance gives a useless column a weight that goes with 1 / sqrt(rows). The more columns there
+  # are, the larger the largest of those weights, and this pull removes most.
+  pull <- two_digits(sqrt(log(job$n_columns + 1) * column_size / length(cases$codes)))
   if (job$settings$l1 >= pull) {
     return(list())
   }

@@ -113,7 +113,7 @@ can_use_floats <- function(job) {
   !has_penalty(job) && !job$is_traced && job$settings$validation == 0
 }
 
-# How a model that goes on to `n_rows` more rows learns from them: by the rule of its last epoch.
+# How a model that goes on to more rows learns from them: by the rule of its last epoch.
 # An L1 penalty that it chose fades, as the rows leave less to chance.
 continue_default <- function(job, past_share) {
   job$settings$path <- NULL

@@ -29,10 +29,6 @@ stopping <- list(
   small = list(patience = 2, least_gain = 0.003), large = list(patience = 1, least_gain = 0.01)
 )
 
-# Chance gives a useless column a weight that goes with 1 / sqrt(rows). The more columns there are,
-# the larger the largest of those weights, and this multiple of it removes most.
-l1_pull <- 0.8
-
 # The most log loss that a row with a code such as -9999 can add to a guess's, when scalings are
 # compared. It is low, because new data may well not have the code.
 code_surprise <- 0.7
