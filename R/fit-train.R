@@ -109,5 +109,7 @@ train_model <- function(data, job, call) {
   if (!is.null(left_out)) {
     fit <- with_report(fit, left_out, job, data$kept)
   }
+  # A row's cases can be on both sides of their split, so the training error then counts all rows.
+  if (!is.null(job$cases)) job$split$held_out <- 0
   data$assess(fit, job)
 }

@@ -10,7 +10,7 @@
 with_training <- function(fit, examples, encoded, job, call) {
   threads <- job$settings$threads
   x <- examples$x
-  training <- if (is.null(job$cases) && job$split$held_out > 0) training_rows(examples, job)
+  training <- if (job$split$held_out > 0) training_rows(examples, job)
   is_linear_vote <- fit$settings$combine == "vote" && is.null(fit$settings$kernel)
   sampled <- if (is_linear_vote) affordable_rows(fit, nrow(x), training)
   assessed <- if (is.null(sampled)) x else feature_rows(x, sampled, threads)

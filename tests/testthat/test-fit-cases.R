@@ -76,6 +76,17 @@ test_that("large data leaves out the same groups in memory and in a stream", {
   expect_equal(streamed$report, in_memory$report, tolerance = 1e-4)
 })
 
+test_that("a stream of copies takes `validation`, as rows in memory do", {
+  rows <- withr::with_seed(8, logistic_rows(200))
+  copied <- c(1:200, 1:80)
+  x <- rows$x[copied, ]
+  y <- rows$y[copied]
+  in_memory <- perceptron(x, y, validation = 0.2, shuffle = FALSE)
+  streamed <- perceptron_stream(pieces_of(x, y = y), validation = 0.2, shuffle = FALSE)
+  parts <- c("coefficients", "confusion", "report")
+  expect_equal(streamed[parts], in_memory[parts])
+})
+
 test_that("folds have the classes' shares, and keep units whole", {
   withr::local_seed(6)
   units <- sample(100, 300, TRUE)
