@@ -16,7 +16,8 @@
 #' The left-out rows then turn the scores into log-odds, and give the figures that `print()` shows.
 #'
 #' Large data makes its choices on a sample, without L1. It takes one run, which stops when a few
-#' left-out rows stop improving. Fewer than 20 rows take one run, and leave none out.
+#' left-out rows stop improving. Its steps have a limit, so that wrong labels do little harm. Fewer
+#' than 20 rows take one run, and leave none out.
 #'
 #' # Curves
 #'

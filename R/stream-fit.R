@@ -32,7 +32,8 @@
 #' `options(myPerceptron.stream_bytes = )` sets another size. Each load is drawn from 128 places
 #' spread over the data, new ones each epoch, and is shuffled, so rows sorted by class do no harm.
 #' With `shuffle = FALSE` the model is that of [perceptron()] on all the rows, up to rounding.
-#' The size of the source's chunks never matters.
+#' So it is with shuffling too, if the rows make a single load. The size of the source's chunks
+#' never matters.
 #'
 #' # What a stream cannot do
 #'

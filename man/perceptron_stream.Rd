@@ -68,7 +68,8 @@ The copy is read in loads of 40 MB plus 100 bytes for each weight of the model, 
 \code{options(myPerceptron.stream_bytes = )} sets another size. Each load is drawn from 128 places
 spread over the data, new ones each epoch, and is shuffled, so rows sorted by class do no harm.
 With \code{shuffle = FALSE} the model is that of \code{\link[=perceptron]{perceptron()}} on all the rows, up to rounding.
-The size of the source's chunks never matters.
+So it is with shuffling too, if the rows make a single load. The size of the source's chunks
+never matters.
 }
 
 \section{What a stream cannot do}{
