@@ -8,19 +8,16 @@ new_runtime <- function(threads = NULL, progress = NULL) {
 }
 
 thread_count <- function(threads = NULL) {
-  threads <- threads %||% option_count("myPerceptron.threads") %||% default_threads()
+  # These two limits are read at every call, because they change: future sets `mc.cores` for the
+  # length of each task. strtoi() gives NA, with no warning, for what is not a whole number.
+  limits <- strtoi(c(Sys.getenv("OMP_THREAD_LIMIT"), getOption("mc.cores")), 10L)
+  threads <- threads %||% option_count("myPerceptron.threads") %||%
+    min(process_cores(), limits, 8, na.rm = TRUE)
   if (threads <= 2) {
     return(max(threads, 1))
   }
   is_checking <- any(nzchar(Sys.getenv(c("_R_CHECK_PACKAGE_NAME_", "_R_CHECK_LIMIT_CORES_"))))
   min(threads, if (is_checking) 2 else 256)
-}
-
-# These two limits are read at every call, because they change: future sets `mc.cores` for the
-# length of each task. strtoi() gives NA, with no warning, for what is not a whole number.
-default_threads <- function() {
-  limits <- strtoi(c(Sys.getenv("OMP_THREAD_LIMIT"), getOption("mc.cores")), 10L)
-  min(process_cores(), limits, 8, na.rm = TRUE)
 }
 
 this_process <- new.env(parent = emptyenv())

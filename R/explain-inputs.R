@@ -13,7 +13,7 @@ model_terms <- function(blueprint, by_word = FALSE) {
   if (has_curves(blueprint)) {
     keys <- keys[feature_ramps(blueprint)$source]
   }
-  alone <- c(which(is.na(keys)), if (by_word) text_columns(blueprint))
+  alone <- c(which(is.na(keys)), if (by_word) unlist(text_columns(blueprint)))
   keys[alone] <- -alone
   distinct <- unique(keys)
   categories <- match(names(Filter(is_category, blueprint$records)), blueprint$inputs)

@@ -133,5 +133,5 @@ reference_row <- function(fit) {
     is_centred <- replace(terms$has_levels, terms$term[statistics$full], TRUE)
     statistics$means * is_centred[terms$term]
   }
-  replace(centres, text_columns(fit$blueprint), 0)
+  replace(centres, unlist(text_columns(fit$blueprint)), 0)
 }

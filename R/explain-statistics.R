@@ -4,7 +4,7 @@
 # Those of the training rows, or NULL if the model has no record of them.
 column_statistics <- function(fit, call = caller_env()) {
   blueprint <- fit$blueprint
-  words <- text_columns(blueprint)
+  words <- unlist(text_columns(blueprint))
   statistics <- if (!is.null(fit$summary)) {
     summary_statistics(fit$summary)
   } else if (length(words) == feature_count(blueprint)) {

@@ -1,10 +1,8 @@
 # How a model goes on to more rows, which are `data`: see R/fit-train.R.
 continue_fit <- function(fit, data, settings, epochs, forget, call) {
-  # A trace is kept again only if these rows are few enough.
-  tracing <- replace(settings, "trace", list(if (isFALSE(settings$trace)) FALSE))
-  job <- new_job(data, tracing, draw_seed(settings), call, epochs, validation = 0)
-  job$settings <- settings
-  check_model_size(settings, data, call)
+  job <- new_job(data, settings, draw_seed(settings), call, epochs, validation = 0)
+  # A trace is kept again only if these rows are few enough, so they are never too many for it.
+  check_model_size(replace(settings, "trace", FALSE), data, call)
   positions <- data$old_positions %||% seq_len(job$n_columns)
   job <- follow_scaling(job, fit, data, positions, forget, call)
   past_share <- fit$nobs / (fit$nobs + sum(data$counts))

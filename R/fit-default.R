@@ -87,7 +87,7 @@ plan_small <- function(job) {
   job$epochs <- job$result$epochs
   # That mean of kernels would be slow to predict with, so a kernel is run again on all the rows.
   if (is.null(job$settings$kernel)) job$folds <- job$cases$folds else job["result"] <- list(NULL)
-  job["cases"] <- list(cases_to_learn(job$cases, job$settings))
+  if (is.null(job$cases$lines)) job["cases"] <- list(NULL)
   job
 }
 

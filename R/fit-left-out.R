@@ -69,7 +69,7 @@ plan_left_out <- function(job, data, call) {
 own_left_out <- function(fit, result, data, job, call) {
   if (!is.null(job$folds)) {
     new_left_out(result$scored, "one fold")
-  } else if (is_split(job$split)) {
+  } else if (!is.null(job$split)) {
     scored <- score_examples(fit, data$take(validation_rows(data, job)), job, call)
     new_left_out(scored, "validation", job$cases$lines)
   }

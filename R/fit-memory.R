@@ -102,7 +102,7 @@ new_run <- function(job, rows = NULL, history = TRUE, ends_epoch = TRUE, sparse_
   settings$intercept <- adds_constant(settings)
   c(rows, job$stopping %||% list(patience = 1, least_gain = 0), list(
     settings = settings, state = job$state, epochs = job$epochs, seed = job$seed,
-    has_held_out = !is.null(job$folds) || isTRUE(job$split$held_out > 0),
+    has_held_out = !is.null(job$folds) || !is.null(job$split$held_out),
     history = history, ends_epoch = ends_epoch, sparse_support = sparse_support,
     record_from = record_from, updates_only = updates_only
   ))

@@ -11,15 +11,15 @@ new_perceptron <- function(result, data, job, call = caller_env()) {
   positive <- if (!is.na(data$labels$positive)) classes[data$labels$positive]
   expansion <- coefficients <- NULL
   if (is.null(result$moves)) {
-    terms <- if (has_feature_names(data$blueprint)) c("(Intercept)", feature_names(data$blueprint))
-    names <- list(terms, positive %||% classes)
+    terms <- stored_names(data$blueprint)
+    names <- list(if (!is.null(terms)) c("(Intercept)", terms), positive %||% classes)
     coefficients <- state_coefficients(result$state, settings, job$scaling, call, names)
   } else {
     expansion <- new_expansion(result, job$state, settings, job$earlier)
   }
   history <- c(list(epoch = seq_along(result$mistakes)), result[c("mistakes", "loss")])
   if (length(result$validation_error) > 0L) {
-    name <- if (job$split$held_out > 0) "validation_error" else "held_out_log_loss"
+    name <- if (is.null(job$split$held_out)) "held_out_log_loss" else "validation_error"
     history[[name]] <- result$validation_error
   }
   # How a model was computed is no part of it.

@@ -64,13 +64,14 @@ partial_fit <- function(fit, x, y = NULL, epochs = NULL, weights = NULL, threads
   settings <- fit$settings
   settings$threads <- threads
   epochs <- epochs %||% if (has_text(fit$blueprint)) settings$epochs else 1
-  check_settings(replace(settings, "epochs", list(epochs)), call)
+  check_number(epochs, min = 1, max = most_epochs, whole = TRUE)
+  local_threads(threads, call)
   check_number(forget, min = 0, max = 1)
   if (is_chunk_source(x)) {
     weights <- rlang::enquo(weights)
     return(continue_on_source(fit, x, y, weights, settings, epochs, forget, cache_dir, call))
   }
-  chunk <- encode_chunk(fit, x, y, weights, threads, call)
+  chunk <- encode_chunk(fit, x, y, weights, call)
   if (nrow(chunk$x) == 0L) {
     fit$dropped <- fit$dropped + chunk$dropped
     return(fit)

@@ -33,16 +33,28 @@ check_no_extras <- function(..., allowed = character(), call = caller_env()) {
   ), call = call)
 }
 
+most_epochs <- 1e8
+
 # The options that say how to train, checked, and as complete as they can be without the data.
 checked_settings <- function(options, call) {
   of_data <- c("start", "weights", "groups", "positive", "classes")
   settings <- options[!names(options) %in% of_data]
-  settings$combine <- rlang::arg_match0(
-    settings$combine, c("average", "last", "best", "vote"), "combine", call
-  )
+  settings$combine <- rlang::arg_match0(settings$combine, option_defaults$combine, "combine", call)
   settings$standardize <- settings$standardize %||% TRUE
   settings$l1 <- settings$l1 %||% 0
-  check_settings(settings, call)
+  for (name in c("shuffle", "standardize", "intercept", "probability")) {
+    check_flag(settings[[name]], name, call)
+  }
+  check_number(settings$l1, min = 0, arg = "l1", call = call)
+  check_number(settings$l2, min = 0, arg = "l2", call = call)
+  check_number(settings$validation, min = 0, below = 1, arg = "validation", call = call)
+  check_number(settings$patience, min = 1, whole = TRUE, arg = "patience", call = call)
+  check_number(settings$epochs %||% 1, 1, most_epochs, whole = TRUE, arg = "epochs", call = call)
+  check_number(settings$threads %||% 1, min = 1, whole = TRUE, arg = "threads", call = call)
+  check_flag(settings$curves %||% FALSE, "curves", call)
+  check_flag(settings$trace %||% FALSE, "trace", call)
+  check_made_by(settings$rule, "rule", "rule_online", call)
+  check_made_by(settings$kernel, "kernel", "kernel_rbf", call)
   if (is.null(settings$rule) && settings$standardize && settings$combine == "average") {
     # The rule and the rest are set once the columns are scaled: see with_default_rule().
     settings$chosen <- list()
@@ -72,22 +84,6 @@ usual_epochs <- function(n_rows, kernel) {
     return(if (n_rows > 20000) 6 else 10)
   }
   min(max(ceiling(3e5 / n_rows), 10), 50)
-}
-
-check_settings <- function(settings, call) {
-  for (name in c("shuffle", "standardize", "intercept", "probability")) {
-    check_flag(settings[[name]], name, call)
-  }
-  check_number(settings$l1, min = 0, arg = "l1", call = call)
-  check_number(settings$l2, min = 0, arg = "l2", call = call)
-  check_number(settings$validation, min = 0, below = 1, arg = "validation", call = call)
-  check_number(settings$patience, min = 1, whole = TRUE, arg = "patience", call = call)
-  check_number(settings$epochs %||% 1, 1, 1e8, whole = TRUE, arg = "epochs", call = call)
-  check_number(settings$threads %||% 1, min = 1, whole = TRUE, arg = "threads", call = call)
-  check_flag(settings$curves %||% FALSE, "curves", call)
-  check_flag(settings$trace %||% FALSE, "trace", call)
-  check_made_by(settings$rule, "rule", "rule_online", call)
-  check_made_by(settings$kernel, "kernel", "kernel_rbf", call)
 }
 
 check_made_by <- function(x, arg, maker, call) {
@@ -160,6 +156,10 @@ check_model_size <- function(settings, data, call) {
   check_limit(n_classes, 1e4, "The number of classes", "Are the labels a quantity, or an Id?")
   n_weights <- (feature_count(data$blueprint) + 1) * n_units
   check_limit(n_weights, 1e8, "The number of weights", "Use fewer columns or classes.")
+  if (isTRUE(settings$trace)) {
+    advice <- "A trace keeps the training data. Use {.code trace = FALSE}, or fewer rows."
+    check_limit(data$cells, most_traced_cells, "A trace's number of values", advice)
+  }
   if (!is.null(settings$kernel)) {
     advice <- "Use a sample of the rows, or a linear model."
     n_rows <- sum(as.double(data$counts))

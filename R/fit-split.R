@@ -1,12 +1,12 @@
 # Which rows a job leaves out of training, in the same way for rows in memory and for streams.
 #
 # For `validation`, a split says how many are `held_out`, and src/core/train/split.h chooses them.
-# Or it lists the positions of those that are `left_out`.
+# Or it lists the positions of those that are `left_out`. A job that leaves none out has no split.
 
 new_split <- function(class_counts, validation, seed, call) {
   n_rows <- sum(class_counts)
   n_held <- round(validation * n_rows)
-  if (validation > 0 && (n_held < 1 || n_held >= n_rows)) {
+  if (n_held < 1 || n_held >= n_rows) {
     cli_abort(
       "{.code validation = {validation}} holds out {n_held} of {n_rows} rows;
        both parts need some.",
@@ -17,17 +17,13 @@ new_split <- function(class_counts, validation, seed, call) {
 }
 
 split_by_fold <- function(fold) {
-  list(held_out = 0, left_out = fold)
-}
-
-is_split <- function(split) {
-  isTRUE(split$held_out > 0) || !is.null(split$left_out)
+  list(left_out = fold)
 }
 
 # The positions among the examples of the `training` and `held_out` rows. NULL if all are for
 # training. A stream's examples bring their `ranks`, which count the rows of earlier loads.
 split_rows <- function(examples, split) {
-  if (!is_split(split)) {
+  if (is.null(split)) {
     return(NULL)
   }
   held_out <- if (is.null(split$left_out)) {
@@ -41,7 +37,7 @@ split_rows <- function(examples, split) {
 
 # The rows that the training error counts: all but those held out for `validation`. NULL for all.
 training_rows <- function(examples, job) {
-  if (job$split$held_out > 0) split_rows(examples, job$split)$training
+  if (!is.null(job$split$held_out)) split_rows(examples, job$split)$training
 }
 
 # The share of large data to leave out: enough outside the largest class, and a fifth as many in

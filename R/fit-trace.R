@@ -3,18 +3,6 @@
 
 most_traced_cells <- 1e6
 
-wants_trace <- function(settings, n_cells, call) {
-  fits <- n_cells <= most_traced_cells
-  if (isTRUE(settings$trace) && !fits) {
-    cli_abort(c(
-      "A trace keeps the training data, and is limited to {show_count(most_traced_cells)} values.",
-      x = "This data has {show_count(n_cells)}.",
-      i = "Use {.code trace = FALSE}, or fewer rows."
-    ), class = "perceptron_limit", call = call)
-  }
-  settings$trace %||% fits
-}
-
 new_trace <- function(result, job, data, call) {
   examples <- job$cases %||% data$take(seq_len(sum(data$counts)))
   weights <- for_core(examples, job, call)$weights

@@ -39,13 +39,14 @@ new_job <- function(data, settings, seed, call, epochs = settings$epochs,
     check_some_weight(sum(data$weights * settings$class_weights), call)
   }
   n_columns <- feature_count(data$blueprint)
+  texts <- text_columns(data$blueprint)
   list(
     settings = settings, epochs = epochs, seed = seed, positive = data$labels$positive,
-    split = new_split(data$counts, validation, seed, call), arg = data$arg,
-    runtime = new_runtime(settings$threads), is_traced = wants_trace(settings, data$cells, call),
+    split = if (validation > 0) new_split(data$counts, validation, seed, call),
+    runtime = new_runtime(settings$threads), arg = data$arg,
+    is_traced = !isFALSE(settings$trace) && data$cells <= most_traced_cells,
     stopping = list(patience = settings$patience, least_gain = 0),
-    n_columns = n_columns, text = text_columns(data$blueprint),
-    n_texts = length(text_codings(data$blueprint)),
+    n_columns = n_columns, text = unlist(texts), n_texts = length(texts),
     ramps = if (has_curves(data$blueprint)) feature_ramps(data$blueprint),
     state = new_state(n_columns, length(data$counts)), # On the columns as training reads them.
     earlier = NULL, # The expansion of a vote that goes on.
@@ -92,7 +93,9 @@ train_model <- function(data, job, call) {
   rows <- data
   if (!is.null(job$cases)) {
     rows <- cases_as_rows(job$cases, data, call)
-    job$split <- new_split(rows$counts, job$split$held_out / sum(data$counts), job$seed, call)
+    job["split"] <- list(if (!is.null(job$split)) {
+      new_split(rows$counts, job$split$held_out / sum(data$counts), job$seed, call)
+    })
   }
   result <- job$result %||% rows$train(job)
   fit <- new_perceptron(result, data, job, call)
@@ -110,6 +113,6 @@ train_model <- function(data, job, call) {
     fit <- with_report(fit, left_out, job, data$kept)
   }
   # A row's cases can be on both sides of their split, so the training error then counts all rows.
-  if (!is.null(job$cases)) job$split$held_out <- 0
+  if (!is.null(job$cases)) job["split"] <- list(NULL)
   data$assess(fit, job)
 }

@@ -10,7 +10,7 @@
 with_training <- function(fit, examples, encoded, job, call) {
   threads <- job$settings$threads
   x <- examples$x
-  training <- if (job$split$held_out > 0) training_rows(examples, job)
+  training <- if (!is.null(job$split)) training_rows(examples, job)
   is_linear_vote <- fit$settings$combine == "vote" && is.null(fit$settings$kernel)
   sampled <- if (is_linear_vote) affordable_rows(fit, nrow(x), training)
   assessed <- if (is.null(sampled)) x else feature_rows(x, sampled, threads)
@@ -22,7 +22,7 @@ with_training <- function(fit, examples, encoded, job, call) {
   if (count_cells(x) <= 8e4 || !is.null(fit$trace)) {
     y <- as_classes(examples$codes, fit$classes)
     x <- as_stored(x)
-    kept <- c(kept, list(predictors = plain_predictors(encoded$predictors), x = x, y = y))
+    kept <- c(kept, list(predictors = as_stored(encoded$predictors), x = x, y = y))
   }
   kept$covered <- encoded$kept
   if (!is.null(encoded$weightless)) {
@@ -34,10 +34,6 @@ with_training <- function(fit, examples, encoded, job, call) {
   kept$excluded <- if (isTRUE(encoded$excludes)) excluded_rows(encoded, kept$covered)
   fit$training <- if (is.null(fit$trace)) new_handle(kept) else kept
   fit
-}
-
-plain_predictors <- function(x) {
-  if (is.data.frame(x)) new_table(lapply(x, read_column), nrow(x)) else x
 }
 
 # As with lm(), fitted values cover the rows of weight 0, unless a missing value would drop them.
@@ -56,7 +52,7 @@ with_weightless <- function(kept, rows, fit, threads, call) {
   if (!is.null(kept$x)) {
     codes <- join(as.integer(kept$y), label_codes(rows$y, fit$classes))
     kept$all <- list(
-      predictors = join(kept$predictors, plain_predictors(rows$predictors)),
+      predictors = join(kept$predictors, as_stored(rows$predictors)),
       x = join(kept$x, as_stored(x)), y = as_classes(codes, fit$classes)
     )
   }

@@ -50,7 +50,7 @@ feature_count <- function(blueprint) {
 
 has_text <- function(blueprint) length(blueprint$texts$label) > 0L
 
-# The coding of each text, and the positions of all their features.
+# For each text, its coding and the positions of its features.
 text_codings <- function(blueprint) lapply(blueprint$records[blueprint$texts$label], `[[`, "words")
 
 text_columns <- function(blueprint) {
@@ -58,13 +58,13 @@ text_columns <- function(blueprint) {
   if (has_curves(blueprint)) {
     first <- match(first, feature_ramps(blueprint)$source)
   }
-  sequence(as.integer(blueprint$texts$width), as.integer(first))
+  Map(seq.int, as.integer(first), length.out = blueprint$texts$width %||% integer())
 }
 
 # A model with text keeps no string for each feature, because a million of them take longer to make,
-# save and load than to learn. Their names are made when they are asked for.
-has_feature_names <- function(blueprint) {
-  !has_text(blueprint) && (!is.null(blueprint$columns) || has_curves(blueprint))
+# save and load than to learn. Nor does a matrix without names. This is NULL for those two.
+stored_names <- function(blueprint) {
+  if (!has_text(blueprint)) if (has_curves(blueprint)) ramp_names(blueprint) else blueprint$columns
 }
 
 feature_names <- function(blueprint, positions = NULL) {

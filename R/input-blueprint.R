@@ -16,7 +16,7 @@
 #   records     see R/input-columns.R
 #   full        see full_coding()
 #   imputation  see learn_imputation()
-#   outcome     see outcome_of()
+#   outcome     a factor response's `levels`, and whether they are `ordered`
 #   rows        how many it has learnt from, and whether it was `continued` after the first call
 #   curves      see R/input-curves.R
 new_draft <- function(variables, named = TRUE, width = length(variables), imputes = FALSE,
@@ -75,7 +75,8 @@ learn_blueprint <- function(plan, tally, outcome, arg, call) {
   }
   if (is_first) {
     is_additive <- !is.list(plan$terms) && plan$intercept
-    plan[c("outcome", "full")] <- list(outcome, if (!is_additive) full_coding(plan, call))
+    plan["full"] <- list(if (!is_additive) full_coding(plan, call))
+    plan["outcome"] <- list(if (length(outcome$levels) %in% 1:most_outcome_levels) outcome)
   }
   if (plan$imputes) {
     plan$imputation <- learn_imputation(plan, tally$sample)

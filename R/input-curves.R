@@ -84,7 +84,7 @@ with_ramps <- function(x, blueprint, is_sparse = isS4(x)) {
 }
 
 # Each piece of a curve is named by its column and its bends.
-ramp_names <- function(blueprint, positions) {
+ramp_names <- function(blueprint, positions = NULL) {
   ramps <- lapply(feature_ramps(blueprint), `[`, positions %||% TRUE)
   names <- feature_names(straightened(blueprint), ramps$source)
   ifelse(ramps$lower > -Inf, sprintf("%s[%.12g,%.12g]", names, ramps$lower, ramps$upper), names)
@@ -93,7 +93,10 @@ ramp_names <- function(blueprint, positions) {
 #' @export
 dim.perceptron_ramps <- function(x) x$dim
 
-# Features that R code can index.
+# Rows as plain data, which R code can index and a model can keep.
 as_stored <- function(x) {
+  if (is.data.frame(x)) {
+    return(new_table(lapply(x, read_column), nrow(x)))
+  }
   if (inherits(x, "perceptron_ramps")) feature_rows(x, seq_len(nrow(x))) else x
 }

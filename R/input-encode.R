@@ -17,7 +17,7 @@ encode_rows <- function(plan, x, per_row, na_action, arg, call) {
   }
   with_rows_of_data(kept = rows$kept, call = call, {
     rows <- tally_rows(rows, arg, call)
-    outcome <- outcome_of(levels(rows$y), is.ordered(rows$y))
+    outcome <- list(levels = levels(rows$y), ordered = is.ordered(rows$y))
     blueprint <- learn_blueprint(rows$plan, rows$tally, outcome, arg, call)
     x <- rows$inputs
     # The core finds a bad value in its own first pass, but could name only a feature.
@@ -84,12 +84,11 @@ encode_formula <- function(formula, data = NULL, na.action = stats::na.omit, wei
 }
 
 # More rows for a model. `arg` is what messages should call their labels.
-encode_chunk <- function(fit, x, y, weights, threads, call) {
+encode_chunk <- function(fit, x, y, weights, call) {
   blueprint <- fit$blueprint
   if (is.null(y) && is.null(blueprint$response)) {
     cli_abort("{.arg y} is needed, because the model was fitted without a formula.", call = call)
   }
-  local_threads(threads, call)
   per_row <- list(y = y, weights = weights)
   chunk <- encode_rows(blueprint, x, per_row, if (is.null(y)) stats::na.omit, "x", call)
   check_response(chunk, call)

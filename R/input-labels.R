@@ -159,13 +159,10 @@ check_labels_apart <- function(rows, x_code, y_code, call) {
   }
 }
 
-# Predictions take a factor response's levels and class, so that the two can be compared. A factor
-# with more levels than this is a list of names that the model should not carry about.
-outcome_of <- function(levels, ordered) {
-  if (length(levels) %in% 1:1000) list(levels = levels, ordered = ordered)
-}
+# A factor with more levels than this is a list of names that the model should not carry about.
+most_outcome_levels <- 1000
 
-# Class numbers as a factor like the response.
+# Class numbers as a factor like the response, so that the two can be compared.
 response_classes <- function(codes, fit) {
   outcome <- fit$blueprint$outcome
   positions <- match(fit$classes, outcome$levels)

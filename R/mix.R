@@ -118,8 +118,7 @@ abort_shard <- function(shard, error, fit, call) {
 # What must be the same for a broken run to go on.
 run_terms <- function(data, job) {
   settings <- job$settings[setdiff(names(job$settings), c("epochs", "threads"))]
-  names <- if (has_feature_names(data$blueprint)) feature_names(data$blueprint)
-  list(data$rows, names, job$n_columns, data$labels, job$scaling, settings)
+  list(data$rows, stored_names(data$blueprint), job$n_columns, data$labels, job$scaling, settings)
 }
 
 check_resumable <- function(resume, data, job, call) {

@@ -96,7 +96,7 @@ one_shard <- function(source, reading, folder, call) {
 }
 
 stage_of <- function(job) {
-  if (is.null(job$split)) "Encoding" else if (isTRUE(job$is_extra)) "Calibrating" else "Training"
+  if (is.null(job$state)) "Encoding" else if (isTRUE(job$is_extra)) "Calibrating" else "Training"
 }
 
 # A progress bar for one stage after another. A stage without a `share` done has no known end.

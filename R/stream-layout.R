@@ -43,7 +43,7 @@ settle_survey <- function(survey, reading, zero_based, options, call) {
     plan <- ragged_plan(plan, survey$tally$width, zero_based, call)
   }
   classes <- survey$classes
-  outcome <- outcome_of(classes$order, classes$ordered)
+  outcome <- list(levels = classes$order, ordered = classes$ordered)
   blueprint <- learn_blueprint(plan, survey$tally, outcome, "source", call)
   given <- if (is_draft(plan)) options else reading
   labels <- settle_labels(classes, given$classes, given$positive, plan$response %||% "source", call)

@@ -78,7 +78,7 @@ runs_by_shard <- function(runs, starts) {
 # the core's, which the next load overwrites. A shard that stays in this process keeps that memory
 # from one pass to the next, as its `load`.
 each_load <- function(shard, job, plan, call, visit) {
-  layout <- c(job$layout, has_ranks = isTRUE(job$split$held_out > 0))
+  layout <- c(job$layout, has_ranks = !is.null(job$split$held_out))
   pointer <- shard$load %||% local_load(current_env())
   for (index in plan$loads) {
     runs <- runs_by_shard(plan$runs(index), layout$starts)

@@ -122,6 +122,6 @@ last_training_load <- function(shard, job, plan, call) {
     })
     found
   }
-  may_have_none <- is_batch_rule(job$settings$rule) && is_split(job$split)
+  may_have_none <- is_batch_rule(job$settings$rule) && !is.null(job$split)
   (if (may_have_none) Find(has_training_rows, plan$loads, right = TRUE)) %||% max(plan$loads)
 }

@@ -84,7 +84,7 @@ train_until_no_gain <- function(job, run, take, data, call) {
   })
   result$scored <- score(result$state, result$epochs)
   if (has_twin) {
-    job[c("split", "folds", "epochs")] <- list(list(held_out = 0), NULL, result$epochs)
+    job[c("split", "folds", "epochs")] <- list(NULL, NULL, result$epochs)
     parts <- c("state", "mistakes", "loss")
     result[parts] <- run(job)[parts]
   }

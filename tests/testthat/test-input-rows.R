@@ -59,14 +59,14 @@ test_that("new levels add features, and leave the old ones as they were", {
   )
   for (formula in formulas) {
     fit <- perceptron(formula, first)
-    chunk <- encode_chunk(fit, data, NULL, NULL, NULL, NULL)
+    chunk <- encode_chunk(fit, data, NULL, NULL, NULL)
     before <- feature_matrix(encode_new(fit$blueprint, first))
     after <- feature_matrix(encode_new(chunk$blueprint, first))
     expect_equal(unname(after[, chunk$old_positions]), unname(before))
     expect_true(all(after[, -chunk$old_positions] == 0))
     expect_equal(feature_matrix(chunk$x), feature_matrix(encode_new(chunk$blueprint, data)))
     expect_false(anyNA(predict(partial_fit(fit, data), data)))
-    expect_null(encode_chunk(fit, first, NULL, NULL, NULL, NULL)$old_positions)
+    expect_null(encode_chunk(fit, first, NULL, NULL, NULL)$old_positions)
 
     reading <- continued_reading(fit, NULL, NULL)
     source <- as_source(pieces_of(data, c(7, 60)), "x")

@@ -115,7 +115,7 @@ test_that("a missing or oversized trace is refused", {
   expect_error(training_steps(perceptron(gates, c(0, 0, 0, 1))), "trace = TRUE")
   expect_error(training_steps(textbook_perceptron(gates, c(0, 0, 0, 1)), 99), "from 1 to 9")
   x <- matrix(0, 1e4, 101)
-  expect_error(perceptron(x, rep(1:2, 5e3), trace = TRUE), "limited to 1,000,000 values")
+  expect_error(perceptron(x, rep(1:2, 5e3), trace = TRUE), "values is limited to 1,000,000")
   expect_null(textbook_perceptron(x, rep(1:2, 5e3))$trace)
   long <- textbook_perceptron(x[, 1:50], rep(1:2, 5e3), shuffle = TRUE, epochs = 200)
   expect_error(training_steps(long), "limited to 100,000,000 cells")
