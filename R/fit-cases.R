@@ -40,6 +40,7 @@ cases_among <- function(data, n_sampled, most_rows, job, call) {
   cells <- first_equal(patterns + as.double(length(patterns)) * codes)
   are_copies <- repeats_are_copies(halves, cells)
   if (!is.null(source$groups)) {
+    check_group_sizes(source$groups, call)
     cells <- first_equal(cells + as.double(length(cells)) * first_equal(source$groups))
   }
   kinds <- if (are_copies) merge_copies(cells, weights, codes) else count_rows(cells, weights)
@@ -69,6 +70,20 @@ cases_among <- function(data, n_sampled, most_rows, job, call) {
     }
   }
   cases
+}
+
+# Beside a group with more than this share of the rows, too few are left to train or to judge with.
+largest_group_share <- 0.9
+
+check_group_sizes <- function(groups, call) {
+  share <- max(tabulate(first_equal(groups))) / length(groups)
+  if (share > largest_group_share) {
+    cli_abort(c(
+      "One value of {.arg groups} has {round(100 * share)}% of the rows, so no fair part of them can
+       be left out.",
+      i = "If it stands for \"unknown\", give each of those rows a group of its own."
+    ), call = call)
+  }
 }
 
 # A default fit of small data learns from its cases. NULL if a fit takes the data's own rows.

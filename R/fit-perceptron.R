@@ -50,7 +50,8 @@
 #' * In a table with few kinds of row, such as `as.data.frame(Titanic)`, equal rows are different
 #'   cases, and whole `weights` count them. So do shares, if each kind has one row for each class.
 #' * Otherwise `weights` are relative: multiplying them all by one number changes nothing.
-#' * Rows with the same value of `groups`, such as a patient's visits, are left out together.
+#' * Rows with the same value of `groups`, such as a patient's visits, are left out together. One
+#'   group may have up to 90% of the rows.
 #' * In a default fit, `class_weights` are the costs of mistakes. `c(yes = 10)` says that missing a
 #'   `"yes"` costs as much as ten false alarms. Their logarithms are added to the intercepts, which
 #'   changes the predicted classes but not the probabilities. With another rule, they multiply the

@@ -184,7 +184,8 @@ A left-out row is a fair test only if training has not seen it in another form.
 \item In a table with few kinds of row, such as \code{as.data.frame(Titanic)}, equal rows are different
 cases, and whole \code{weights} count them. So do shares, if each kind has one row for each class.
 \item Otherwise \code{weights} are relative: multiplying them all by one number changes nothing.
-\item Rows with the same value of \code{groups}, such as a patient's visits, are left out together.
+\item Rows with the same value of \code{groups}, such as a patient's visits, are left out together. One
+group may have up to 90\% of the rows.
 \item In a default fit, \code{class_weights} are the costs of mistakes. \code{c(yes = 10)} says that missing a
 \code{"yes"} costs as much as ten false alarms. Their logarithms are added to the intercepts, which
 changes the predicted classes but not the probabilities. With another rule, they multiply the

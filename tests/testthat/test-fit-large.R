@@ -68,3 +68,20 @@ test_that("wrong labels in large data hardly move the boundary", {
   fit <- perceptron(x, xor(side, runif(40000) < 0.05))
   expect_gt(mean(as.logical(predict(fit, x)) == side), 0.98)
 })
+
+test_that("a twin calibrates its model when only the model has rows enough for two parts", {
+  withr::local_seed(7)
+  x <- matrix(rnorm(60000 * 10), ncol = 10)
+  y <- max.col(x %*% matrix(rnorm(10 * 50, sd = 0.7), 10) - log(rexp(60000 * 50)))
+  chances <- predict(perceptron(x[1:51000, ], y[1:51000]), x[-(1:51000), ], "prob")
+  claimed <- mean(apply(chances, 1, max))
+  expect_lt(abs(claimed - mean(colnames(chances)[max.col(chances)] == y[-(1:51000)])), 0.05)
+})
+
+test_that("a group of nearly all the rows is refused, since nothing else could judge the model", {
+  for (n_rows in c(200, 50000)) {
+    rows <- withr::with_seed(8, logistic_rows(n_rows, base = 0))
+    groups <- replace(numeric(n_rows), 1:10, 1:10)
+    expect_error(perceptron(rows$x, rows$y, groups = groups), "One value of `groups` has \\d+%")
+  }
+})

@@ -81,14 +81,15 @@ class FloatLearner final : public Learner {
   }
 
   // The average of the parts moves only as far as one part does. If they had fewer rows than this,
-  // or too few to meet the rare columns, it would fall short of one run over them all.
+  // or too few to meet the rare columns, it would fall short of one run over them all. Left-out
+  // rows count too: the parts set the size of the scores, which a twin must share with its model.
   std::size_t count_parts() const {
     constexpr std::size_t kFewestRows = 25'000;
     constexpr std::size_t kMostParts = 8;
     const std::size_t each = std::max(kFewestRows, layout_.columns);
     std::size_t count = 1;
     while (context_.settings.shuffle && count < kMostParts &&
-           2 * count * each <= context_.plan.training.size) {
+           2 * count * each <= context_.examples.x.rows) {
       count *= 2;
     }
     return count;
