@@ -12,6 +12,7 @@
 #' * A score within rounding error of a tie can get the other class.
 #' * A product that is too large or too small for a double can stop the query with an error.
 #' * In SQLite, text among numbers is missing. A date is `"2024-01-31"`, or days since 1970.
+#'   Another form is an error in the first 100 rows, and missing after them.
 #' * Only PostgreSQL tells `.pred_yes` from `.pred_Yes`. Elsewhere the second is `.pred_Yes_1`.
 #'
 #' # What can be translated

@@ -4,9 +4,11 @@ augment_query <- function(fit, table, threshold, call) {
   columns <- colnames(table)
   variables <- columns[locate_columns(variable_names(fit$blueprint), columns, "data", call)]
   dialect <- sql_dialect(dbplyr::remote_con(table))
-  # A table from dbplyr::lazy_frame() has no database to ask.
+  # Only values can show a type that the database lacks. A dbplyr::lazy_frame() has none to ask.
+  n_rows <- if ("Date" %in% intersect(dialect$lacks, column_types(fit$blueprint))) 100L else 0L
   types <- if (inherits(table, "tbl_sql")) {
-    dplyr::collect(utils::head(dplyr::select(dplyr::ungroup(table), dplyr::all_of(variables)), 0L))
+    used <- dplyr::select(dplyr::ungroup(table), dplyr::all_of(variables))
+    dplyr::collect(utils::head(used, n_rows))
   }
   steps <- list(column = list(), input = list(), score = list())
   once <- function(expression, step) {

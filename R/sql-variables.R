@@ -7,13 +7,15 @@ sql_readers <- c(
   character = "text_column", Date = "date_column"
 )
 
-# The type in which the database stores a column that had the type `trained`. `x` is that column
-# with no rows, or NULL if there is no database to ask.
+# The type in which the database stores a column that had the type `trained`. `x` is the start of
+# that column, or NULL if there is no database to ask.
 stored_type <- function(x, trained, context) {
   trained <- sub("empty", "numeric", trained)
   stored <- if (rlang::is_bare_integer(x) || is.logical(x)) typeof(x) else column_type(x)
   lacks <- context$dialect$lacks
-  if (is.null(x) || any(c(stored, trained) %in% lacks)) {
+  if (trained == "Date" && "Date" %in% lacks) {
+    stored <- column_type(sqlite_dates(x %||% numeric(), context$label, context$call))
+  } else if (is.null(x) || stored %in% lacks) {
     stored <- if (trained == "logical" && "logical" %in% lacks) "numeric" else trained
   }
   readable <- setdiff(names(sql_readers), if (is.null(context$dialect)) "Date")

@@ -125,6 +125,7 @@ read_cells <- function(block, file, positions, types = "character") {
   parses <- any(types != "character")
   # fread() refuses some marks for a missing value, which type_columns() then applies.
   marks <- file$source$na[is.na(as.logical(file$source$na)) & has_match("^\\D", file$source$na)]
+  marks <- setdiff(marks, file$levels)
   n_rows <- lead_rows + length(block$lines)
   complaint <- NULL
   rlang::local_options(warn = 0)
@@ -134,7 +135,7 @@ read_cells <- function(block, file, positions, types = "character") {
       text = block$text, sep = file$sep, quote = quote, header = FALSE, select = positions,
       nrows = n_rows, colClasses = classes, encoding = "UTF-8", tz = "UTC",
       na.strings = c(lead_cell, if (parses) marks), dec = if (parses) decimal_mark(file) else ".",
-      showProgress = FALSE, nThread = 1
+      strip.white = file$strips, showProgress = FALSE, nThread = 1
     ),
     warning = function(warning) {
       complaint <<- warning

@@ -67,8 +67,9 @@ read_used_cells <- function(block, file) {
 # `codes` say which of them each cell has. An empty cell has none, whatever `na` says.
 text_column <- function(cells, name, block, file) {
   check_utf8(cells, block$lines, file)
-  # For bag_of_words(), an empty cell is a text with no words, so its row is kept.
-  marks <- setdiff(file$source$na, if (name %in% file$wanted$texts) "")
+  # A level that the model knows is not missing, and nor is a text with no words.
+  known <- c(file$wanted$levels[[name]], if (name %in% file$wanted$texts) "")
+  marks <- setdiff(file$source$na, known)
   cells[data.table::`%chin%`(cells, marks)] <- NA
   values <- if (!file$known$types[name] %in% "character") filled(unique(cells))
   codes <- if (!is.null(values)) data.table::chmatch(cells, values)

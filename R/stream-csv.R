@@ -37,6 +37,9 @@
 #' | The same with a time of day, such as `14:30`, `2:30:05 PM` or `14:30:05+09:00` | POSIXct |
 #' | Anything else, also `T` and `true`, and labels that are not all numbers | Text, as written |
 #'
+#' Spaces around a cell that has no quotes are dropped, unless a fitted model has a level with such
+#' spaces. A level that it knows, such as `"NA"` for North America, is never a missing value.
+#'
 #' Dates need `date_format` if the year has two digits, or if the first 8 MB of a file do not show
 #' whether the day or the month comes first. Names of months must be in English.
 #'
@@ -123,9 +126,11 @@ iconv_name <- function(encoding, call = caller_env()) {
 # type, a model or a refusal. A file with only a header gives one chunk with no rows.
 read_delimited <- function(path, source, wanted, known, give, call) {
   text <- local_text(path, source$encoding, call)
+  levels <- unlist(wanted$levels, use.names = FALSE)
   file <- rlang::env(
     path = path, source = source, wanted = wanted, known = known, call = call,
-    dec = if (source$dec != "auto") source$dec, text = text
+    dec = if (source$dec != "auto") source$dec, text = text, levels = levels,
+    strips = source$sep == " " || !any(has_match("^ | $", levels))
   )
   has_more <- read_header(file)
   while (has_more) {

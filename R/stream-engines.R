@@ -24,7 +24,7 @@ read_engine <- function(source, wanted, give, call) {
     done <<- done + nrow(x)
   }
   if (inherits(engine, "DBIResult")) {
-    return(read_result(engine, give_rows))
+    return(read_result(engine, wanted, give_rows, call))
   }
   rlang::check_installed("nanoarrow", "to read Arrow data.", version = "0.9.0", call = call)
   if (inherits(engine, "DBIResultArrow")) {
@@ -46,14 +46,36 @@ is_partly_read <- function(engine) {
 }
 
 # The first chunk is small, and shows how many rows fit in a block. It may be empty.
-read_result <- function(result, give_rows) {
+read_result <- function(result, wanted, give_rows, call) {
   size <- 1000
+  dated <- if (inherits(result, "SQLiteResult")) names(wanted$types)[wanted$types == "Date"]
   repeat {
     rows <- DBI::dbFetch(result, size)
+    for (name in intersect(dated, names(rows))) {
+      rows[[name]] <- sqlite_dates(rows[[name]], name, call)
+    }
     give_rows(rows)
     if (nrow(rows) == 0 || DBI::dbHasCompleted(result)) break
     size <- ceiling(text_block_bytes * nrow(rows) / c(utils::object.size(rows)))
   }
+}
+
+# SQLite has no type for dates. A number beyond this is no count of days, but a time or 20240131.
+most_sqlite_days <- 1e6
+
+sqlite_dates <- function(x, name, call) {
+  days <- suppressWarnings(as.double(x))
+  days[which(abs(days) > most_sqlite_days)] <- NA
+  written <- which(is.character(x) & has_match("^\\d{4}-\\d\\d-\\d\\d", x))
+  days[written] <- as.Date(as.character(x[written]), "%Y-%m-%d")
+  odd <- x[is.na(days) & !x %in% c(NA, "")]
+  if (length(odd) > 0L) {
+    cli_abort(c(
+      "Column {.var {name}} must hold dates, as in training, but has {.val {first_few(odd, 1L)}}.",
+      i = "In SQLite, a date is text such as \"2024-01-31\", or days since 1970."
+    ), call = call)
+  }
+  .Date(days)
 }
 
 # A query gives its batches as its threads finish them. A scan keeps the order of the data, but it

@@ -4,6 +4,7 @@
 #   all       whether the other columns are used too, except for those `ignored`
 #   label     the column of labels
 #   types     the columns' types, where known, as in `cell_types`; `zones` are their time zones
+#   levels    for each column, the levels that a model knows
 #   texts     the columns that bag_of_words() reads
 #   model     TRUE if a fitted model is asking
 #   fits      TRUE if the rows are for training
@@ -47,9 +48,11 @@ wanted_by_model <- function(fit) {
   types <- column_types(blueprint)
   texts <- c(columns[types == "text"], unlist(lapply(input_calls(blueprint), text_variables)))
   types[types == "text"] <- "character"
+  records <- column_records(blueprint, columns)
   list(
     columns = columns, required = columns, all = FALSE, types = types[types %in% cell_types],
-    zones = lapply(column_records(blueprint, columns), `[[`, "zone"), texts = texts, model = TRUE
+    zones = lapply(records, `[[`, "zone"), texts = texts, model = TRUE,
+    levels = lapply(records, function(record) record$levels %||% record$factor$levels)
   )
 }
 

@@ -97,6 +97,9 @@ from the column's first values, unless \code{categorical} or \code{types} gives 
 }
 
 
+Spaces around a cell that has no quotes are dropped, unless a fitted model has a level with such
+spaces. A level that it knows, such as \code{"NA"} for North America, is never a missing value.
+
 Dates need \code{date_format} if the year has two digits, or if the first 8 MB of a file do not show
 whether the day or the month comes first. Names of months must be in English.
 }

@@ -17,6 +17,7 @@ gets the SQL of MariaDB, but is not tested.
 \item A score within rounding error of a tie can get the other class.
 \item A product that is too large or too small for a double can stop the query with an error.
 \item In SQLite, text among numbers is missing. A date is \code{"2024-01-31"}, or days since 1970.
+Another form is an error in the first 100 rows, and missing after them.
 \item Only PostgreSQL tells \code{.pred_yes} from \code{.pred_Yes}. Elsewhere the second is \code{.pred_Yes_1}.
 }
 }

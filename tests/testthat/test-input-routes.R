@@ -107,3 +107,43 @@ test_that("rows from SQLite score the same", {
     DBI::dbReadTable(connection, "rows")
   })
 })
+
+test_that("a level that looks missing or padded keeps its score in a CSV file", {
+  skip_without_csv()
+  path <- withr::local_tempfile()
+  for (odd in c("NA", "", "a ", " a")) {
+    rows <- data.frame(v = c(odd, "a", "b"), size = c(1:59, NA), y = c(TRUE, FALSE, FALSE))
+    fit <- perceptron(y ~ v + size, rows, impute = TRUE)
+    for (quote in c(TRUE, FALSE)) {
+      utils::write.csv(rows, path, quote = quote, row.names = FALSE)
+      expect_equal(scores_of(fit, csv_chunks(path)), scores_of(fit, rows), info = odd)
+    }
+  }
+})
+
+test_that("SQLite's dates are read in a stream as in a query, and other forms are refused", {
+  skip_if_not_installed("RSQLite")
+  skip_if_not_installed("dbplyr")
+  connection <- DBI::dbConnect(RSQLite::SQLite())
+  withr::defer(DBI::dbDisconnect(connection))
+  rows <- data.frame(day = as.Date("2024-01-01") + c(1:39, NA), flag = 1:2 > 1, y = 1:40 > 20)
+  fit <- perceptron(y ~ day + flag, rows, impute = TRUE)
+  streamed <- function() {
+    result <- DBI::dbSendQuery(connection, "SELECT * FROM t")
+    on.exit(DBI::dbClearResult(result))
+    scores_of(fit, result)
+  }
+  queried <- function() dplyr::collect(augment(fit, dplyr::tbl(connection, "t")))$.score
+  for (stored in list(rows$day, format(rows$day))) {
+    DBI::dbWriteTable(connection, "t", replace(rows, "day", list(stored)), overwrite = TRUE)
+    expect_equal(streamed(), scores_of(fit, rows))
+    expect_equal(queried(), predict(fit, rows, "score"))
+  }
+  for (stored in list(as.POSIXct(rows$day), format(rows$day, "%d-%m-%Y"), 20240101 + 1:40)) {
+    DBI::dbWriteTable(connection, "t", replace(rows, "day", list(stored)), overwrite = TRUE)
+    expect_error(streamed(), "`day` must hold dates")
+    expect_error(queried(), "`day` must hold dates")
+  }
+  DBI::dbWriteTable(connection, "t", transform(rows, flag = paste(flag)), overwrite = TRUE)
+  expect_error(queried(), "`flag` of `data` must be logical")
+})
