@@ -71,10 +71,10 @@ term_importance <- function(fit, terms, statistics) {
 # its term in the rows `x`, over what it would be with no correlation. NULL if no term has several.
 term_overlap <- function(fit, x) {
   blueprint <- fit$blueprint
-  widths <- term_widths(blueprint)
-  if (is.null(fit$coefficients) || all(widths == 1L) && !has_curves(blueprint)) {
+  if (is.null(fit$coefficients) || all(lengths(blueprint$coded) == 0L) && !has_curves(blueprint)) {
     return(NULL)
   }
+  widths <- term_widths(blueprint)
   terms <- model_terms(blueprint, by_word = TRUE)
   # The indicators of missing numbers come last. They cancel nothing.
   owners <- terms$term[seq_len(length(terms$term) - blueprint$n_features + sum(widths))]

@@ -34,8 +34,8 @@
 #'   declared there, with `classes`.
 #' @param epochs A whole number: the most passes over these rows. `NULL` is 1, except that a model
 #'   of [bag_of_words()] takes as many as its first fit could: one pass hardly learns a word.
-#' @param weights A numeric vector with a weight per row, or `NULL`. For a source, a column of its
-#'   chunks, unquoted.
+#' @param weights A numeric vector with a weight per row, or `NULL`. With a formula model it may
+#'   name a column of `x`, and for a source it must.
 #' @param forget A number from 0 to 1: the share of the past that the average, the scaling and the
 #'   probabilities let go of. The last two always keep enough of it to have 20 rows in all.
 #' @inheritParams perceptron
@@ -67,10 +67,11 @@ partial_fit <- function(fit, x, y = NULL, epochs = NULL, weights = NULL, threads
   check_number(epochs, min = 1, max = most_epochs, whole = TRUE)
   local_threads(threads, call)
   check_number(forget, min = 0, max = 1)
+  weights <- rlang::enquo(weights)
   if (is_chunk_source(x)) {
-    weights <- rlang::enquo(weights)
     return(continue_on_source(fit, x, y, weights, settings, epochs, forget, cache_dir, call))
   }
+  weights <- rlang::eval_tidy(weights, if (is.null(y) && is.data.frame(x)) x)
   chunk <- encode_chunk(fit, x, y, weights, call)
   if (nrow(chunk$x) == 0L) {
     fit$dropped <- fit$dropped + chunk$dropped

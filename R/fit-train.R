@@ -39,7 +39,7 @@ new_job <- function(data, settings, seed, call, epochs = settings$epochs,
     check_some_weight(sum(data$weights * settings$class_weights), call)
   }
   n_columns <- feature_count(data$blueprint)
-  texts <- text_columns(data$blueprint)
+  texts <- if (has_text(data$blueprint)) text_columns(data$blueprint)
   list(
     settings = settings, epochs = epochs, seed = seed, positive = data$labels$positive,
     split = if (validation > 0) new_split(data$counts, validation, seed, call),

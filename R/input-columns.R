@@ -125,7 +125,7 @@ has_type <- function(x, record, levels) {
 type_text <- function(record) {
   paste0(
     if (record$type == "character" || !is.null(record$levels)) "text or a factor" else record$type,
-    if (nzchar(record$unit) && record$type != "difftime") paste(" in", record$unit),
+    if (nzchar(record$unit) && record$type != "difftime") paste(" with the unit", record$unit),
     if (length(record$names) > 1L) paste(" with", length(record$names), "columns")
   )
 }

@@ -35,7 +35,9 @@
 #' # Formulas
 #'
 #' Formulas work as in [lm()], without [offset()], and may be given as a string. Ordered factors
-#' get indicators like any other. Interactions may multiply out to 50,000 terms.
+#' get indicators like any other. Interactions may multiply out to 50,000 terms. A term sees only
+#' the functions that its code names directly: write `sapply(x, f)`, and not `sapply(x, "f")`. It
+#' does not see your own S3 methods.
 #'
 #' A row's features never depend on the rows that come with it. [poly()], [scale()] and splines
 #' keep what they learnt in training. Other terms that look across rows, such as `I(x - mean(x))` or

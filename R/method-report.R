@@ -49,7 +49,10 @@ held_out_rows <- function(fit, call) {
 report_facts <- function(fit) {
   report <- fit$report
   rows <- rows_text(sum(report$counts))
-  percent <- function(share) sprintf("%.1f%%", 100 * share)
+  # Beside a very rare class, the figures differ only in later digits.
+  more <- min(max(floor(-log10(10 * (1 - report$baseline_accuracy))), 0), 4)
+  percent <- function(share) sprintf("%.*f%%", 1 + more, 100 * share)
+  loss <- function(value) sprintf("%.*f", 3 + more, value)
   c(
     fact(gettext("Held out"), switch(report$source,
       "cross-validation" = gettextf("%s, by cross-validation", rows),
@@ -62,7 +65,7 @@ report_facts <- function(fit) {
     )),
     fact("AUC", if (!is.na(report$auc)) gettextf("%.3f (0.5 by guessing)", report$auc)),
     fact(gettext("Log loss"), if (!is.na(report$log_loss)) {
-      gettextf("%.3f (%.3f without the inputs)", report$log_loss, report$baseline_log_loss)
+      gettextf("%s (%s without the inputs)", loss(report$log_loss), loss(report$baseline_log_loss))
     })
   )
 }

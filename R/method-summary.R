@@ -167,11 +167,15 @@ print_importance <- function(importance, fit) {
   ))
 }
 
+# A curve has one direction if its pieces agree but for this share, which noise can explain.
+curve_wobble <- 0.2
+
 # Which class each of the `top` inputs favours. A factor is told by its most important level.
 direction_text <- function(fit, top) {
   terms <- model_terms(fit$blueprint, by_word = TRUE)
   statistics <- column_statistics(fit)
   ranked <- order(term_importance(fit, terms, statistics), decreasing = TRUE)[seq_len(top)]
+  bent <- if (has_curves(fit$blueprint)) feature_ramps(fit$blueprint)$bent
   vapply(ranked, FUN.VALUE = "", function(term) {
     features <- which(terms$term == term)
     slopes <- class_columns(fit$coefficients[features + 1L, , drop = FALSE], positive_of(fit))
@@ -179,7 +183,9 @@ direction_text <- function(fit, top) {
     strongest <- arrayInd(which.max(pulls), dim(pulls))
     name <- feature_names(fit$blueprint, features[strongest[1L]])
     is_whole <- name == terms$labels(term)
-    if (!is_whole && !terms$has_levels[term] && length(features) > 1L) {
+    rises <- pulls[, strongest[2L]]
+    is_rising <- all(features %in% bent) && sum(rises) >= (1 - curve_wobble) * sum(abs(rises))
+    if (!is_whole && !terms$has_levels[term] && length(features) > 1L && !is_rising) {
       return("no one direction")
     }
     cause <- if (!is_whole && terms$has_levels[term]) cut_short(name, 24L) else "more"

@@ -69,7 +69,8 @@ term_curve <- function(k, record, label, fit, rows) {
     marks <- if (is.null(rows)) bends else unique(stats::na.omit(rows[, columns]))
     span <- bends %||% marks %||% c(fit$summary$lowest[own], fit$summary$highest[own])
     time <- attributes(empty_column(record))
-    x <- new_axis(label, padded_range(span, 0.05), time = time, n_ticks = 3)
+    title <- if (record$type == "difftime") gettextf("%s, in days", label) else label
+    x <- new_axis(title, padded_range(span, 0.05), time = time, n_ticks = 3)
     places <- c(x$limits[1L], bends, x$limits[2L])
     held <- outer(places, ramps$lower[own], pmax)
     features <- t(pmin(t(held), ramps$upper[own]) - ramps$at_zero[own])

@@ -29,8 +29,8 @@ declared there, with \code{classes}.}
 \item{epochs}{A whole number: the most passes over these rows. \code{NULL} is 1, except that a model
 of \code{\link[=bag_of_words]{bag_of_words()}} takes as many as its first fit could: one pass hardly learns a word.}
 
-\item{weights}{A numeric vector with a weight per row, or \code{NULL}. For a source, a column of its
-chunks, unquoted.}
+\item{weights}{A numeric vector with a weight per row, or \code{NULL}. With a formula model it may
+name a column of \code{x}, and for a source it must.}
 
 \item{threads}{A whole number of threads, or \code{NULL} for the default: see \link{myPerceptron-package}.
 It never changes the model.}

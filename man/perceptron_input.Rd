@@ -40,7 +40,9 @@ beside one with \code{-}. An \code{x} that still holds the labels, as in \code{p
 
 \section{Formulas}{
 Formulas work as in \code{\link[=lm]{lm()}}, without \code{\link[=offset]{offset()}}, and may be given as a string. Ordered factors
-get indicators like any other. Interactions may multiply out to 50,000 terms.
+get indicators like any other. Interactions may multiply out to 50,000 terms. A term sees only
+the functions that its code names directly: write \code{sapply(x, f)}, and not \code{sapply(x, "f")}. It
+does not see your own S3 methods.
 
 A row's features never depend on the rows that come with it. \code{\link[=poly]{poly()}}, \code{\link[=scale]{scale()}} and splines
 keep what they learnt in training. Other terms that look across rows, such as \code{I(x - mean(x))} or

@@ -160,3 +160,12 @@ test_that("a region plot shows the bent boundary", {
   border <- Find(function(layer) layer$geom == "line", slice[[1]]$layers)$data
   expect_true(min(border$x) < -0.5 && max(border$x) > 0.5)
 })
+
+test_that("a summary gives the direction of a curve that only rises, and of no other", {
+  withr::local_seed(11)
+  rows <- data.frame(rising = rlnorm(2000), valley = rnorm(2000))
+  rows$y <- 2 * log(rows$rising) + 2 * abs(rows$valley) - 1.5 + rlogis(2000) > 0
+  lines <- capture.output(summary(perceptron(y ~ ., rows, curves = TRUE)))
+  expect_match(lines, "rising .*more favours \"TRUE\"", all = FALSE)
+  expect_match(lines, "valley .*no one direction", all = FALSE)
+})

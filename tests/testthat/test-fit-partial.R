@@ -136,3 +136,10 @@ test_that("forgetting everything before a single row keeps the last weights", {
   rows <- logistic_rows(301)
   expect_lt(error_after_batches(rows, 300, 1, forget = 1), 0.15)
 })
+
+test_that("weights may name a column of the new rows", {
+  fit <- perceptron(am ~ wt, mtcars, shuffle = FALSE)
+  by_name <- partial_fit(fit, mtcars, weights = carb)
+  expect_identical(coef(by_name), coef(partial_fit(fit, mtcars, weights = mtcars$carb)))
+  expect_false(identical(coef(by_name), coef(partial_fit(fit, mtcars))))
+})

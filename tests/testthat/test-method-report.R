@@ -135,3 +135,9 @@ test_that("the pictures show what the held-out rows say", {
   expect_equal(curves$y / 100, c(mean(flagged[is_yes]), mean(is_yes[flagged]), mean(flagged)))
   expect_error(plot(perceptron(Species ~ ., iris), "threshold"), "two classes")
 })
+
+test_that("a very rare class gets digits enough to show it", {
+  withr::local_seed(12)
+  fit <- perceptron(matrix(rnorm(30000), ncol = 2), seq_len(15000) <= 6)
+  expect_match(capture.output(fit), "99.960% by always answering", fixed = TRUE, all = FALSE)
+})
