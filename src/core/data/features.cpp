@@ -3,6 +3,19 @@
 #include "core/runtime/errors.h"
 
 namespace perceptron {
+namespace {
+
+// Blocks of a fixed size, which compilers turn into vector instructions under their usual flags.
+bool rises(const int* first, const int* last) {
+  constexpr int kBlock = 16;
+  int falls = 0;
+  for (; last - first > kBlock; first += kBlock) {
+    for (int i = 0; i < kBlock; ++i) falls += first[i] >= first[i + 1] ? 1 : 0;
+  }
+  return falls == 0 && std::adjacent_find(first, last, std::greater_equal<>()) == last;
+}
+
+}  // namespace
 
 SparseCursor::SparseCursor(const Features& x, std::size_t row) : x_(&x), row_(row) {
   const Compressed& m = x.sparse;
@@ -58,8 +71,7 @@ void check_sparse(const Features& x, std::size_t stored_entries, Workers& worker
       const int* first = m.indices + m.starts[line];
       const int* last = m.indices + m.starts[line + 1];
       if (first == last) continue;
-      const bool rises = std::adjacent_find(first, last, std::greater_equal<>()) == last;
-      if (!rises || *first < 0 || *(last - 1) >= limit) throw DamagedMatrix();
+      if (!rises(first, last) || *first < 0 || *(last - 1) >= limit) throw DamagedMatrix();
     }
   });
 }
