@@ -58,21 +58,16 @@ perceptron_learner <- function(x, y, new_x) {
   predict(perceptron(x, y), new_x, type = "prob")
 }
 
-# How many times faster than ridge a default fit to the whole table is. Short calls are repeated for
-# a tenth of a second.
+# How many times faster than ridge a default fit to the whole table is. Each side's time is the
+# median of several calls, because one garbage collection can take longer than many fits.
 times_faster <- function(table) {
   x <- design_matrix(table)
   seconds <- function(fit) {
-    start <- Sys.time()
-    calls <- 0
-    repeat {
+    stats::median(replicate(5L, {
+      start <- Sys.time()
       fit()
-      calls <- calls + 1
-      elapsed <- as.double(Sys.time() - start, units = "secs")
-      if (elapsed > 0.1) {
-        return(elapsed / calls)
-      }
-    }
+      as.double(Sys.time() - start, units = "secs")
+    }))
   }
   ours <- seconds(function() perceptron(x, table$y))
   c(faster = seconds(function() fit_glmnet(x, table$y, 0)) / ours)
