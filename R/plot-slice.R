@@ -84,7 +84,7 @@ slice_axis <- function(name, values, levels, limits, call) {
   if (!is.finite(diff(axis$limits))) {
     cli_abort("The range of {.var {name}} overflows. Rescale it to draw it.", call = call)
   }
-  axis$time <- if (inherits(values, c("Date", "POSIXct", "difftime"))) attributes(unname(values))
+  axis$time <- if (inherits(values, names(class_types))) attributes(unname(values))
   axis
 }
 
@@ -99,7 +99,7 @@ abort_no_rows <- function(name, call) {
 # New data for the points at these positions along the axes.
 slice_rows <- function(slice, x, y) {
   held <- lapply(slice$held, function(value) {
-    if (length(value) == 1) rep(value, length(x)) else t(replicate(length(x), value))
+    if (length(value) == 1) value[rep(1L, length(x))] else t(replicate(length(x), value))
   })
   along <- Map(function(axis, position) {
     if (is.null(axis$levels)) {
