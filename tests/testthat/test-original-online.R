@@ -144,7 +144,8 @@ test_that("overflow is an error", {
 
 test_that("`its` may be zero or huge, and running out warns", {
   x <- cbind(c(0, 0, 1, 1), c(0, 1, 0, 1))
-  expect_silent(expect_identical(myPerceptron.train(x, c(2, 2, 2, 1), 1:3, its = 0), c(1, 2, 3)))
+  expect_silent(start <- myPerceptron.train(x, c(2, 2, 2, 1), 1:3, its = 0))
+  expect_identical(start, c(1, 2, 3))
   expect_identical(myPerceptron.train(x, c(2, 2, 2, 1), its = 1e10), c(-2, 2, 1))
   expect_warning(w <- myPerceptron.train(x, c(2, 1, 1, 2)), class = "myPerceptron_not_converged")
   expect_identical(w, plain_train(x, c(2, 1, 1, 2), numeric(3), 1, 1000))
